@@ -1,0 +1,3 @@
+module github.com/ccompress/ccompress
+
+go 1.26
