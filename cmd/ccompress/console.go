@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+)
+
+// A console is the process's standard streams. Stdout carries only data and
+// requested reports; messages go to stderr through the methods, which are safe
+// for concurrent use.
+type console struct {
+	stdin  io.Reader // unbuffered; gives up when the process is signalled
+	stdout io.Writer // likewise
+	quiet  bool      // show errors only
+
+	stderr      io.Writer
+	interactive bool // stderr is a terminal
+
+	mu          sync.Mutex
+	statusWidth int // of the status line on the screen
+}
+
+func newConsole(ctx context.Context) *console {
+	return &console{
+		stdin:       interruptible(ctx, os.Stdin),
+		stdout:      interruptible(ctx, os.Stdout),
+		stderr:      os.Stderr,
+		interactive: isTerminal(os.Stderr),
+	}
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// report shows an error and its hint.
+func (c *console) report(err error) {
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		c.println("ccompress: " + line)
+	}
+	if hinted, ok := errors.AsType[hintedError](err); ok {
+		c.hint(hinted.hint)
+	}
+}
+
+func (c *console) hint(text string) { c.println("ccompress: hint: " + text) }
+
+// notef shows a line of information or a warning, unless the console is quiet.
+func (c *console) notef(format string, args ...any) {
+	if !c.quiet {
+		c.println("ccompress: " + fmt.Sprintf(format, args...))
+	}
+}
+
+func (c *console) println(line string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.eraseStatus()
+	fmt.Fprintln(c.stderr, printable(line))
+}
+
+// status shows a line of progress that the next status or message replaces.
+// The empty line erases it. Only a terminal shows it.
+func (c *console) status(line string) {
+	if c.quiet || !c.interactive {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if line == "" {
+		c.eraseStatus()
+		return
+	}
+	// A line that wraps cannot be erased.
+	runes := []rune(printable(line))
+	runes = runes[:min(len(runes), terminalWidth()-1)]
+	fmt.Fprintf(c.stderr, "\r%-*s", c.statusWidth, string(runes))
+	c.statusWidth = len(runes)
+}
+
+// eraseStatus writes spaces, which need no support from the terminal.
+func (c *console) eraseStatus() {
+	if c.statusWidth > 0 {
+		fmt.Fprintf(c.stderr, "\r%*s\r", c.statusWidth, "")
+		c.statusWidth = 0
+	}
+}
+
+func terminalWidth() int {
+	if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 1 {
+		return width
+	}
+	return 80
+}
+
+// printable spells out whatever a terminal would act on. File names, engine
+// names and tags come from strangers.
+func printable(text string) string {
+	var b strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		if strconv.IsGraphic(r) && (r != utf8.RuneError || size > 1) {
+			b.WriteString(text[:size])
+		} else {
+			quoted := strconv.Quote(text[:size])
+			b.WriteString(quoted[1 : len(quoted)-1])
+		}
+		text = text[size:]
+	}
+	return b.String()
+}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// maxThreads guards against a slip of the finger: each thread may start an engine.
+const maxThreads = 1024
+
+// threadsFlag declares -T. The function gives the number, with 0 resolved.
+func threadsFlag(flags *pflag.FlagSet) func() int {
+	threads := intFlag(flags, "threads", "T", 0, 0, maxThreads, "use `N` threads and engine processes (default 0: all cores)")
+	return func() int {
+		if *threads == 0 {
+			return min(runtime.GOMAXPROCS(0), maxThreads)
+		}
+		return *threads
+	}
+}
+
+// engineFlag declares --engine. Its value is empty unless the user gives one.
+func engineFlag(flags *pflag.FlagSet) *string {
+	return pathFlag(flags, "engine", "", "run the UCI engine at `PATH` (default: $CCOMPRESS_ENGINE, else Stockfish)")
+}
+
+// modelFlag declares --model. Its value is empty unless the user gives one.
+func modelFlag(flags *pflag.FlagSet) *string {
+	return pathFlag(flags, "model", "", "use the weights in `FILE`, made by ccompress train; decoding needs them too")
+}
+
+// pathFlag declares a flag that names a file. It refuses the empty name, which
+// comes from an unset shell variable more often than from a wish for the default.
+func pathFlag(flags *pflag.FlagSet, name, shorthand, usage string) *string {
+	path := new(string)
+	flags.FuncP(name, shorthand, usage, func(text string) error {
+		if text == "" {
+			return errors.New("the name is empty")
+		}
+		*path = text
+		return nil
+	})
+	return path
+}
+
+// intFlag declares a flag for a decimal number from low to high.
+func intFlag(flags *pflag.FlagSet, name, shorthand string, value, low, high int, usage string) *int {
+	flags.FuncP(name, shorthand, usage, func(text string) (err error) {
+		if value, err = strconv.Atoi(text); err != nil || value < low || value > high {
+			return fmt.Errorf("want a number from %d to %d", low, high)
+		}
+		return nil
+	})
+	return &value
+}
+
+// choicesAnnotation lists a flag's values for the shell completions.
+const choicesAnnotation = "choices"
+
+// choiceFlag declares a flag that takes one of a few words. The first is the default.
+func choiceFlag(flags *pflag.FlagSet, name string, choices []string, usage string) *string {
+	value := choices[0]
+	flags.Func(name, usage, func(text string) error {
+		if !slices.Contains(choices, text) {
+			return fmt.Errorf("want one of %s", strings.Join(choices, ", "))
+		}
+		value = text
+		return nil
+	})
+	flags.Lookup(name).Annotations = map[string][]string{choicesAnnotation: choices}
+	return &value
+}
+
+// sizeFlag declares a flag for a number of bytes from low to high. Its value
+// is 0 unless the user gives one.
+func sizeFlag(flags *pflag.FlagSet, name string, low, high int64, usage string) *int64 {
+	size := new(int64)
+	flags.Func(name, usage, func(text string) (err error) {
+		if *size, err = parseSize(text); err == nil && (*size < low || *size > high) {
+			return fmt.Errorf("want a size from %s to %s", formatSize(low), formatSize(high))
+		}
+		return err
+	})
+	return size
+}
+
+// parseSize reads a number of bytes. As in xz and zstd, K, KB and KiB all mean 1024.
+func parseSize(text string) (int64, error) {
+	unit := strings.TrimLeft(text, "0123456789")
+	n, err := strconv.ParseInt(text[:len(text)-len(unit)], 10, 64)
+	for i, prefix := range []string{"", "K", "M", "G", "T"} {
+		spellings := []string{prefix, prefix + "B", prefix + "IB"}
+		if shift := 10 * i; err == nil && slices.Contains(spellings, strings.ToUpper(unit)) && n <= math.MaxInt64>>shift {
+			return n << shift, nil
+		}
+	}
+	return 0, errors.New("want a size such as 4096, 512K, 4M or 2G")
+}
+
+// formatSize writes a number of bytes for people.
+func formatSize(n int64) string {
+	if n < 1024 {
+		return fmt.Sprintf("%d B", n)
+	}
+	size, units := float64(n)/1024, "KMGTPE"
+	for size >= 1024 {
+		size, units = size/1024, units[1:]
+	}
+	return fmt.Sprintf("%.1f %ciB", size, units[0])
+}

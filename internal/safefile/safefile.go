@@ -1,0 +1,333 @@
+// Package safefile creates, replaces and removes files so that no crash, full
+// disk or second process leaves a partial file under a final name, or costs
+// the only copy of the data.
+//
+// A File is written under a private temporary name beside its target:
+//
+//	f, err := safefile.Create(name, safefile.Refuse)
+//	...
+//	defer f.Discard()
+//	... write to f ...
+//	return f.Commit()
+package safefile
+
+import (
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Existing says what to do about a file that has the target's name.
+type Existing bool
+
+const (
+	Refuse  Existing = false // fail with fs.ErrExist
+	Replace Existing = true
+)
+
+// ErrBusy means that another process is working on the file.
+var ErrBusy = errors.New("in use by another ccompress")
+
+// A File is an output in the making.
+type File struct {
+	// Durable makes Commit sync the file and its directory. That takes time,
+	// and matters when another copy of the data is about to go.
+	Durable bool
+
+	file      *os.File
+	target    string
+	existing  Existing
+	special   bool     // a device or a FIFO, written directly
+	hasMode   bool     // the permissions are final
+	leftovers []string // temporary files of other runs for this target
+	done      bool
+}
+
+// Create starts a file that Commit will give the name target. If target is a
+// device or a FIFO, it is written directly.
+func Create(target string, existing Existing) (*File, error) {
+	f, err := prepare(target, existing)
+	if err != nil || f.special {
+		return f, err
+	}
+	for n := 1; ; n++ {
+		name := temporaryName(target, n)
+		f.file, err = os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+		if errors.Is(err, fs.ErrExist) {
+			f.leftovers = append(f.leftovers, name)
+			continue
+		}
+		if err != nil {
+			return nil, f.describe("create", err)
+		}
+		if lock(f.file) == nil {
+			return f, nil
+		}
+		f.file.Close() // another run took it for a leftover
+	}
+}
+
+// Resume is like Create, but continues with the temporary file that an earlier
+// run left, if there is one. Writing starts at offset 0.
+func Resume(target string, existing Existing) (*File, error) {
+	f, err := prepare(target, existing)
+	if err != nil || f.special {
+		return f, err
+	}
+	f.file, err = openLeftover(temporaryName(target, 1))
+	if errors.Is(err, fs.ErrNotExist) {
+		return Create(target, existing)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// prepare refuses a bad target before any work is done, and opens a special one.
+func prepare(target string, existing Existing) (f *File, err error) {
+	f = &File{target: target, existing: existing}
+	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
+		if info.IsDir() {
+			return nil, fmt.Errorf("%s is a directory", target)
+		}
+		f.special = true
+		f.file, err = os.OpenFile(target, os.O_WRONLY, 0)
+		return f, err
+	}
+	switch _, err := os.Lstat(target); {
+	case err == nil && existing == Refuse:
+		return nil, existsError(target)
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return nil, f.describe("create", err)
+	}
+	return f, nil
+}
+
+type existsError string
+
+func (e existsError) Error() string        { return string(e) + " already exists" }
+func (e existsError) Is(target error) bool { return target == fs.ErrExist }
+
+// temporaryName is the nth choice of name for target's temporary file. The
+// names are predictable so that a later run can resume or remove the file.
+func temporaryName(target string, n int) string {
+	const longestStem = 200 // most file systems allow a name of 255 bytes
+	dir, stem := filepath.Split(target)
+	if len(stem) > longestStem {
+		hash := fnv.New64a()
+		hash.Write([]byte(stem))
+		stem = fmt.Sprintf("%s-%016x", strings.ToValidUTF8(stem[:longestStem], ""), hash.Sum64())
+	}
+	if n > 1 {
+		stem += "." + strconv.Itoa(n)
+	}
+	return dir + stem + ".ccpart"
+}
+
+// openLeftover opens and locks a temporary file of an earlier run. In a shared
+// directory the name may be a stranger's link or file, which it refuses.
+func openLeftover(name string) (*os.File, error) {
+	info, err := os.Lstat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || !isPrivatelyOwned(info) {
+		return nil, fmt.Errorf("%s is not a temporary file of this user", name)
+	}
+	return openLocked(name, info)
+}
+
+// OpenLocked opens a file that is about to be replaced. Until it is closed,
+// another process's OpenLocked fails with ErrBusy.
+func OpenLocked(name string) (*os.File, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", name)
+	}
+	return openLocked(name, info)
+}
+
+func openLocked(name string, want fs.FileInfo) (*os.File, error) {
+	file, err := os.OpenFile(name, os.O_RDWR, 0)
+	if err != nil {
+		return nil, err
+	}
+	// The last holder of the lock may have put another file under the name.
+	if lock(file) != nil || !isAt(file, name, want) {
+		file.Close()
+		return nil, fmt.Errorf("%s is %w", name, ErrBusy)
+	}
+	return file, nil
+}
+
+func isAt(file *os.File, name string, want fs.FileInfo) bool {
+	opened, openedErr := file.Stat()
+	named, namedErr := os.Stat(name)
+	return openedErr == nil && namedErr == nil && os.SameFile(opened, want) && os.SameFile(named, want)
+}
+
+// Write writes to the file. Its errors name the target.
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.file.Write(p)
+	return n, f.describe("write", err)
+}
+
+// Handle returns the open file, for reading it back. The caller must not close it.
+func (f *File) Handle() *os.File { return f.file }
+
+// Special reports whether the target is a device or a FIFO.
+func (f *File) Special() bool { return f.special }
+
+// Leftover returns the name of a temporary file that Resume would have
+// continued with, or "". Commit removes that file.
+func (f *File) Leftover() string {
+	if len(f.leftovers) == 0 {
+		return ""
+	}
+	file, err := openLeftover(f.leftovers[0])
+	if err != nil {
+		return ""
+	}
+	file.Close()
+	return f.leftovers[0]
+}
+
+// Chmod sets the final permissions. Without it or CopyAccess, they follow the umask.
+func (f *File) Chmod(mode fs.FileMode) error {
+	if f.special {
+		return nil
+	}
+	f.hasMode = true
+	return f.describe("set the permissions of", f.file.Chmod(mode))
+}
+
+// CopyAccess gives the file the permission bits of source, and its owner and
+// group where that is allowed. It never widens access.
+func (f *File) CopyAccess(source fs.FileInfo) error {
+	if f.special {
+		return nil
+	}
+	mode := source.Mode().Perm()
+	if !copyOwner(f.file, source) {
+		// In another group, the group and the others may do only what both could.
+		common := mode & (mode >> 3) & 0o007
+		mode = mode&0o700 | common<<3 | common
+	}
+	return f.Chmod(mode)
+}
+
+// SetModTime sets the time of modification. It must follow the last write.
+func (f *File) SetModTime(t time.Time) error {
+	if f.special {
+		return nil
+	}
+	return f.describe("set the time of", os.Chtimes(f.file.Name(), time.Time{}, t))
+}
+
+// Commit closes the file and gives it its final name.
+func (f *File) Commit() error {
+	if f.special {
+		f.done = true
+		return f.describe("write", f.file.Close())
+	}
+	if !f.hasMode {
+		// Where the file system has no permissions, the file stays as it is.
+		f.Chmod(0o666 &^ umask)
+	}
+	// Without a sync, a power cut could leave an empty file in place of the old one.
+	if f.Durable || f.replacesFile() {
+		if err := f.file.Sync(); err != nil {
+			return f.describe("write", err)
+		}
+	}
+	// A network file system may report a full disk only on closing.
+	if err := f.file.Close(); err != nil {
+		return f.describe("write", err)
+	}
+	if err := f.rename(); err != nil {
+		return err
+	}
+	f.done = true
+	f.removeLeftovers()
+	if f.Durable {
+		dir, _ := filepath.Split(f.target) // not cleaned: "link/.." is not "."
+		return syncDirectory(dir + ".")
+	}
+	return nil
+}
+
+func (f *File) replacesFile() bool {
+	_, err := os.Lstat(f.target)
+	return err == nil
+}
+
+func (f *File) rename() error {
+	if f.existing == Refuse {
+		// Unlike a rename, a link fails if a file has appeared meanwhile.
+		if os.Link(f.file.Name(), f.target) == nil {
+			return os.Remove(f.file.Name())
+		}
+		if f.replacesFile() {
+			return existsError(f.target)
+		}
+		// The file system has no links.
+	}
+	return os.Rename(f.file.Name(), f.target)
+}
+
+func (f *File) removeLeftovers() {
+	for _, name := range f.leftovers {
+		if file, err := openLeftover(name); err == nil {
+			file.Close()
+			os.Remove(name)
+		}
+	}
+}
+
+// Discard removes the temporary file. After Commit or Suspend it does nothing.
+func (f *File) Discard() {
+	if f.done {
+		return
+	}
+	f.done = true
+	f.file.Close()
+	if !f.special {
+		os.Remove(f.file.Name())
+	}
+}
+
+// Suspend leaves the temporary file for Resume, and returns its name. If there
+// is nothing to resume, it discards the file and returns "".
+func (f *File) Suspend() string {
+	if info, err := f.file.Stat(); err != nil || f.special || info.Size() == 0 {
+		f.Discard()
+		return ""
+	}
+	f.done = true
+	f.file.Close()
+	if f.Leftover() != "" && os.Rename(f.file.Name(), f.leftovers[0]) == nil {
+		return f.leftovers[0]
+	}
+	return f.file.Name()
+}
+
+// describe names the target in an error about the temporary file.
+func (f *File) describe(verb string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot %s %s: %w", verb, f.target, err)
+}
