@@ -1,0 +1,124 @@
+package board
+
+// A slider's attacks along one line are looked up by the six inner squares of
+// that line, which one multiplication gathers. The tables fit in the first-level
+// cache and take microseconds to fill, where "magic" ones would crowd out the
+// network's weights and slow every start.
+var (
+	knightSteps, kingSteps  [64]Bitboard
+	diagonal, antidiagonal  [64]Bitboard
+	acrossFiles, alongFileA [8][64]Bitboard
+)
+
+func filesIndex(line Bitboard) Bitboard { return line * (fileA << 1) >> 58 }
+func ranksIndex(file Bitboard) Bitboard { return file * 0x0080402010080400 >> 58 }
+
+func init() {
+	for s := range Square(64) {
+		for t := range Square(64) {
+			df, dr := t.File()-s.File(), t.Rank()-s.Rank()
+			switch df*df + dr*dr {
+			case 0:
+				continue
+			case 1, 2:
+				kingSteps[s] |= t.Bit()
+			case 5:
+				knightSteps[s] |= t.Bit()
+			}
+			if df == dr {
+				diagonal[s] |= t.Bit()
+			} else if df == -dr {
+				antidiagonal[s] |= t.Bit()
+			}
+		}
+	}
+	for at := range 8 {
+		for inner := range Bitboard(64) {
+			reach := slide(at, inner<<1)
+			acrossFiles[at][inner] = reach * fileA
+			alongFileA[at][ranksIndex(rankToFile(inner<<1))] = rankToFile(reach)
+		}
+	}
+}
+
+// slide returns the attacks of a rook along the first rank.
+func slide(file int, occupied Bitboard) (reach Bitboard) {
+	for _, step := range [2]int{-1, 1} {
+		for f := file + step; 0 <= f && f < 8; f += step {
+			reach |= 1 << f
+			if occupied.Has(Square(f)) {
+				break
+			}
+		}
+	}
+	return reach
+}
+
+func rankToFile(rank Bitboard) (file Bitboard) {
+	for ; rank != 0; rank &= rank - 1 {
+		file |= (rank.First() * 8).Bit()
+	}
+	return file
+}
+
+// PawnAttacks returns the squares that the given pawns of side c attack.
+func PawnAttacks(c Color, pawns Bitboard) Bitboard {
+	if c == White {
+		return pawns&^fileA<<7 | pawns&^fileH<<9
+	}
+	return pawns&^fileA>>9 | pawns&^fileH>>7
+}
+
+// KnightAttacks returns the squares that a knight on s attacks.
+func KnightAttacks(s Square) Bitboard { return knightSteps[s&63] }
+
+// KingAttacks returns the squares that a king on s attacks.
+func KingAttacks(s Square) Bitboard { return kingSteps[s&63] }
+
+// BishopAttacks returns the squares that a bishop on s attacks, up to and
+// including the first occupied square of each ray.
+func BishopAttacks(s Square, occupied Bitboard) Bitboard {
+	d, a, reach := diagonal[s&63], antidiagonal[s&63], &acrossFiles[s&7]
+	return d&reach[filesIndex(d&occupied)] | a&reach[filesIndex(a&occupied)]
+}
+
+// RookAttacks is as BishopAttacks, for a rook.
+func RookAttacks(s Square, occupied Bitboard) Bitboard {
+	return acrossFiles[s&7][occupied>>(s&56)>>1&63]&(rank1<<(s&56)) |
+		alongFileA[s>>3&7][ranksIndex(occupied>>(s&7)&fileA)]<<(s&7)
+}
+
+// Attacks returns the squares that a piece on s attacks.
+func (p Piece) Attacks(s Square, occupied Bitboard) Bitboard {
+	switch p.Kind() {
+	case Pawn:
+		return PawnAttacks(p.Color(), s.Bit())
+	case Knight:
+		return KnightAttacks(s)
+	case Bishop:
+		return BishopAttacks(s, occupied)
+	case Rook:
+		return RookAttacks(s, occupied)
+	case Queen:
+		return BishopAttacks(s, occupied) | RookAttacks(s, occupied)
+	case King:
+		return KingAttacks(s)
+	}
+	return 0
+}
+
+// lineThrough returns the rank, file or diagonal that joins two squares, or
+// the empty set. It may leave out a.
+func lineThrough(a, b Square) Bitboard {
+	for _, line := range [4]Bitboard{a.fileSet(), a.rankSet(), diagonal[a&63], antidiagonal[a&63]} {
+		if line.Has(b) {
+			return line
+		}
+	}
+	return 0
+}
+
+// between returns the squares that lie strictly between two on a line.
+func between(a, b Square) Bitboard {
+	return lineThrough(a, b) & (max(a, b).Bit() - 1) &^ (min(a, b).Bit()<<1 - 1)
+}

@@ -1,0 +1,186 @@
+// Package coder is the entropy coding of ccompress: an arithmetic coder, the
+// integer logarithms that models need, a bit buffer and Huffman codes. It knows
+// no chess.
+//
+// One [Coder] type both writes and reads. Each method takes the value to write,
+// which a decoder ignores, and returns the value written or read. A model is
+// thus written once, and its two directions cannot drift apart.
+package coder
+
+import "math/bits"
+
+// A Prob is a probability in 65536ths, from 1 to 65535.
+type Prob uint16
+
+// Half is an even chance.
+const Half Prob = 1 << 15
+
+// The coder narrows an interval of 56 bits, and moves a byte out of it
+// whenever fewer than 48 are left. With so much precision, rounding costs
+// nothing that can be measured.
+const (
+	windowBytes = 7
+	top         = 1 << (8 * windowBytes)
+	bottom      = top >> 8
+)
+
+// A Coder is an arithmetic encoder or decoder.
+type Coder struct {
+	// An encoder keeps the interval's start here, and a decoder the distance
+	// from that start to the number that the data spells.
+	low      uint64
+	width    uint64
+	data     []byte
+	shifted  int // bytes that have left the window
+	decoding bool
+}
+
+// NewEncoder returns a Coder that writes.
+func NewEncoder() *Coder { return &Coder{width: top} }
+
+// NewDecoder returns a Coder that reads what [Coder.Finish] returned. Any
+// bytes decode to some values that are in range.
+func NewDecoder(data []byte) *Coder {
+	c := &Coder{width: top, data: data, decoding: true}
+	for i := range windowBytes {
+		c.low = c.low<<8 | c.byteAt(i)
+	}
+	return c
+}
+
+// Decoding reports whether the Coder reads.
+func (c *Coder) Decoding() bool { return c.decoding }
+
+// Bit codes a decision whose chance of being true is p.
+func (c *Coder) Bit(bit bool, p Prob) bool {
+	split := c.width >> 16 * uint64(max(p, 1))
+	if c.decoding {
+		bit = c.low < split
+	}
+	if bit {
+		c.narrow(0, split)
+	} else {
+		c.narrow(split, c.width-split)
+	}
+	return bit
+}
+
+// Uniform codes v, one of n equally likely values from 0 to n-1.
+func (c *Coder) Uniform(v, n uint32) uint32 {
+	if n <= 1 {
+		return 0
+	}
+	unit := c.width / uint64(n)
+	if c.decoding {
+		v = uint32(min(c.low/unit, uint64(n-1)))
+	}
+	c.share(unit*uint64(v), unit, v == n-1)
+	return v
+}
+
+// Weighted codes index i with the chance weights[i]/total, where total is the
+// sum of the weights. No weight may be zero.
+func (c *Coder) Weighted(i int, weights []uint32, total uint32) int {
+	unit := c.width / uint64(total)
+	last := len(weights) - 1
+	var below uint64
+	if c.decoding {
+		target := c.low / unit
+		for i = 0; i < last && below+uint64(weights[i]) <= target; i++ {
+			below += uint64(weights[i])
+		}
+	} else {
+		for _, w := range weights[:i] {
+			below += uint64(w)
+		}
+	}
+	c.share(unit*below, unit*uint64(weights[i]), i == last)
+	return i
+}
+
+// share narrows to one of several parts. The last takes what division left
+// over, so that damaged data cannot point outside them all.
+func (c *Coder) share(start, width uint64, last bool) {
+	if last {
+		width = c.width - start
+	}
+	c.narrow(start, width)
+}
+
+func (c *Coder) narrow(start, width uint64) {
+	if c.decoding {
+		start = -start
+	}
+	c.low += start
+	if c.width = width; width < bottom {
+		c.widen()
+	}
+}
+
+func (c *Coder) widen() {
+	for ; c.width < bottom; c.width <<= 8 {
+		if c.decoding {
+			c.low = c.low<<8 | c.byteAt(c.shifted+windowBytes)
+			c.shifted++
+		} else {
+			c.emit()
+		}
+	}
+}
+
+func (c *Coder) byteAt(i int) uint64 {
+	if i < len(c.data) {
+		return uint64(c.data[i])
+	}
+	return 0
+}
+
+func (c *Coder) emit() {
+	c.carry()
+	c.data = append(c.data, byte(c.low/bottom))
+	c.low = c.low % bottom << 8
+	c.shifted++
+}
+
+func (c *Coder) carry() {
+	if c.low < top {
+		return
+	}
+	c.low -= top
+	for i := len(c.data) - 1; i >= 0; i-- {
+		if c.data[i]++; c.data[i] != 0 {
+			break
+		}
+	}
+}
+
+// Finish ends an encoder's work and returns its bytes. A decoder reads zeros
+// past their end, so at most one byte is spent on ending.
+func (c *Coder) Finish() []byte {
+	if whole := (c.low + top - 1) &^ (top - 1); whole < c.low+c.width {
+		c.low = whole
+		c.carry()
+		return c.data
+	}
+	c.low += bottom - 1
+	c.emit()
+	return c.data
+}
+
+// Overrun reports whether a decoder has used more bytes than an encoder would
+// have written for the same values, which shows that the data is damaged.
+func (c *Coder) Overrun() bool { return c.shifted > len(c.data) }
+
+// Spent returns the length so far, in 256ths of a bit. It is the same in both
+// directions.
+func (c *Coder) Spent() int64 {
+	return int64(c.shifted+windowBytes)*8*256 - int64(Log2(c.width))
+}
+
+// Log2 returns 256 times the binary logarithm of x, to within one. Zero is
+// taken as one.
+func Log2(x uint64) int {
+	x = max(x, 1)
+	whole := bits.Len64(x) - 1
+	return whole<<8 + int(log2Fraction[x<<(63-whole)>>53&1023])
+}
