@@ -9,4 +9,8 @@ require (
 	golang.org/x/term v0.49.0
 )
 
-require golang.org/x/exp v0.0.0-20250128182459-e0ece0dbea4c // indirect
+require (
+	github.com/klauspost/compress v1.21.0 // indirect
+	github.com/ulikunitz/xz v0.5.18 // indirect
+	golang.org/x/exp v0.0.0-20250128182459-e0ece0dbea4c // indirect
+)

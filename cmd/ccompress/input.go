@@ -1,0 +1,169 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync/atomic"
+
+	"github.com/ccompress/ccompress/internal/unpack"
+)
+
+// standardStream is the name that stands for stdin or stdout.
+const standardStream = "-"
+
+const bufferSize = 256 << 10
+
+// An input is an open file or stdin, read through a buffer.
+type input struct {
+	*bufio.Reader
+	name string // as the user gave it
+	file *os.File
+	info fs.FileInfo // from before the first read
+	read counter     // bytes taken from the file
+
+	closers []io.Closer
+}
+
+func openInput(ctx context.Context, name string) (in *input, err error) {
+	in = &input{name: name, file: os.Stdin}
+	if name != standardStream {
+		// Opening a FIFO waits for a writer.
+		if in.file, err = await(ctx, func() (*os.File, error) { return os.Open(name) }); err != nil {
+			return nil, err
+		}
+		in.closers = append(in.closers, in.file)
+	}
+	if in.info, err = in.file.Stat(); err != nil {
+		in.Close()
+		return nil, err
+	}
+	in.Reader = bufio.NewReaderSize(io.TeeReader(interruptible(ctx, in.file), &in.read), bufferSize)
+	return in, nil
+}
+
+// openPGN opens a file of games, or stdin for "-". It unpacks what gzip, bzip2,
+// xz or zstd has packed.
+func openPGN(ctx context.Context, name string) (io.ReadCloser, error) {
+	in, err := openInput(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	games, err := in.unpacked()
+	if err != nil {
+		in.Close()
+		return nil, inFile(name, err)
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{games, in}, nil
+}
+
+// unpacked returns the input's content without any general-purpose compression.
+func (in *input) unpacked() (io.Reader, error) {
+	format, err := unpack.Detect(in.Reader)
+	if err != nil {
+		return nil, err
+	}
+	if format == nil {
+		if _, named := unpack.CutSuffix(in.name); named != nil {
+			return nil, fmt.Errorf("not in the %s format", named.Name)
+		}
+		return in, nil
+	}
+	r, err := format.NewReader(in.Reader)
+	if err == nil {
+		in.closers = append(in.closers, r)
+	}
+	return r, err
+}
+
+// isNamedFile reports whether the input is a regular file other than stdin.
+func (in *input) isNamedFile() bool {
+	return in.name != standardStream && in.info.Mode().IsRegular()
+}
+
+// size returns the input's length, or 0 if that is not known.
+func (in *input) size() int64 {
+	if !in.info.Mode().IsRegular() {
+		return 0
+	}
+	return in.info.Size()
+}
+
+// randomAccess returns the unread input for reading at any offset. It copies a
+// pipe to a temporary file.
+func (in *input) randomAccess() (*io.SectionReader, error) {
+	if in.info.Mode().IsRegular() {
+		offset, err := in.file.Seek(0, io.SeekCurrent) // stdin may be partly read
+		offset -= int64(in.Buffered())
+		return io.NewSectionReader(in.file, offset, max(in.size()-offset, 0)), err
+	}
+	spool, err := newSpool()
+	if err != nil {
+		return nil, err
+	}
+	in.closers = append(in.closers, spool)
+	size, err := io.Copy(spool, in.Reader)
+	return io.NewSectionReader(spool, 0, size), err
+}
+
+func (in *input) Close() (err error) {
+	for _, c := range in.closers {
+		err = errors.Join(err, c.Close())
+	}
+	in.closers = nil
+	return err
+}
+
+// A spool is a temporary file that holds a stream for a second look.
+type spool struct {
+	*os.File
+	removed bool
+}
+
+func newSpool() (*spool, error) {
+	file, err := os.CreateTemp("", "ccompress-")
+	if err != nil {
+		return nil, withHint(fmt.Errorf("cannot make a temporary file: %w", err), "set TMPDIR to a directory with room for the archive")
+	}
+	// Where an open file can be removed, not even SIGKILL leaves it behind.
+	return &spool{file, os.Remove(file.Name()) == nil}, nil
+}
+
+func (s *spool) Close() error {
+	err := s.File.Close()
+	if !s.removed {
+		os.Remove(s.Name())
+	}
+	return err
+}
+
+// A counter is a Writer that counts bytes, for another goroutine to see.
+type counter struct{ atomic.Int64 }
+
+func (c *counter) Write(p []byte) (int, error) {
+	c.Add(int64(len(p)))
+	return len(p), nil
+}
+
+// displayName is how messages name an input.
+func displayName(name string) string {
+	if name == standardStream {
+		return "stdin"
+	}
+	return name
+}
+
+// inFile starts an error's text with the input's name, without repeating it.
+func inFile(name string, err error) error {
+	if pathErr, ok := err.(*fs.PathError); ok && pathErr.Path == name {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", displayName(name), err)
+}
