@@ -1,0 +1,228 @@
+// Package engine asks a UCI chess engine, such as Stockfish, to score moves, in
+// a way that gives the same scores on every run.
+//
+// [Find] locates an engine and [Open] starts a [Pool] of its processes. Two
+// engines with the same [Identity] give the same scores, provided that each is
+// asked the same questions in the same order after [Engine.NewGame].
+//
+// An engine that crashes, stalls or talks nonsense causes an error, and is
+// killed.
+package engine
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/ccompress/ccompress/board"
+)
+
+// A Score is the value of a move to the side that plays it, in the engine's
+// centipawns. Giving mate in n moves is Mate-n, and being mated in n is -Mate+n.
+type Score int32
+
+// Landmarks among scores.
+const (
+	MaxCentipawns Score = 100_000   // no score but a mate is further from zero
+	Mate          Score = 1_000_000 // no mate is further from zero
+	Unscored      Score = -2 * Mate // a move that the engine said nothing of
+)
+
+// MaxDepth is the greatest depth that [Engine.Score] accepts.
+const MaxDepth = 20
+
+const (
+	maxMateDistance = 1000
+	maxMultiPV      = 256 // more than any position that CanScore accepts has moves
+
+	// patience is how many ticks an engine has to start, or to make a
+	// shallow search.
+	patience = 20
+)
+
+// An Engine is one process of a [Pool]. It is not safe for concurrent use.
+type Engine struct {
+	process *process
+	name    string // for messages: its path, until it has given its name
+	offers  map[string]option
+
+	newGame  bool // ucinewgame is due
+	chess960 bool // the current value of UCI_Chess960
+
+	detach func() bool // ends the tie to the context given to Acquire
+
+	// Buffers, so that a search does not allocate.
+	command    []byte
+	asked      []moveText
+	variations []variation
+}
+
+// NewGame makes the engine forget its earlier searches, which otherwise
+// influence later ones. It takes effect with the next call of Score.
+func (e *Engine) NewGame() { e.newGame = true }
+
+// Score searches the position to the given depth, and sets out[i] to the score
+// of moves[i]. The moves are any of the legal ones; fewer take less time.
+//
+// A move is [Unscored] if the engine reports only on better ones, or if the
+// position is Chess960 and the engine does not play that.
+// A position that fails [CanScore] is an error.
+func (e *Engine) Score(pos *board.Position, moves []board.Move, depth int, out []Score) error {
+	switch {
+	case depth < 1 || depth > MaxDepth:
+		return fmt.Errorf("engine depth %d is not between 1 and %d", depth, MaxDepth)
+	case len(out) < len(moves):
+		return fmt.Errorf("no room for %d scores", len(moves))
+	case !CanScore(pos):
+		return fmt.Errorf("position %s cannot be sent to an engine", pos.FEN())
+	}
+	for i := range moves {
+		out[i] = Unscored
+	}
+	if len(moves) == 0 || pos.Chess960() && !e.hasOption("uci_chess960") {
+		return nil
+	}
+	return e.blame(e.search(pos, moves, depth, out))
+}
+
+// blame stops the engine after a fault, as its state is no longer known.
+func (e *Engine) blame(err error) error {
+	if err == nil {
+		return nil
+	}
+	e.process.stop(err)
+	return fmt.Errorf("engine %s: %w", e.name, err)
+}
+
+func (e *Engine) hasOption(name string) bool {
+	_, ok := e.offers[name]
+	return ok
+}
+
+func (e *Engine) search(pos *board.Position, moves []board.Move, depth int, out []Score) error {
+	if err := e.prepare(pos.Chess960()); err != nil {
+		return err
+	}
+	e.composeSearch(pos, moves, depth)
+	// Every two plies make a search two to three times as long, but a shallow
+	// one uses next to nothing of its allowance.
+	if err := e.process.request(e.command, patience<<(depth/3)); err != nil {
+		return err
+	}
+	best, err := e.readVariations()
+	if err != nil {
+		return err
+	}
+	if _, err := e.indexOf(pos, best); err != nil {
+		return err
+	}
+	if len(e.variations) == 0 && len(moves) > 1 {
+		return errors.New("gave no scores")
+	}
+	for _, v := range slices.Backward(e.variations) { // of two mentions, the better rank counts
+		if v.rank == 0 {
+			continue
+		}
+		i, err := e.indexOf(pos, v.move)
+		if err != nil {
+			return err
+		}
+		if i >= 0 {
+			out[i] = v.score
+		}
+	}
+	return nil
+}
+
+// prepare sends what must precede a search, if anything.
+func (e *Engine) prepare(chess960 bool) error {
+	c := e.command[:0]
+	if chess960 != e.chess960 {
+		c = fmt.Appendf(c, "setoption name UCI_Chess960 value %t\n", chess960)
+	}
+	if e.newGame {
+		c = append(c, "ucinewgame\n"...)
+	}
+	if len(c) == 0 {
+		return nil
+	}
+	e.chess960, e.newGame = chess960, false
+	return e.sendAndWait(c)
+}
+
+// sendAndWait sends commands that have no answer, and waits until the engine
+// has carried them out.
+func (e *Engine) sendAndWait(commands []byte) error {
+	if err := e.process.request(append(commands, "isready\n"...), patience); err != nil {
+		return err
+	}
+	defer e.process.done()
+	for {
+		if line, err := e.process.readLine(); err != nil || string(line) == "readyok" {
+			return err
+		}
+	}
+}
+
+// composeSearch fills e.command and e.asked. The position goes without its
+// history, so that the answer depends on nothing that the caller cannot see.
+func (e *Engine) composeSearch(pos *board.Position, moves []board.Move, depth int) {
+	c := append(e.command[:0], "position fen "...)
+	c = pos.AppendFEN(c)
+	c = append(c, "\ngo depth "...)
+	c = strconv.AppendInt(c, int64(depth), 10)
+	c = append(c, " searchmoves"...)
+	e.asked = e.asked[:0]
+	for _, m := range moves {
+		c = append(c, ' ')
+		start := len(c)
+		c = m.AppendUCI(c, e.chess960)
+		e.asked = append(e.asked, newMoveText(c[start:]))
+	}
+	e.command = append(c, '\n')
+}
+
+// readVariations reads the answer to a search into e.variations, by rank. Only
+// the last line of each rank counts: which earlier ones an engine prints
+// depends on the time that it has taken.
+func (e *Engine) readVariations() (best moveText, err error) {
+	defer e.process.done()
+	e.variations = e.variations[:0]
+	for {
+		line, err := e.process.readLine()
+		if err != nil {
+			return best, err
+		}
+		w := words(line)
+		switch string(w.next()) {
+		case "bestmove":
+			return newMoveText(w.next()), nil
+		case "info":
+			v, ok, err := parseInfo(w)
+			if err != nil {
+				return best, fmt.Errorf("%w %q", err, printable(line, 120))
+			}
+			if ok {
+				for len(e.variations) < v.rank {
+					e.variations = append(e.variations, variation{})
+				}
+				e.variations[v.rank-1] = v
+			}
+		}
+	}
+}
+
+// indexOf finds a move among those asked about. It returns -1 for another legal
+// move, as some engines ignore searchmoves.
+func (e *Engine) indexOf(pos *board.Position, text moveText) (int, error) {
+	if i := slices.Index(e.asked, text); i >= 0 {
+		return i, nil
+	}
+	word := bytes.TrimRight(slices.Clone(text[:]), "\x00")
+	if _, err := pos.ParseSAN(word); err != nil {
+		return -1, fmt.Errorf("answered with the illegal move %+q in %s", word, pos.FEN())
+	}
+	return -1, nil
+}
