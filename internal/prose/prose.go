@@ -1,0 +1,197 @@
+// Package prose codes any bytes by context mixing. It is primed for chess
+// annotation, and also takes whatever in a file is not chess.
+//
+// A symbol is a path through a fixed tree. Each decision on the path is
+// predicted from the last bytes and words, by adaptive slots and by an embedded
+// prior, and from the longest earlier match.
+package prose
+
+import (
+	"errors"
+
+	"github.com/ccompress/ccompress/coder"
+)
+
+// ErrDamaged is returned when data does not decode to a text within the limit.
+var ErrDamaged = errors.New("damaged text")
+
+// A Model holds what has been learned from the texts of one block.
+type Model struct {
+	settings
+	stored string // the mixer's first weights
+	prior  prior
+
+	// These are made for the first text, and grow with the texts.
+	tree   *tree
+	tables *tables
+	mixer  *mixer
+	slots  []slot
+	matcher
+
+	recent      recent
+	hashes      contexts
+	lengthClass int
+	mixed       int // symbols that went through the mixer
+	text        []byte
+}
+
+// settings trade size for speed.
+type settings struct {
+	contexts  int
+	maxSlots  int
+	sureMatch uint32 // from this length, a match is confirmed by one decision
+	rate      int32  // of the mixer's learning
+}
+
+var (
+	fullSettings  = settings{allContexts, 1 << 23, 96, 64}
+	cheapSettings = settings{cheapContexts, 1 << 20, 24, 128}
+)
+
+// New returns a model, which costs nothing until it is used. A cheap one is
+// several times faster, and is not primed.
+func New(cheap bool) *Model { return newModel(cheap, embedded) }
+
+func newModel(cheap bool, trained string) *Model {
+	cheapWeights, fullWeights, prior := split(trained)
+	if cheap {
+		return &Model{settings: cheapSettings, stored: cheapWeights}
+	}
+	return &Model{settings: fullSettings, stored: fullWeights, prior: prior}
+}
+
+func (m *Model) start() {
+	m.tree, m.tables = alphabet(), lookup()
+	m.mixer = newMixer(m.contexts, m.stored)
+	m.slots = make([]slot, 1<<12)
+	m.short, m.long = make([]uint32, 1<<8), make([]uint32, 1<<8)
+}
+
+// Code codes a text and its end. A decoder ignores text, and returns one of at
+// most limit bytes, which is valid until the next call.
+func (m *Model) Code(c *coder.Coder, text []byte, limit int) ([]byte, error) {
+	if m.slots == nil {
+		m.start()
+	}
+	m.text = m.text[:0]
+	noise := false
+	for i := 0; ; i++ {
+		s := endOfText
+		if i < len(text) {
+			s = symbol(text[i])
+		}
+		if i%noiseSpan == 0 && i > 0 {
+			noise = c.Bit(isNoise(text[min(i, len(text)):]), noiseChance)
+		}
+		s = m.codeSymbol(c, s, noise)
+		m.push(s)
+		switch {
+		case !c.Decoding():
+			if s == endOfText {
+				return text, nil
+			}
+		case c.Overrun():
+			return nil, ErrDamaged
+		case s == endOfText:
+			return m.text, nil
+		case i >= limit:
+			return nil, ErrDamaged
+		default:
+			m.text = append(m.text, byte(s))
+		}
+	}
+}
+
+// Random or compressed data is not worth the time of modelling. Long texts say
+// of each span whether it is such noise.
+const (
+	noiseSpan   = 2048
+	noiseChance = 1 << 9
+)
+
+// isNoise reports whether text starts with a span in which all bytes are about
+// equally common, and so are their differences.
+func isNoise(text []byte) bool {
+	if len(text) <= noiseSpan {
+		return false
+	}
+	var values, steps [256]int
+	pairs := 0
+	for i, b := range text[:noiseSpan] {
+		step := text[i+1] - b
+		pairs += values[b] + steps[step]
+		values[b]++
+		steps[step]++
+	}
+	return pairs < noiseSpan*noiseSpan/256*17/16
+}
+
+func (m *Model) codeSymbol(c *coder.Coder, s symbol, noise bool) symbol {
+	if m.length >= m.sureMatch || noise && m.length >= longMatch {
+		if m.confirm(c, s == m.expected()) {
+			return m.expected()
+		}
+		m.length = 0
+	}
+	if noise {
+		return symbol(c.Uniform(uint32(s), 256))
+	}
+	return m.walk(c, s)
+}
+
+// confirm codes whether a long match goes on.
+func (m *Model) confirm(c *coder.Coder, hit bool) bool {
+	context := uint64(m.expected())<<16 | m.recent.bytes&0xffff
+	if m.length >= 8*m.sureMatch {
+		context = 1 << 32
+	}
+	index, check := place(scramble(^context), 0)
+	s := &m.slots[index&uint32(len(m.slots)-1)]
+	if s.check() != check || s.state() == 0 {
+		*s = newSlot(63<<10, check) | 4<<3
+	}
+	bit := uint32(0)
+	if c.Bit(hit, s.prob()) {
+		bit = 1
+	}
+	*s = s.updated(m.tables, bit)
+	return bit == 1
+}
+
+// walk codes the decisions that lead to s.
+func (m *Model) walk(c *coder.Coder, s symbol) symbol {
+	m.mixed++
+	m.lengthClass = m.matcher.lengthClass()
+	guess, guessPath, onGuess := uint64(0), uint32(0), m.length > 0
+	if onGuess {
+		guess, guessPath = uint64(m.expected())+1, m.tree.paths[m.expected()]
+	}
+	m.recent.hash(&m.hashes, m.contexts, guess)
+
+	node, local := int16(0), uint32(1)
+	for path := m.tree.paths[s]; node >= 0; path, guessPath = path>>1, guessPath>>1 {
+		if local >= 16 {
+			m.hashes.descend(m.contexts, node)
+			local = 1
+		}
+		expected := uint32(2)
+		if onGuess {
+			expected = guessPath & 1
+		}
+		bit := m.decide(c, node, local, expected, path&1)
+		onGuess = bit == expected
+		node, local = m.tree.children[node][bit], local<<1|bit
+	}
+	return symbol(^node)
+}
+
+func (m *Model) push(s symbol) {
+	m.recent.push(s)
+	m.matcher.push(s, m.recent.bytes)
+	if len(m.slots) < m.maxSlots && len(m.slots) < 8*m.contexts*m.mixed {
+		m.slots = doubled(m.slots)
+	}
+	if len(m.short) < m.maxSlots/4 && len(m.short) < 2*len(m.history) {
+		m.short, m.long = doubled(m.short), doubled(m.long)
+	}
+}

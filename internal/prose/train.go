@@ -1,0 +1,171 @@
+package prose
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/ccompress/ccompress/coder"
+)
+
+const (
+	priorLines     = 35_000  // of 32 bytes
+	candidateLines = 1 << 21 // room for nearly all contexts of the samples
+	runLength      = 300     // texts that are kept together, as one block's might be
+)
+
+// Train returns the contents of prior.bin, given comments in the order of
+// their files.
+func Train(texts [][]byte) []byte {
+	texts = distinct(texts)
+
+	// The mixers must learn how far the prior holds on texts it has not seen.
+	var seen [][]byte
+	var unseen [][][]byte
+	for i, run := range slices.Collect(slices.Chunk(texts, runLength)) {
+		if i%8 >= 6 {
+			unseen = append(unseen, run)
+		} else {
+			seen = append(seen, run...)
+		}
+	}
+	data := trainMixer(&Model{settings: cheapSettings}, unseen)
+	data = append(data, trainMixer(&Model{settings: fullSettings, prior: prior(trainPrior(seen))}, unseen)...)
+	return append(data, trainPrior(texts)...)
+}
+
+func distinct(texts [][]byte) [][]byte {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(texts), func(text []byte) bool {
+		key := string(bytes.TrimSpace(text))
+		again := seen[key]
+		seen[key] = true
+		return again
+	})
+}
+
+// trainMixer codes each run with a model like blank, handing the weights on.
+func trainMixer(blank *Model, runs [][][]byte) []byte {
+	stored := newMixer(blank.contexts, "").appendTo(nil, blank.contexts)
+	for _, speed := range []int32{8, 4, 1} {
+		for pair := range slices.Chunk(runs, 2) {
+			m := *blank
+			m.stored, m.rate = string(stored), m.rate*speed
+			m.start()
+			c := coder.NewEncoder()
+			for _, text := range slices.Concat(pair...) {
+				m.Code(c, text, len(text)) // encoding cannot fail
+			}
+			stored = m.mixer.appendTo(nil, m.contexts)
+		}
+	}
+	return stored
+}
+
+// A feature is an entry of the prior while it is learned.
+type feature struct {
+	hash    uint64 // of its context
+	node    uint8
+	count   uint16
+	weight  float32 // in bits
+	squares float32 // of its gradients
+}
+
+// worth estimates what a feature saves on other texts.
+func (f *feature) worth() float32 {
+	return f.weight * f.weight * f.squares * float32(f.count-1) / float32(f.count)
+}
+
+// trainPrior fits a model with room for every context, keeps the best feature
+// for each entry of the prior, and fits those again.
+func trainPrior(texts [][]byte) []byte {
+	texts = slices.Clone(texts)
+	random := rand.New(rand.NewPCG(1, 1))
+	shuffle := func() [][]byte {
+		random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
+		return texts
+	}
+	candidates := make([]feature, 16*candidateLines)
+	fit(candidates, shuffle(), true)
+
+	kept := make([]feature, 16*priorLines)
+	for _, f := range candidates {
+		i, _ := entry(f.hash, uint32(f.node), priorLines)
+		if f.count > 1 && (kept[i].count == 0 || f.worth() > kept[i].worth()) {
+			kept[i] = f
+		}
+	}
+	for i := range kept {
+		kept[i].weight, kept[i].squares = 0, 0
+	}
+	for range Epochs {
+		fit(kept, shuffle(), false)
+	}
+
+	var out []byte
+	for _, f := range kept {
+		_, check := entry(f.hash, uint32(f.node), priorLines)
+		steps := max(-63, min(63, math.Round(float64(f.weight)*256/weightStep)))
+		out = binary.LittleEndian.AppendUint16(out, uint16(int16(steps))<<9|check)
+	}
+	return out
+}
+
+var Epochs, Rate, Damp, Decay = 2, float32(0.3), float32(0.5), float32(0.01)
+
+// fit makes one pass of Adagrad. If admit is set, new contexts take the
+// entries that are free or were used only once.
+func fit(table []feature, texts [][]byte, admit bool) {
+	var active []*feature
+	decisions(texts, func(h *contexts, node, bit uint32) {
+		active = active[:0]
+		logit := float32(0)
+		for _, hash := range h[1:] {
+			i, _ := entry(hash, node, len(table)/16)
+			f := &table[i]
+			if f.hash != hash {
+				if !admit || f.count > 1 {
+					continue
+				}
+				*f = feature{hash: hash, node: uint8(node)}
+			}
+			active, logit = append(active, f), logit+f.weight
+		}
+		miss := float32(bit) - float32(coder.Squash(int(logit*256)))/65536
+		for _, f := range active {
+			f.count = min(f.count, math.MaxUint16-1) + 1
+			f.squares += miss * miss
+			f.weight += Rate * (miss - Decay*f.weight/float32(f.count)) / float32(math.Sqrt(float64(f.squares+Damp)))
+		}
+	})
+}
+
+// decisions visits each decision that spells the texts, with its contexts.
+func decisions(texts [][]byte, visit func(h *contexts, node, bit uint32)) {
+	tree := alphabet()
+	var (
+		r recent
+		h contexts
+	)
+	for _, text := range texts {
+		for i := range len(text) + 1 {
+			s := endOfText
+			if i < len(text) {
+				s = symbol(text[i])
+			}
+			r.hash(&h, allContexts, 0)
+			node, local := int16(0), uint32(1)
+			for path := tree.paths[s]; node >= 0; path >>= 1 {
+				if local >= 16 {
+					h.descend(allContexts, node)
+					local = 1
+				}
+				visit(&h, local, path&1)
+				node, local = tree.children[node][path&1], local<<1|path&1
+			}
+			r.push(s)
+		}
+	}
+}
