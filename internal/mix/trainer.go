@@ -1,0 +1,104 @@
+package mix
+
+import (
+	"encoding/binary"
+
+	"github.com/ccompress/ccompress/coder"
+)
+
+// A Trainer makes priors. For each sample block, code it with New(config,
+// t.Snapshot()) and hand the model to Learn. The mixers thus learn how far
+// priors from other blocks can be trusted; they remember the last blocks best,
+// so take the sources in turn.
+type Trainer struct {
+	config  Config
+	weights []byte
+	tallies []tally
+	slots   int
+}
+
+// A tally sums what the blocks showed of one counter.
+type tally struct {
+	check  uint8
+	blocks uint32
+	weight uint32
+	sum    uint64 // of weight times probability
+}
+
+// tallyBits sets how many more tallies there are than priors, so that a
+// context has time to prove itself before it competes for a slot.
+const tallyBits = 4
+
+// NewTrainer returns a trainer of 1<<priorBits priors, of 2 bytes each. The
+// mixers add about 6*(Contexts+1)*(Contexts+17) bytes for each kind. Models
+// given to Learn need TableBits of priorBits or more.
+func NewTrainer(config Config, priorBits int) *Trainer {
+	return &Trainer{
+		config:  config,
+		weights: make([]byte, config.weightBytes()),
+		tallies: make([]tally, 1<<min(priorBits+tallyBits, config.TableBits)),
+		slots:   1 << priorBits,
+	}
+}
+
+// Learn adds what m has seen. m has the trainer's Config.
+func (t *Trainer) Learn(m *Model) {
+	for i, x := range m.mixers {
+		if x != nil {
+			x.store(t.weights[i*t.config.mixerBytes():])
+		}
+	}
+	for i, k := range m.counters {
+		if k.count() > 0 {
+			t.tallies[i%len(t.tallies)].add(k)
+		}
+	}
+}
+
+func (t *tally) add(k counter) {
+	// One block counts for little, however often it repeats itself.
+	weight := min(k.count(), 8)
+	if check := uint8(k >> 8); check != t.check {
+		if t.blocks > 1 || t.weight > weight {
+			return
+		}
+		*t = tally{check: check}
+	}
+	t.blocks++
+	t.weight += weight
+	t.sum += uint64(weight) * uint64(k.prob())
+}
+
+// Snapshot returns the priors so far. Where contexts compete for a slot, the
+// one seen in most blocks has it.
+func (t *Trainer) Snapshot() string {
+	best := make([]tally, t.slots)
+	for i, candidate := range t.tallies {
+		if b := &best[i%t.slots]; candidate.worth() > b.worth() {
+			*b = candidate
+		}
+	}
+	out := append(make([]byte, 0, len(t.weights)+2*t.slots), t.weights...)
+	for _, b := range best {
+		out = binary.LittleEndian.AppendUint16(out, uint16(b.prior()))
+	}
+	return string(out)
+}
+
+func (t tally) worth() uint32 { return 8*t.blocks + t.weight }
+
+func (t tally) prior() prior {
+	if t.blocks == 0 {
+		return 0
+	}
+	support := prior(1)
+	switch {
+	case t.blocks >= 6:
+		support = 3
+	case t.blocks >= 2:
+		support = 2
+	}
+	logit := coder.Stretch(coder.Prob(t.sum / uint64(t.weight)))
+	steps := max(-63, min(63, (logit+128*priorStep+priorStep/2)/priorStep-128))
+	return prior(steps)<<9 | prior(t.check&127)<<2 | support
+}
