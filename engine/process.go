@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -29,6 +30,7 @@ var tick = time.Second
 type process struct {
 	child         *os.Process
 	stdin, stdout *os.File
+	commands      io.Writer
 	lines         *bufio.Reader
 	answered      int // bytes read since the last request
 
@@ -56,11 +58,12 @@ func startProcess(path string) (*process, error) {
 	defer childOut.Close()
 
 	p := &process{
-		stdin:   stdin,
-		stdout:  stdout,
-		lines:   bufio.NewReaderSize(stdout, maxLine),
-		stopped: make(chan struct{}),
-		exited:  make(chan struct{}),
+		stdin:    stdin,
+		stdout:   stdout,
+		commands: quiet(stdin),
+		lines:    bufio.NewReaderSize(quiet(stdout), maxLine),
+		stopped:  make(chan struct{}),
+		exited:   make(chan struct{}),
 	}
 	cmd := exec.Command(path)
 	cmd.Stdin, cmd.Stdout, cmd.SysProcAttr = childIn, childOut, childAttributes()
@@ -114,7 +117,7 @@ func (p *process) watch() {
 func (p *process) request(text []byte, ticks int64) error {
 	p.answered = 0
 	p.ticksLeft.Store(ticks)
-	if _, err := p.stdin.Write(text); err != nil {
+	if _, err := p.commands.Write(text); err != nil {
 		return p.lost()
 	}
 	return nil
