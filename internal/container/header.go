@@ -1,0 +1,113 @@
+package container
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Codec says what ranks the moves of a block.
+type Codec uint8
+
+// The values are those in an archive.
+const (
+	Fast Codec = 1 + iota
+	Net
+	Engine
+)
+
+func (c Codec) String() string {
+	if !c.known() {
+		return fmt.Sprintf("codec %d", uint8(c))
+	}
+	return [...]string{Fast: "fast", Net: "net", Engine: "engine"}[c]
+}
+
+func (c Codec) known() bool { return Fast <= c && c <= Engine }
+
+// A Header holds what a decoder needs for all blocks of a member.
+type Header struct {
+	Codec  Codec
+	Model  uint64         // hash of the user's weights; 0 for the embedded ones
+	Engine EngineSettings // for the codec Engine only
+}
+
+// EngineSettings say which engine ranked the moves, and how it was run.
+type EngineSettings struct {
+	Name        string // printable ASCII
+	Fingerprint uint64
+	Depth       int
+	Hash        int // MiB
+}
+
+const (
+	hasModel      = 0x80 // flag in the codec's byte
+	maxHeaderSize = markSize + 2 + 8 + 11 + MaxEngineName + checksumSize
+)
+
+// settings returns the header without its magic, as the index repeats it.
+func (h Header) settings() []byte {
+	b := []byte{Version, byte(h.Codec)}
+	if h.Model != 0 {
+		b[1] |= hasModel
+		b = order.AppendUint64(b, h.Model)
+	}
+	if e := h.Engine; h.Codec == Engine {
+		b = order.AppendUint64(b, e.Fingerprint)
+		b = append(b, byte(e.Depth), byte(e.Hash), byte(len(e.Name)))
+		b = append(b, e.Name...)
+	}
+	return appendChecksum(b, 0)
+}
+
+func (h Header) size() int64 { return int64(markSize + len(h.settings())) }
+
+func (f *fields) header() Header {
+	f.expect(magic, "no archive begins here")
+	return f.settings()
+}
+
+func (f *fields) settings() Header {
+	f.beginSum()
+	version := f.uint8()
+	if version > Version {
+		f.fail(fmt.Errorf("%w: it has format %d, and this release reads up to %d", ErrTooNew, version, Version))
+	}
+	flags := f.uint8()
+	h := Header{Codec: Codec(flags &^ hasModel)}
+	if flags&hasModel != 0 {
+		h.Model = f.uint64()
+	}
+	if e := &h.Engine; h.Codec == Engine {
+		e.Fingerprint = f.uint64()
+		e.Depth = int(f.uint8())
+		e.Hash = int(f.uint8())
+		e.Name = string(f.bytes(int(f.number("length of the engine's name", MaxEngineName))))
+	}
+	f.checksum()
+	if version == 0 || flags&hasModel != 0 && h.Model == 0 {
+		f.fail(flaw("impossible settings"))
+	}
+	f.fail(h.validate())
+	return h
+}
+
+func (h Header) validate() error {
+	e := h.Engine
+	switch {
+	case h.Codec == 0:
+		return flaw("no codec")
+	case h.Codec > Engine:
+		return fmt.Errorf("%w: it uses %v", ErrTooNew, h.Codec)
+	case h.Codec != Engine:
+		return nil
+	case e.Depth < 1 || e.Depth > MaxDepth:
+		return flaw(fmt.Sprintf("depth %d is not within 1 to %d", e.Depth, MaxDepth))
+	case e.Hash < 0 || e.Hash > MaxHash:
+		return flaw(fmt.Sprintf("hash size %d MiB is over the limit of %d", e.Hash, MaxHash))
+	case len(e.Name) > MaxEngineName || strings.ContainsFunc(e.Name, isUnprintable):
+		return flaw("the engine's name is not short printable ASCII")
+	}
+	return nil
+}
+
+func isUnprintable(r rune) bool { return r < ' ' || r > '~' }

@@ -1,0 +1,157 @@
+package container
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// A Reader reads the blocks of all members of an archive, in order.
+type Reader struct {
+	in         *fields
+	member     *ledger
+	blocks     int64
+	unfinished bool
+	headsOnly  bool // leave out the payloads that an index vouches for
+}
+
+// NewReader reads the first header of an archive.
+func NewReader(r io.Reader) (*Reader, error) {
+	return newReader(&fields{r: bufio.NewReader(r)})
+}
+
+func newReader(in *fields) (*Reader, error) {
+	start := in.peek(markSize)
+	switch {
+	case in.err != nil:
+		return nil, in.err
+	case start == "" || !strings.HasPrefix(magic, start):
+		return nil, ErrNotArchive
+	}
+	r := &Reader{in: in}
+	return r, r.beginMember()
+}
+
+// Header returns the header of the latest block, or at first the archive's.
+func (r *Reader) Header() Header { return r.member.header }
+
+// UnfinishedAppend reports whether Next skipped one on its way to io.EOF.
+func (r *Reader) UnfinishedAppend() bool { return r.unfinished }
+
+// Next returns the next block, with its checksum and its position checked,
+// or io.EOF at the sound end of the archive.
+func (r *Reader) Next() (*Block, Place, error) {
+	if r.atEnding() {
+		if err := r.endMember(); err != nil {
+			return nil, Place{}, err
+		}
+		if err := r.nextMember(); err != nil {
+			return nil, Place{}, err
+		}
+	}
+	fr, place, err := r.nextFrame()
+	if err != nil {
+		return nil, place, err
+	}
+	return &fr.Block, place, nil
+}
+
+func (r *Reader) atEnding() bool {
+	return r.member.sole || r.member.link.blocks > 0 && r.in.peek(2) == indexMark[:2]
+}
+
+func (r *Reader) beginMember() error {
+	place := Place{part: "header", Offset: r.in.offset}
+	r.member = newLedger(r.in.header())
+	return place.explain(r.in.err)
+}
+
+func (r *Reader) nextFrame() (*frame, Place, error) {
+	r.blocks++
+	place := Place{Block: r.blocks, Offset: r.in.offset}
+	fr, payloadSize := r.in.frameHead(r.member.link.blocks == 0)
+	if r.headsOnly && !fr.sole {
+		r.in.seek(r.in.offset + int64(payloadSize))
+		fr.checksum = r.in.uint32()
+	} else {
+		r.in.frameBody(fr, payloadSize)
+	}
+	switch want := r.member.link; {
+	case fr.link.blocks != want.blocks:
+		r.in.fail(flaw("out of sequence: a block is missing, repeated or moved"))
+	case fr.link != want:
+		r.in.fail(flaw("it and the block before it are from different archives"))
+	case fr.Codec != r.member.header.Codec:
+		r.in.fail(flaw("its codec is not the header's"))
+	}
+	if r.in.err != nil {
+		return nil, place, place.explain(r.in.err)
+	}
+	r.member.add(fr)
+	return fr, place, nil
+}
+
+func (r *Reader) endMember() error {
+	place := Place{part: fmt.Sprintf("index after block %d", r.blocks), Offset: r.in.offset}
+	if r.member.sole {
+		place.part = fmt.Sprintf("footer after block %d", r.blocks)
+	}
+	r.in.expect(string(r.member.ending()), "it does not match the blocks")
+	return place.explain(r.in.err)
+}
+
+// nextMember reads what follows a member. It returns io.EOF if none does.
+func (r *Reader) nextMember() error {
+	place := Place{part: fmt.Sprintf("trailing garbage after block %d", r.blocks), Offset: r.in.offset}
+	switch next := r.in.peek(markSize); {
+	case r.in.err != nil:
+		return r.in.err
+	case next == "":
+		return io.EOF
+	case next == pendingMark:
+		return r.skipUnfinished()
+	case !strings.HasPrefix(magic, next):
+		return fmt.Errorf("%w: %v", ErrDamaged, place)
+	}
+	return r.beginMember()
+}
+
+// skipUnfinished reads to the end of an append that was never committed. An
+// archive that was joined on behind it must not vanish with it.
+func (r *Reader) skipUnfinished() error {
+	place := Place{part: "unfinished append", Offset: r.in.offset}
+	for r.in.skipToMark() {
+		if next := r.in.peek(maxHeaderSize); strings.HasPrefix(next, magic) {
+			header := fields{r: bufio.NewReaderSize(strings.NewReader(next), maxHeaderSize)}
+			if header.header(); header.err == nil {
+				return place.Damaged("another archive follows it")
+			}
+		}
+		r.in.uint8()
+	}
+	if r.in.err != nil {
+		return r.in.err
+	}
+	r.unfinished = true
+	return io.EOF
+}
+
+// skipToMark advances to the next byte that may begin a mark, if there is one.
+func (f *fields) skipToMark() bool {
+	for f.peek(1) != "" && f.err == nil {
+		window, _ := f.r.Peek(f.r.Buffered())
+		n := bytes.IndexByte(window, magic[0])
+		found := n >= 0
+		if !found {
+			n = len(window)
+		}
+		f.r.Discard(n) // cannot fail within the buffer
+		f.offset += int64(n)
+		if found {
+			return true
+		}
+	}
+	return false
+}
