@@ -1,0 +1,184 @@
+package pgn
+
+import (
+"bytes"
+"hash/crc32"
+"unicode/utf8"
+)
+
+// A phase is a part of a file.
+type phase uint8
+
+const (
+	betweenGames phase = iota
+	inTags
+	inMoves
+)
+
+// A Scanner takes tokens off the front of a text, without allocating. The zero
+// Scanner is at the start of a text, and may also begin where any game starts.
+type Scanner struct {
+	midLine    bool // more than space has been on this line
+	prose      bool // Text has been on this line
+	unfinished Kind // the kind of a comment that MaxToken cut short, else Text
+	game       gameState
+}
+
+// gameState is what tells where the next game starts.
+type gameState struct {
+	phase       phase
+	tagged      bool
+	firstTag    uint32 // a checksum of the first tag's name
+	interrupted bool   // more than a line end has come since the last tag
+	underWay    bool   // a move number past 1 has been seen
+	depth       int    // of variations
+}
+
+// Scan returns the token at the start of data, as a part of data. The caller
+// passes the text from the end of the previous token: at least [MaxToken] bytes
+// of it, or all that is left. Only empty data gives an empty token.
+func (s *Scanner) Scan(data []byte) Token {
+	if len(data) == 0 {
+		return Token{}
+	}
+	data = data[:min(len(data), MaxToken)]
+	kind, n := s.lex(data)
+	token := Token{Text: data[:n], Kind: kind}
+	if kind == Space {
+		s.skip(token.Text)
+		return token
+	}
+	if s.game.phase != inMoves || kind != Move {
+		token.StartsGame = s.follow(token, data[n:])
+		s.prose = s.prose && !token.StartsGame
+	}
+	s.midLine = true
+	return token
+}
+
+// lex is the function lex, with comments that go on over several tokens.
+func (s *Scanner) lex(data []byte) (kind Kind, n int) {
+	switch {
+	case s.unfinished == Comment:
+		kind, n = Comment, commentLen(data)
+	case s.unfinished == LineComment && classes[data[0]]&lineEnd == 0:
+		kind, n = LineComment, until(data, 0, lineEnd)
+	default:
+		kind, n = lex(data, !s.midLine)
+	}
+	s.unfinished = Text
+	if n == MaxToken && (kind == LineComment || kind == Comment && data[n-1] != '}') {
+		s.unfinished = kind
+	}
+	return kind, n
+}
+
+// skip takes note of white space.
+func (s *Scanner) skip(space []byte) {
+	if len(space) == 1 && space[0] == ' ' {
+		return
+	}
+	if lines := lineEnds(space); lines > 0 {
+		s.midLine, s.prose = false, false
+		s.game.interrupted = s.game.interrupted || lines > 1
+	}
+}
+
+// follow takes note of a token, and reports whether it starts a game.
+func (s *Scanner) follow(token Token, rest []byte) (starts bool) {
+	g := &s.game
+	if token.Kind == Tag {
+		return g.tag(token)
+	}
+	g.interrupted = true
+	switch token.Kind {
+	case Text:
+		s.prose = true
+	case Number, Move:
+		if starts = s.startsUntagged(token, rest); starts {
+			*g = gameState{phase: inMoves}
+		} else if g.phase == inTags {
+			g.phase = inMoves
+		}
+		g.underWay = g.underWay || token.Kind == Number && !isOne(token.Text) && token.Text[0] != '0'
+	case Open:
+		if g.phase == inMoves {
+			g.depth++
+		}
+	case Close:
+		g.depth = max(g.depth-1, 0)
+	case Result:
+		if g.depth == 0 {
+			g.phase = betweenGames
+		}
+	}
+	return starts
+}
+
+// tag takes note of a tag, and reports whether it starts a game. A blank line
+// among tags does so only if the first tag comes again: some programs write one.
+func (g *gameState) tag(token Token) (starts bool) {
+	if g.phase == inTags && !g.interrupted {
+		return false
+	}
+	g.interrupted = false
+	name, _ := token.Pair()
+	sum := crc32.ChecksumIEEE(name)
+	if g.phase == inTags && sum != g.firstTag {
+		return false
+	}
+	*g = gameState{phase: inTags, tagged: true, firstTag: sum}
+	return true
+}
+
+// startsUntagged reports whether a number or move starts a game that has no tags.
+func (s *Scanner) startsUntagged(token Token, rest []byte) bool {
+	switch g := &s.game; g.phase {
+	case betweenGames:
+		if token.Kind == Move {
+			return !s.midLine && isPlainMove(token) && movetextFollows(rest)
+		}
+		return !s.prose && (isOne(token.Text) || !s.midLine) && movetextFollows(rest)
+	case inMoves:
+		// The game before has no result.
+		return !s.midLine && g.depth == 0 && (g.underWay || !g.tagged) &&
+			string(token.Text) == "1." && movetextFollows(rest)
+	}
+	return false
+}
+
+func isOne(number []byte) bool {
+	return number[0] == '1' && span(number, 0, digit) == 1
+}
+
+// movetextFollows reports whether data starts with a move that is not part of
+// a sentence, such as the title "1. e4 openings".
+func movetextFollows(data []byte) bool {
+	const glance = 64
+	move, rest := nextWord(data[:min(len(data), glance)])
+	next, _ := nextWord(rest)
+	return isPlainMove(move) && next.Kind != Text
+}
+
+// nextWord returns the first token that is not Space, or Space if there is
+// none, and the data after it.
+func nextWord(data []byte) (token Token, rest []byte) {
+	data = data[spaceLen(data):]
+	if len(data) == 0 {
+		return Token{Kind: Space}, nil
+	}
+	kind, n := lex(data, false)
+	return Token{Text: data[:n], Kind: kind}, data[n:]
+}
+
+// isPlainMove is stricter than the kind Move, which many a word of other text has.
+func isPlainMove(token Token) bool {
+	if token.Kind != Move {
+		return false
+	}
+	piece, size := utf8.DecodeRune(token.Text)
+	if piece == utf8.RuneError || piece < utf8.RuneSelf && classes[piece]&letter == 0 {
+		return false
+	}
+	return len(token.Text) <= size+len("b1xc3=Q+") && len(bytes.TrimLeft(token.Text[size:], "abcdefgh12345678x:-=QRBNO+#")) == 0
+}

@@ -1,0 +1,87 @@
+// Package pgn splits Portable Game Notation into tokens and games, and keeps
+// every byte: whatever the input, its tokens joined are the input again.
+//
+// Use a [Reader] on a stream, or a [Scanner] on bytes in memory. Neither knows
+// the rules of chess, so a [Move] is only a word that looks like one. Both take
+// files as people write them: nothing is an error, and what is not PGN comes
+// out as [Text]. The input may be in any encoding that extends ASCII.
+package pgn
+
+import (
+	"bytes"
+	"strconv"
+)
+
+// A Kind is a type of token.
+type Kind uint8
+
+// The kinds of token.
+const (
+	Text        Kind = iota // a word that is none of the others
+	Space                   // blanks, line ends, no-break spaces and byte-order marks
+	Tag                     // [Event "Example"], or as much of it as its line holds
+	Number                  // 12. or 12... or 12
+	Move                    // Nf3, O-O, g1-f3, --
+	Glyph                   // !? or $14
+	Comment                 // {text}; the braces may be missing, see [MaxToken]
+	LineComment             // from ; or from a % that starts a line, up to the line end
+	Open                    // the ( of a variation
+	Close                   // the ) of a variation
+	Result                  // 1-0, 0-1, 1/2-1/2, *, and other spellings of these
+)
+
+var kindNames = [...]string{
+	"Text", "Space", "Tag", "Number", "Move", "Glyph", "Comment", "LineComment", "Open", "Close", "Result",
+}
+
+// String returns the name of the kind's constant.
+func (k Kind) String() string {
+	if int(k) < len(kindNames) {
+		return kindNames[k]
+	}
+	return "Kind(" + strconv.Itoa(int(k)) + ")"
+}
+
+// MaxToken is the greatest length of a token, and as far as a [Scanner] looks
+// ahead. A longer comment comes in several tokens of the same kind.
+const MaxToken = 16 << 10
+
+// A Token is a piece of the input.
+type Token struct {
+	Text []byte
+	Kind Kind
+	// StartsGame marks a game's first tag or, without tags, its first move or
+	// move number. What lies between two games counts towards the earlier.
+	StartsGame bool
+}
+
+// Pair returns the name and the value of a [Tag], as parts of its text. The
+// value is without its quotes, but its backslashes are still in it.
+func (t Token) Pair() (name, value []byte) {
+	if t.Kind != Tag || len(t.Text) == 0 {
+		return nil, nil
+	}
+	text := t.Text[1:]
+	quote := bytes.IndexByte(text, '"')
+	if quote < 0 {
+		return trimBlanks(text), text[len(text):]
+	}
+	name, value = trimBlanks(text[:quote]), text[quote+1:]
+	if rest, closed := bytes.CutSuffix(value, []byte("]")); closed {
+		if last := len(trimRight(rest)) - 1; last >= 0 && rest[last] == '"' {
+			value = value[:last]
+		}
+	}
+	return name, value
+}
+
+func trimBlanks(text []byte) []byte {
+	return trimRight(text[span(text, 0, blank):])
+}
+
+func trimRight(text []byte) []byte {
+	for len(text) > 0 && classes[text[len(text)-1]]&blank != 0 {
+		text = text[:len(text)-1]
+	}
+	return text
+}
