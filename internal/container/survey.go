@@ -227,10 +227,13 @@ func (m *Remains) compareWith(listed []Entry) {
 	for _, e := range listed {
 		m.Games += int64(e.Games)
 	}
+	isListed := func(b Survivor) bool {
+		return b.link.blocks < int64(len(listed)) && listed[b.link.blocks].checksum == b.checksum
+	}
 	// Past unreadable bytes, the index may be that of a later member.
-	trusted := len(m.Faults) == 0
+	trusted := len(m.Faults) == 0 && slices.ContainsFunc(m.Blocks, isListed)
 	m.Blocks = slices.DeleteFunc(m.Blocks, func(b Survivor) bool {
-		if n := b.link.blocks; n < int64(len(listed)) && listed[n].checksum == b.checksum {
+		if isListed(b) {
 			return false
 		}
 		m.Faults = append(m.Faults, b.Damaged("it is not the block that the index lists"))

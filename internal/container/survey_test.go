@@ -1,0 +1,104 @@
+package container
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func survivors(data []byte) (texts []string, faults int, err error) {
+	members, err := Survey(fileOf(data))
+	for _, m := range members {
+		faults += len(m.Faults)
+		for _, survivor := range m.Blocks {
+			b, err := survivor.Read(fileOf(data))
+			if err != nil {
+				return nil, 0, err
+			}
+			texts = append(texts, string(b.Payload))
+		}
+	}
+	return texts, faults, err
+}
+
+func TestSurveyOfSoundArchive(t *testing.T) {
+	data, want := joined(t)
+	if got, faults, err := survivors(data); !slices.Equal(got, want) || faults > 0 || err != nil {
+		t.Errorf("got %q, %d faults, %v", got, faults, err)
+	}
+}
+
+// Whichever byte is wrong, missing or added, only the block that holds it is lost.
+func TestSurveyLosesOnlyTheDamagedBlock(t *testing.T) {
+	data, texts := joined(t)
+	index, err := ReadIndex(fileOf(data))
+	check(t, err)
+	var entries []Entry
+	for _, m := range index.Members {
+		entries = append(entries, m.Blocks...)
+	}
+	for i := range data {
+		want := slices.Clone(texts)
+		if hit := slices.IndexFunc(entries, func(e Entry) bool { return e.Offset <= int64(i) && int64(i) < e.Offset+e.length }); hit >= 0 {
+			want = slices.Delete(want, hit, hit+1)
+		}
+		for name, damaged := range map[string][]byte{
+			"flipped": slices.Concat(data[:i], []byte{^data[i]}, data[i+1:]),
+			"deleted": slices.Concat(data[:i], data[i+1:]),
+			"added":   slices.Concat(data[:i], []byte{^data[i]}, data[i:]),
+		} {
+			got, faults, err := survivors(damaged)
+			if !slices.Equal(got, want) && !slices.Equal(got, texts) || faults == 0 || err != nil {
+				t.Errorf("byte %d %s: got %q, %d faults, %v; want %q", i, name, got, faults, err, want)
+			}
+		}
+	}
+}
+
+func TestSurveyOfRearrangedBlocks(t *testing.T) {
+	archives := rearranged(t)
+	for name, want := range map[string]string{
+		"dropped":       "[a][b]...][f]",
+		"last dropped":  "[a][b][c][d][e...",
+		"repeated":      "[a][b][c][d][e...][f]",
+		"reordered":     "[a][b][c][d][e...][f]",
+		"foreign first": "[c][d][e...][f]",
+		"foreign":       "[a][b]...][f]",
+		"foreign last":  "[a][b][c][d][e...",
+		"foreign index": "[a][b][c][d][e...][f]",
+		"garbage":       "[a][b][c][d][e...][f]",
+	} {
+		got, faults, err := survivors(archives[name])
+		if strings.Join(got, "") != want || faults == 0 || err != nil {
+			t.Errorf("%s: got %q, %d faults, %v", name, got, faults, err)
+		}
+	}
+}
+
+func TestSurveyTakesHeaderFromIndex(t *testing.T) {
+	data := samples["blocks"].bytes(t)
+	clear(data[:20])
+	members, err := Survey(fileOf(data))
+	check(t, err)
+	if m := members[0]; m.Header != engineHeader || len(m.Blocks) != 4 || m.Games != 6 {
+		t.Errorf("got %+v", m)
+	}
+}
+
+func TestSurveyOfOtherData(t *testing.T) {
+	for _, data := range []string{"", "1. e4 e5", "\x89PNG"} {
+		if _, err := Survey(fileOf([]byte(data))); !errors.Is(err, ErrNotArchive) {
+			t.Errorf("%q: %v", data, err)
+		}
+	}
+}
+
+func TestSurveyOfFalseMarksEnds(t *testing.T) {
+	huge := frame{Block: Block{Codec: Net, Size: MaxBlockSize, Payload: make([]byte, 1<<20)}, link: link{blocks: 1}}
+	data := append(samples["sole"].bytes(t), bytes.Repeat(huge.appendTo(nil)[:32], 1<<16)...)
+	if got, faults, err := survivors(data); len(got) != 1 || faults == 0 || err != nil {
+		t.Errorf("got %q, %d faults, %v", got, faults, err)
+	}
+}
