@@ -1,0 +1,66 @@
+# See docs/releasing.md.
+version: 2
+project_name: ccompress
+
+builds:
+  - main: ./cmd/ccompress
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X main.version={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    wrap_in_directory: true
+    files:
+      - LICENSE
+      - README.md
+      - docs/*
+      - { src: cmd/ccompress/man/*, dst: man, strip_parent: true }
+      - { src: cmd/ccompress/completions/*, dst: completions, strip_parent: true }
+
+before:
+  hooks:
+    # Debian wants manual pages compressed.
+    - sh -c 'gzip -9n <cmd/ccompress/man/ccompress.1 >cmd/ccompress/ccompress.1.gz'
+
+nfpms:
+  - formats: [deb]
+    file_name_template: "{{ .ConventionalFileName }}"
+    section: utils
+    priority: optional
+    license: MIT
+    homepage: https://github.com/ccompress/ccompress
+    maintainer: The ccompress authors <ccompress@users.noreply.github.com>
+    description: |-
+      lossless compressor for chess games in PGN
+      It predicts moves with a neural network and, if one is installed, a chess
+      engine, and gives back every byte of the original file.
+    recommends: [stockfish]
+    mtime: "{{ .CommitDate }}"
+    contents:
+      - src: cmd/ccompress/ccompress.1.gz
+        dst: /usr/share/man/man1/ccompress.1.gz
+      - src: cmd/ccompress/completions/ccompress.bash
+        dst: /usr/share/bash-completion/completions/ccompress
+      - src: cmd/ccompress/completions/_ccompress
+        dst: /usr/share/zsh/vendor-completions/_ccompress
+      - src: cmd/ccompress/completions/ccompress.fish
+        dst: /usr/share/fish/vendor_completions.d/ccompress.fish
+      - src: LICENSE
+        dst: /usr/share/doc/ccompress/copyright
+      - src: README.md
+        dst: /usr/share/doc/ccompress/README.md
+      - src: docs/*
+        dst: /usr/share/doc/ccompress/docs/
+
+checksum:
+  name_template: SHA256SUMS
+
+release:
+  draft: true
