@@ -1,0 +1,114 @@
+package tags
+
+import "bytes"
+
+// deriveForm appends the text of a form that text has. Only an encoder calls
+// it, so its choices are not part of the format.
+func deriveForm(dst, text []byte, refs *references) []byte {
+	if code, ok := refs.whole(text); ok {
+		return append(dst, byte(opReference), code)
+	}
+	if looksLikeFEN(text) {
+		return deriveFEN(dst, text)
+	}
+	var last part
+	for at, holes := 0, 0; at < len(text); {
+		next, n := part{}, 0
+		if holes < maxHoles {
+			next, n = holeAt(text, at, refs, last.op == opID)
+		}
+		if n == 0 {
+			n = max(1, span(text[at:], isDigit))
+			dst = appendLiteral(dst, text[at:at+n])
+		} else {
+			dst, last, holes = append(dst, byte(next.op), next.arg), next, holes+1
+		}
+		at += n
+	}
+	return dst
+}
+
+func appendLiteral(dst, text []byte) []byte {
+	for _, b := range text {
+		if isOp(b) {
+			dst = append(dst, byte(opByte))
+		}
+		dst = append(dst, b)
+	}
+	return dst
+}
+
+// holeAt returns the hole that starts at text[at] and its length, or 0.
+func holeAt(text []byte, at int, refs *references, afterID bool) (part, int) {
+	rest, before := text[at:], byte(' ')
+	if at > 0 {
+		before = text[at-1]
+	}
+	if !isAlnum(before) {
+		if code, n := refs.prefix(rest); n > 0 {
+			return part{op: opReference, arg: code}, n
+		}
+	}
+	for _, separator := range []byte(".-/") {
+		if _, n, ok := readDate(rest, separator); ok {
+			return part{op: opDate, arg: separator}, n
+		}
+	}
+	if _, n, ok := readTime(rest, ':'); ok {
+		return part{op: opTime, arg: ':'}, n
+	}
+	if !isAlnum(before) {
+		n := span(rest, isAlnum)
+		inPath := before == '/' && (n == len(rest) || rest[n] == '/')
+		if n <= maxID && (looksRandom(rest[:n], inPath) || afterID && before == '-' && n >= 4) {
+			return part{op: opID, arg: byte(n)}, n
+		}
+	}
+	if _, n, ok := readNumber(rest, 0); ok {
+		return part{op: opNumber}, n
+	}
+	if n := span(rest, isDigit); n > 0 && n <= maxDigits {
+		return part{op: opNumber, arg: byte(n)}, n
+	}
+	return part{}, 0
+}
+
+// looksRandom tells ids from words and numbers, by how often the sort of
+// character changes where it would not in a word.
+func looksRandom(word []byte, inPath bool) bool {
+	if span(word, isDigit) == len(word) {
+		return len(word) > maxDigits
+	}
+	changes := 0
+	for i := 1; i < len(word); i++ {
+		a, b := word[i-1], word[i]
+		changes += int(bit(isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)))
+	}
+	return len(word) >= 6 && (changes >= 3 || inPath && changes >= 1)
+}
+
+func looksLikeFEN(text []byte) bool {
+	squares, _, _ := bytes.Cut(text, []byte(" "))
+	return len(squares) <= 71 && bytes.Count(squares, []byte("/")) == 7 && !bytes.Contains(squares, []byte("//"))
+}
+
+// deriveFEN leaves a position as text, unless it is a Chess960 start.
+func deriveFEN(dst, text []byte) []byte {
+	const middle = "/pppppppp/8/8/8/8/PPPPPPPP/"
+	_, ok := readArray(text, 'r')
+	if !ok || !hasPrefix(text[8:], middle) {
+		return appendLiteral(dst, text)
+	}
+	white, ok := readArray(text[8+len(middle):], 'R')
+	if !ok {
+		return appendLiteral(dst, text)
+	}
+	dst = append(append(append(dst, byte(opArray), 'r'), middle...), byte(opArray), 'R')
+	rest := text[16+len(middle):]
+	rights := appendRookFiles(appendRookFiles([]byte(" w "), white, 'A'), white, 'a')
+	if rest, ok := bytes.CutPrefix(rest, rights); ok {
+		dst = append(dst, ' ', 'w', ' ', byte(opRookFiles), 'A', byte(opRookFiles), 'a')
+		return appendLiteral(dst, rest)
+	}
+	return appendLiteral(dst, rest)
+}

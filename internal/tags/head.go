@@ -1,0 +1,161 @@
+package tags
+
+import (
+	"strings"
+
+	"github.com/ccompress/ccompress/internal/mix"
+)
+
+// tagless is the head of all games without tags.
+var tagless = &Head{Base: -1}
+
+// A headPass codes the heads of a block.
+type headPass struct {
+	pass
+	schema     *schema
+	schemaCase uint64
+	topics     map[string]*topic
+	wants      []*Tag // the current game's tags, by field
+
+	roster
+	ratings
+	event, round *value
+	outcome      outcome
+
+	timeControl     string // the last one read
+	base, increment int
+}
+
+func (p *headPass) init(config mix.Config, priors string, b *budget, w *weights) {
+	p.pass.init(config, priors, b)
+	p.schema, p.topics = &schema{}, map[string]*topic{}
+	p.event, p.round, p.base = absent, absent, -1
+	p.roster.init(w)
+}
+
+func (p *headPass) game(tags []Tag) *Head {
+	if !p.codeSchema(tags) {
+		return tagless
+	}
+	s := p.schema
+	p.budget.fields -= max(len(s.fields), spareFields)
+	h := &Head{schema: s, values: make([]*value, len(s.early))}
+	p.news, p.previous, p.changed, p.outcome = 0, absent, false, undecided
+	p.refs.reset(nil)
+	p.sitDown()
+	for i, at := range s.early {
+		f := &s.fields[at]
+		var want *Tag
+		if !p.c.Decoding() {
+			want = p.wants[at]
+		}
+		h.values[i] = absent
+		if !p.budget.spent(p.c) {
+			h.values[i] = p.field(f, want)
+		}
+		p.finish(f, h.values[i])
+	}
+	p.standUp()
+	p.describe(h)
+	p.budget.spent(p.c)
+	return h
+}
+
+func (p *headPass) field(f *field, want *Tag) *value {
+	if f.repeat {
+		return p.general(f, want, 0, [2]uint64{})
+	}
+	switch f.role {
+	case roleEvent:
+		v := p.general(f, want, p.seats[0].name.hash, [2]uint64{p.event.hash})
+		if v.hash != p.event.hash {
+			p.news |= newEvent
+		}
+		p.event = v
+		return v
+	case roleRound:
+		return p.codeRound(f, want)
+	case rolePlayer:
+		return p.codePlayer(f, want)
+	case roleResult:
+		return p.codeResult(f, want)
+	case roleRating:
+		return p.codeRating(f, want)
+	case roleChange:
+		return p.codeChange(f, want)
+	case roleTimeControl:
+		return p.codeTimeControl(f, want)
+	}
+	return p.general(f, want, p.event.hash, [2]uint64{p.event.hash, p.previous.hash})
+}
+
+func (p *headPass) codeRound(f *field, want *Tag) *value {
+	q := question{field: f, want: want, about: [2]uint64{uint64(p.pool.due()), p.event.hash}}
+	if p.news != 0 {
+		q.about[0] = 1 << 32
+	}
+	q.guesses[1] = f.topic.last
+	v := p.guess(&q)
+	if v == nil {
+		v = p.unguessed(&q)
+	}
+	if major(v.text) != major(p.round.text) {
+		p.news |= newRound
+	}
+	p.sameBoard, p.round = v.hash == p.round.hash, v
+	return v
+}
+
+// major returns a round without its board or game number.
+func major(round string) string {
+	major, _, _ := strings.Cut(round, ".")
+	return major
+}
+
+// codeTimeControl guesses what each player last played in the event.
+func (p *headPass) codeTimeControl(f *field, want *Tag) *value {
+	key := mix.Hash(f.topic.hash, p.event.hash)
+	q := question{field: f, want: want, about: [2]uint64{p.event.hash, mix.Hash(p.event.hash, uint64(p.seats[0].rating/200))}}
+	q.guesses[0], q.guesses[1], q.guesses[2] = p.seats[0].timeControl, p.seats[1].timeControl, p.memory[key]
+	v := p.guess(&q)
+	if v == nil {
+		v = p.unguessed(&q)
+	}
+	p.seats[0].timeControl, p.seats[1].timeControl = v, v
+	if q.guesses[2] != v {
+		p.remember(key, v)
+	}
+	return v
+}
+
+// describe fills in what a head exports.
+func (p *headPass) describe(h *Head) {
+	timeControl := ""
+	for i := len(h.values) - 1; i >= 0; i-- {
+		f, v := &h.schema.fields[h.schema.early[i]], h.values[i]
+		if v == absent {
+			continue
+		}
+		switch f.role {
+		case rolePlayer:
+			if h.Names[f.side] = v.hash | 1; v.text == "" || v.text == "?" {
+				h.Names[f.side] = 0
+			}
+		case roleRating:
+			h.Ratings[f.side], _ = parseRating(v.text)
+		case roleResult:
+			h.Result = v.text
+		case roleTimeControl:
+			timeControl = v.text
+		case roleVariant:
+			h.Variant = v.text
+		case roleFEN:
+			h.FEN = v.text
+		}
+	}
+	if timeControl != p.timeControl {
+		p.timeControl = timeControl
+		p.base, p.increment = ParseTimeControl(timeControl)
+	}
+	h.Base, h.Increment, h.news = p.base, p.increment, p.news
+}

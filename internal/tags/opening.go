@@ -1,0 +1,267 @@
+package tags
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/ccompress/ccompress/internal/mix"
+)
+
+// bookPlies is how far into a game an opening is looked for.
+const bookPlies = 28
+
+// openings is what a pass knows of the names of openings.
+type openings struct {
+	labels map[label]*value // those of the book that have been used
+	line   line
+
+	// visitors holds the last game to reach each position.
+	visitors map[uint64]*visit
+}
+
+// A visit holds a game's opening tags.
+type visit struct {
+	topics [4]*topic
+	values [4]*value
+}
+
+// A line is the current game's opening.
+type line struct {
+	known     bool
+	positions []uint64
+	anchors   []anchor // the deepest first
+
+	own, neighbor *visit // neighbor went the same way for longest
+	shared        int    // plies
+	surprises     uint64 // how the game's opening tags were found so far
+}
+
+// positionsOf appends the hashes of a game's first positions.
+func positionsOf(dst []uint64, facts *Facts) []uint64 {
+	if facts.Start == nil {
+		return dst
+	}
+	position := *facts.Start
+	dst = append(dst, position.Hash())
+	for _, m := range facts.Moves[:min(len(facts.Moves), bookPlies)] {
+		position.Play(m)
+		dst = append(dst, position.Hash())
+	}
+	return dst
+}
+
+// walk follows the game through the book and the block's earlier games.
+func (p *tailPass) walk(facts *Facts) {
+	l := &p.line
+	*l = line{known: true, positions: positionsOf(l.positions[:0], facts), anchors: l.anchors[:0]}
+	for ply := len(l.positions) - 1; ply >= 0; ply-- {
+		l.anchors = p.book.appendAnchors(l.anchors, l.positions[ply], ply)
+	}
+	if p.cheap {
+		return
+	}
+	if p.visitors == nil {
+		p.visitors = map[uint64]*visit{}
+	}
+	l.own = &visit{}
+	for ply, position := range l.positions {
+		if v := p.visitors[position]; v != nil {
+			l.neighbor, l.shared = v, ply
+		}
+		if len(p.visitors) < 4*maxEntries && ply <= l.shared+6 {
+			p.visitors[position] = l.own
+		}
+	}
+}
+
+func (v *visit) get(t *topic) *value {
+	if v != nil {
+		if i := slices.Index(v.topics[:], t); i >= 0 {
+			return v.values[i]
+		}
+	}
+	return nil
+}
+
+func (v *visit) put(t *topic, value *value) {
+	if v != nil {
+		if i := slices.Index(v.topics[:], nil); i >= 0 {
+			v.topics[i], v.values[i] = t, value
+		}
+	}
+}
+
+// The sources of guesses at an opening.
+const (
+	fromRun      = iota // a value that never changes
+	fromBook            // the deepest name in the most trusted scheme
+	fromPlace           // the last game with the same deepest position of any scheme
+	fromNeighbor        // the game that went the same way for longest
+	fromSynonym         // the last game with the same name from the book
+	fromRival           // another scheme
+	fromShallow         // the next deepest name
+	fromPartner         // the last game with the same previous tag
+)
+
+func (p *tailPass) codeOpening(f *field, want *Tag, facts *Facts) *value {
+	t, l := f.topic, &p.line
+	q := question{field: f, want: want, about: [2]uint64{p.previous.hash, p.event.hash}}
+	if t.run >= 6 {
+		if p.mix.Flag(p.c, kindRegular, t.last.is(want), mix.Hash(t.hash, length(t.run)), mix.Hash(t.hash, t.last.hash), 0) {
+			return t.last
+		}
+		q.guesses[fromRun] = t.last
+	}
+	if !l.known {
+		p.walk(facts)
+	}
+	deepest, best := p.consultBook(&q)
+	keys := [...]uint64{fromPlace: t.hash + 1, fromSynonym: t.hash + 2, fromPartner: mix.Hash(t.hash, p.previous.hash)}
+	if len(l.anchors) > 0 {
+		keys[fromPlace] += l.positions[l.anchors[0].ply]
+	}
+	if named := q.guesses[fromBook]; named != nil {
+		keys[fromSynonym] += mix.Hash(named.hash)
+	}
+	remembered := [...]int{fromPlace, fromSynonym, fromPartner}
+	for _, source := range remembered {
+		q.guesses[source] = p.memory[keys[source]]
+	}
+	q.guesses[fromNeighbor] = l.neighbor.get(t)
+
+	v := p.guessOpening(&q, best)
+	if v == nil {
+		v = p.unguessed(&q)
+	}
+	for _, source := range remembered {
+		if q.guesses[source] != v {
+			p.remember(keys[source], v)
+		}
+	}
+	for scheme, a := range deepest[:len(t.trust)] {
+		if a != nil {
+			t.trust[scheme] += int(bit(p.label(a.label).hash == v.hash))<<10 - t.trust[scheme]>>5
+		}
+	}
+	l.own.put(t, v)
+	return v
+}
+
+// consultBook adds the book's guesses. It returns each scheme's deepest anchor,
+// and that of the most trusted.
+func (p *tailPass) consultBook(q *question) (deepest [maxSchemes]*anchor, best anchor) {
+	t := q.topic
+	if t.trust == nil {
+		t.trust = make([]int, p.book.schemes())
+	}
+	var second [maxSchemes]*anchor
+	for i := range p.line.anchors {
+		a := &p.line.anchors[i]
+		switch s := a.scheme; {
+		case p.book.topic(s) != uint32(t.hash):
+		case deepest[s] == nil:
+			deepest[s] = a
+		case second[s] == nil && a.label != deepest[s].label:
+			second[s] = a
+		}
+	}
+	first, rival := -1, -1
+	for s, trust := range t.trust {
+		switch {
+		case deepest[s] == nil:
+		case first < 0 || trust > t.trust[first]:
+			first, rival = s, first
+		case rival < 0 || trust > t.trust[rival]:
+			rival = s
+		}
+	}
+	if first >= 0 {
+		best = *deepest[first]
+		q.guesses[fromBook] = p.label(best.label)
+		if second[first] != nil {
+			q.guesses[fromShallow] = p.label(second[first].label)
+		}
+	}
+	if rival >= 0 {
+		q.guesses[fromRival] = p.label(deepest[rival].label)
+	}
+	return deepest, best
+}
+
+func (p *tailPass) label(l label) *value {
+	v := p.labels[l]
+	if v == nil {
+		if v = absent; p.book.text(l) != "" {
+			v = newValue(p.book.text(l))
+		}
+		if p.labels == nil {
+			p.labels = map[label]*value{}
+		}
+		p.labels[l] = v
+	}
+	return v
+}
+
+// guessOpening is like guess, with contexts that say how deep each guess rests.
+func (p *tailPass) guessOpening(q *question, best anchor) *value {
+	t, l := q.topic, &p.line
+	offered, _ := q.sources(cmp.Or(q.guesses[fromRun], &value{}))
+	place, trust := uint64(0), uint64(0)
+	if q.guesses[fromBook] != nil {
+		place, trust = l.positions[best.ply], uint64(t.trust[best.scheme]>>12)
+	}
+	lead := uint64(clamp(l.shared-best.ply, 5))
+	surprises := l.surprises
+	l.surprises <<= 2
+	for i, g := range &q.guesses {
+		if g == nil || offered>>i&1 != 0 {
+			continue
+		}
+		agree, all := q.sources(g)
+		offered |= agree
+		state := mix.Hash(t.hash, agree&0x1e, all&0x1e, uint64(i))
+		if p.mix.Flag(p.c, kindOpening, g.is(q.want),
+			mix.Hash(state, min(surprises&3, 2)),
+			mix.Hash(agree, all, surprises),
+			mix.Hash(state, lead),
+			mix.Hash(state, trust, best.support),
+			mix.Hash(t.hash, agree&0xe, lead, best.support, surprises&3),
+			mix.Hash(g.hash, place),
+			mix.Hash(g.hash, p.previous.hash, t.hash)) {
+			l.surprises |= uint64(min(i, 2))
+			if g != absent && t.values.byText[g.text] == nil {
+				p.enter(&t.values, g.text)
+			}
+			return g
+		}
+	}
+	l.surprises |= 3
+	return nil
+}
+
+// spellOpening spells a name with the help of the guesses, and of the game's
+// moves, which names often end in.
+func (p *pass) spellOpening(q *question) string {
+	var like []byte
+	for _, g := range q.guesses[fromBook:fromRival] {
+		if g != nil {
+			like = append(append(like, g.text[:min(len(g.text), 200)]...), 0)
+		}
+	}
+	if facts := p.refs.facts; facts.Start != nil {
+		position := *facts.Start
+		var black []byte
+		for ply, m := range facts.Moves[:min(len(facts.Moves), bookPlies)] {
+			number := strconv.Itoa(ply/2 + 1)
+			if like = append(like, '-'); ply%2 == 0 {
+				like = append(append(like, number...), '.')
+			} else {
+				black = append(position.AppendSAN(append(black, "-"+number+"..."...), m), "-"+strconv.Itoa(ply/2+2)+"."...)
+			}
+			like = position.PlaySAN(like, m)
+		}
+		like = append(like, black...)
+	}
+	return p.spell(textOf(q.want), MaxValue, subject{topic: q.topic.hash, like: like, book: p.book})
+}

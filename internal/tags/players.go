@@ -1,0 +1,321 @@
+package tags
+
+import (
+	"slices"
+
+	"github.com/ccompress/ccompress/internal/mix"
+)
+
+// A player is a name that the block has shown.
+type player struct {
+	appearance int      // the latest, in roster.appearances
+	latest     *entrant // where that was
+	entrants   map[*pool]*entrant
+}
+
+// An entrant is a player in one event. Ratings are kept here, as a server has
+// one for each speed.
+type entrant struct {
+	player *player
+	name   *value
+	pool   *pool
+	seated bool // in pool.entrants
+
+	games      int
+	game       int // the latest, by the pool's count
+	round      int // the same for rounds
+	score      int // in half points
+	colors     int // two bits a game, the latest lowest
+	opponents  [12]*entrant
+	lastPoints int
+	form       int // recent results beyond what the ratings expected
+	streak     int // of games against opponents[0]
+
+	standing
+	timeControl *value
+}
+
+// A roster holds the players of a block.
+type roster struct {
+	players     map[string]*player
+	appearances []*player
+	pools       map[uint64]*pool
+	pool        *pool
+	pairing     pairing
+
+	// The current game.
+	seats     [2]*entrant
+	nobody    [2]entrant // takes a seat that has no tag
+	entered   bool       // pool is this game's
+	sameBoard bool       // the Round tag repeats
+	routes    uint64     // three bits a player
+}
+
+// The routes by which a player is named.
+const (
+	routePool    = iota // one of the event's entrants
+	routeNew            // spelled out
+	routeRematch        // White's last opponent
+	routeRecent         // by how long ago they last appeared
+	routeAbsent
+	routes
+)
+
+func (r *roster) init(w *weights) {
+	r.players, r.pools, r.pool = map[string]*player{}, map[uint64]*pool{}, &pool{}
+	r.pairing.weights = w
+}
+
+// sitDown starts a game.
+func (r *roster) sitDown() {
+	for side := range r.seats {
+		r.nobody[side] = entrant{name: absent}
+		r.seats[side] = &r.nobody[side]
+	}
+	r.entered, r.sameBoard = false, false
+}
+
+// enterPool turns to the pool of the game's event and round.
+func (p *headPass) enterPool() {
+	if p.entered {
+		return
+	}
+	p.entered = true
+	if p.pool = p.pools[p.event.hash]; p.pool == nil {
+		p.pool = &pool{}
+		p.pools[p.event.hash] = p.pool
+	}
+	p.pool.startGame(p.round.text, p.sameBoard, !p.cheap)
+}
+
+func (p *headPass) codePlayer(f *field, want *Tag) *value {
+	p.enterPool()
+	var known *player
+	if want != nil {
+		known = p.players[string(want.Value)]
+	}
+	white := p.seats[0]
+	var e *entrant
+	switch p.codeRoute(f.side, want, known) {
+	case routePool:
+		if len(p.pool.entrants) == 0 {
+			return p.fail()
+		}
+		e = p.pairing.code(p.c, p.pool, f.side, white, known.entrant(p.pool))
+	case routeNew:
+		name := newValue(p.spell(textOf(want), MaxValue, subject{person: true, setting: p.event.hash}))
+		known = &player{}
+		p.players[name.text] = known
+		e = known.enter(p.pool, name)
+	case routeRematch:
+		if white.lastOpponent() == nil {
+			return p.fail()
+		}
+		e = white.lastOpponent().player.enter(p.pool, nil)
+	case routeRecent:
+		if known = p.codeRecent(f.side, known); known == nil {
+			return p.fail()
+		}
+		e = known.enter(p.pool, nil)
+	default:
+		return absent
+	}
+	p.seats[f.side] = e
+	e.player.appearance = len(p.appearances)
+	p.appearances = append(p.appearances, e.player)
+	return e.name
+}
+
+func (p *headPass) codeRoute(side int, want *Tag, known *player) int {
+	white, route := p.seats[0], routeRecent
+	rival := white.lastOpponent()
+	switch {
+	case want == nil:
+		route = routeAbsent
+	case known == nil:
+		route = routeNew
+	case rival != nil && rival.player == known:
+		route = routeRematch
+	case !p.cheap && known.entrant(p.pool) != nil && known.entrant(p.pool).seated:
+		route = routePool
+	}
+	pool := p.pool
+	seat := uint64(side) | bit(rival != nil)<<1
+	if side == 1 {
+		seat |= p.routes & 7 << 2
+	}
+	stage := mix.Hash(seat, uint64(pool.format), uint64(min(pool.rounds, 3)))
+	route = p.mix.Choice(p.c, kindRoute, route, routes,
+		stage+p.routes>>3&7,
+		mix.Hash(seat, p.routes&0x3ffff),
+		mix.Hash(stage, uint64(scale(pool.due())), uint64(p.news)),
+		mix.Hash(stage, length(len(pool.entrants)), length(len(p.players))),
+		mix.Hash(seat, p.event.hash, uint64(pool.rounds)),
+		mix.Hash(seat, uint64(scale(white.streak)), uint64(scale(pool.games-white.game)), uint64(white.colors&3)),
+		mix.Hash(seat, uint64(scale(pool.games-white.game)), bit(rival != nil && rival.lastOpponent() == white)))
+	p.routes = p.routes<<3 | uint64(route)
+	return route
+}
+
+func (p *headPass) codeRecent(side int, known *player) *player {
+	distance := uint64(0)
+	if known != nil {
+		distance = uint64(len(p.appearances) - 1 - known.appearance)
+	}
+	distance = p.mix.Uint(p.c, kindDistance, distance,
+		mix.Hash(uint64(side), length(len(p.pool.entrants)), bit(p.pool.format == unpaired)),
+		mix.Hash(uint64(side), p.routes&7),
+		length(len(p.appearances)))
+	if distance >= uint64(len(p.appearances)) {
+		return nil
+	}
+	return p.appearances[len(p.appearances)-1-int(distance)]
+}
+
+// entrant returns the player's entry in a pool, or nil.
+func (p *player) entrant(pool *pool) *entrant {
+	switch {
+	case p == nil || p.latest == nil:
+		return nil
+	case p.latest.pool == pool:
+		return p.latest
+	}
+	return p.entrants[pool]
+}
+
+// enter returns the player's entry in a pool, which a first visit makes from
+// their latest one. A new player comes with a name.
+func (p *player) enter(in *pool, name *value) *entrant {
+	e := p.entrant(in)
+	if e == nil {
+		e = &entrant{player: p, name: name, pool: in, game: in.games}
+		if p.latest != nil {
+			e.name, e.standing, e.opponents[0] = p.latest.name, p.latest.standing, p.latest.opponents[0]
+		}
+	}
+	if p.latest != nil && p.latest != e {
+		if p.entrants == nil {
+			p.entrants = map[*pool]*entrant{}
+		}
+		p.entrants[p.latest.pool] = p.latest
+	}
+	p.latest = e
+	in.seat(e)
+	return e
+}
+
+func (e *entrant) lastOpponent() *entrant { return e.opponents[0] }
+
+// standUp records the game in its players' entries.
+func (p *headPass) standUp() {
+	white, black := p.seats[0], p.seats[1]
+	if white.player == nil || black.player == nil {
+		return
+	}
+	pool := p.pool
+	pool.endGame(white, black)
+	for side, e := range p.seats {
+		opponent := p.seats[1-side]
+		if e.streak++; e.lastOpponent() != opponent {
+			e.streak = 0
+			copy(e.opponents[1:], e.opponents[:])
+			e.opponents[0] = opponent
+		}
+		if e.games == 0 || e.round != pool.rounds {
+			pool.played++
+		}
+		e.games, e.game, e.round = e.games+1, pool.games, pool.rounds
+		e.lastPoints = p.outcome.points(side)
+		e.score += e.lastPoints
+		e.form += p.surprise(side)>>9 - e.form/8
+		e.colors = (e.colors<<2 | 1<<side) & 0xff
+	}
+}
+
+// A pool holds the entrants of one event.
+type pool struct {
+	entrants []*entrant // by their standing when the round began
+	format   format
+	teams    bool
+	round    string
+	rounds   int
+	games    int
+	played   int // entrants who have played in this round
+
+	previous [2]seating // the last game's players as they sat down
+}
+
+// A format is how a game's Round tag looks.
+type format uint8
+
+const (
+	unpaired format = iota
+	byRound
+	byBoard
+	matchStart // the first game of two teams
+	inMatch
+	formats
+)
+
+// maxPool bounds the time of choosing an entrant.
+const maxPool = 640
+
+func (p *pool) due() int { return max(len(p.entrants)-p.played, 0) }
+
+func (p *pool) startGame(round string, sameBoard, ranked bool) {
+	switch {
+	case round == "" || !isDigit(round[0]):
+		p.format = unpaired
+	case major(round) == round:
+		p.format = byRound
+	case sameBoard:
+		p.format, p.teams = inMatch, true
+	case p.teams:
+		p.format = matchStart
+	default:
+		p.format = byBoard
+	}
+	if major(round) == p.round {
+		return
+	}
+	p.round, p.rounds, p.played = major(round), p.rounds+1, 0
+	if ranked {
+		slices.SortStableFunc(p.entrants, func(a, b *entrant) int {
+			if a.score != b.score {
+				return b.score - a.score
+			}
+			return b.rating - a.rating
+		})
+	}
+}
+
+// seat adds an entrant. A full pool drops whoever has been away longest.
+func (p *pool) seat(e *entrant) {
+	if e.seated {
+		return
+	}
+	if e.seated = true; len(p.entrants) < maxPool {
+		p.entrants = append(p.entrants, e)
+		return
+	}
+	oldest := 0
+	for i, other := range p.entrants {
+		if other.game < p.entrants[oldest].game {
+			oldest = i
+		}
+	}
+	p.entrants[oldest].seated, p.entrants[oldest] = false, e
+}
+
+func (p *pool) endGame(white, black *entrant) {
+	p.games++
+	for side, e := range [2]*entrant{white, black} {
+		p.previous[side] = seating{e, e.score, e.rating, e.game}
+	}
+}
+
+// A seating is an entrant as they sat down to a game.
+type seating struct {
+	entrant             *entrant
+	score, rating, game int
+}

@@ -1,0 +1,59 @@
+package tags
+
+import "strings"
+
+// ParseTimeControl returns the seconds of the first period and the increment,
+// or -1 and 0 if text gives none. It reads the standard's forms ("600", "180+2",
+// "40/7200:3600+30", "*60") and words ("15 minutes + 10 seconds", "90m+30s",
+// "G/90;+30"). A number of moves is not a time.
+func ParseTimeControl(text string) (base, increment int) {
+	const maxSeconds = 100 * secondsInDay
+	base = -1
+	rest := lower(text[:min(len(text), 200)])
+	inMinutes := strings.HasPrefix(rest, "g")
+	for {
+		at := strings.IndexAny(rest, "0123456789")
+		if at < 0 {
+			return base, increment
+		}
+		added := strings.Contains(rest[:at], "+")
+		var tenths int64
+		tenths, rest = cutTenths(rest[at:])
+		word := strings.TrimLeft(rest, " ")
+		unit, named := unitOf(word)
+		switch {
+		case strings.HasPrefix(word, "mov") || !named && strings.HasPrefix(word, "/") && !added:
+		case base < 0:
+			if !named && inMinutes {
+				unit = 60
+			}
+			base = int(min(tenths*unit/10, maxSeconds))
+		case unit == 1 && (added || named):
+			return base, int(min(tenths/10, maxSeconds))
+		}
+	}
+}
+
+// cutTenths reads a decimal number from the start of text, in tenths.
+func cutTenths(text string) (tenths int64, rest string) {
+	for ; text != "" && isDigit(text[0]); text = text[1:] {
+		tenths = min(tenths*10+int64(text[0]-'0')*10, 1<<40)
+	}
+	if len(text) >= 2 && text[0] == '.' && isDigit(text[1]) {
+		return tenths + int64(text[1]-'0'), strings.TrimLeft(text[1:], "0123456789")
+	}
+	return tenths, text
+}
+
+// unitOf returns the seconds in the unit that starts word, and whether one does.
+func unitOf(word string) (seconds int64, named bool) {
+	for _, unit := range []struct {
+		prefix  string
+		seconds int64
+	}{{"s", 1}, {"''", 1}, {`\"`, 1}, {"m", 60}, {"'", 60}, {"h", 3600}, {"day", secondsInDay}} {
+		if strings.HasPrefix(word, unit.prefix) {
+			return unit.seconds, true
+		}
+	}
+	return 1, false
+}
