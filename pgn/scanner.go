@@ -1,9 +1,9 @@
 package pgn
 
 import (
-"bytes"
-"hash/crc32"
-"unicode/utf8"
+	"bytes"
+	"hash/crc32"
+	"unicode/utf8"
 )
 
 // A phase is a part of a file.
