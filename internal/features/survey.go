@@ -1,0 +1,111 @@
+package features
+
+import "github.com/ccompress/ccompress/board"
+
+// A control is the squares that one side attacks.
+type control struct {
+	by             [8]board.Bitboard // by kind
+	all, twice     board.Bitboard
+	queenDiagonals board.Bitboard
+}
+
+func (c *control) add(kind board.Kind, attacks board.Bitboard) {
+	c.by[kind&7] |= attacks
+	c.twice |= c.all & attacks
+	c.all |= attacks
+}
+
+func (c *control) measure(p *board.Position, side board.Color) {
+	const fileA, fileH board.Bitboard = 0x0101010101010101, 0x8080808080808080
+	own, occupied := p.Side(side), p.Occupied()
+	pawns := own & p.All(board.Pawn)
+	*c = control{}
+	c.add(board.Pawn, board.PawnAttacks(side, pawns))
+	c.twice = ahead(side, pawns&^fileA>>1&(pawns&^fileH<<1))
+	for set := own & p.All(board.Knight); set != 0; set &= set - 1 {
+		c.add(board.Knight, board.KnightAttacks(set.First()))
+	}
+	for set := own & p.All(board.Bishop); set != 0; set &= set - 1 {
+		c.add(board.Bishop, board.BishopAttacks(set.First(), occupied))
+	}
+	for set := own & p.All(board.Rook); set != 0; set &= set - 1 {
+		c.add(board.Rook, board.RookAttacks(set.First(), occupied))
+	}
+	for set := own & p.All(board.Queen); set != 0; set &= set - 1 {
+		diagonals := board.BishopAttacks(set.First(), occupied)
+		c.queenDiagonals |= diagonals
+		c.add(board.Queen, diagonals|board.RookAttacks(set.First(), occupied))
+	}
+	c.add(board.King, board.KingAttacks(p.King(side)))
+}
+
+// ahead returns the squares one step in front of a set, as a side sees it.
+func ahead(side board.Color, set board.Bitboard) board.Bitboard {
+	if side == board.White {
+		return set << 8
+	}
+	return set >> 8
+}
+
+// A survey tells who attacks what, and how safe each piece of both sides is.
+type survey struct {
+	control     [2]control // by color
+	attacked    board.Bitboard
+	defended    board.Bitboard
+	harried     board.Bitboard // attacked by a piece of less worth
+	outnumbered board.Bitboard // attacked twice, and defended less
+}
+
+// statuses is the number of values that survey.status returns.
+const statuses = 16
+
+func (s *survey) measure(p *board.Position) {
+	s.control[board.White].measure(p, board.White)
+	s.control[board.Black].measure(p, board.Black)
+	s.attacked, s.defended, s.harried, s.outnumbered = 0, 0, 0, 0
+	for side := range board.Color(2) {
+		own, ours, theirs := p.Side(side), &s.control[side], &s.control[side.Other()&1]
+		s.attacked |= own & theirs.all
+		s.defended |= own & ours.all
+		s.outnumbered |= own & theirs.twice &^ ours.twice
+		s.harried |= own & (theirs.by[board.Pawn]&^p.All(board.Pawn) |
+			(theirs.by[board.Knight]|theirs.by[board.Bishop])&(p.All(board.Rook)|p.All(board.Queen)) |
+			theirs.by[board.Rook]&p.All(board.Queen))
+	}
+}
+
+func (s *survey) status(at board.Square) int {
+	return bit(s.attacked, at) | bit(s.defended, at)<<1 | bit(s.harried, at)<<2 | bit(s.outnumbered, at)<<3
+}
+
+// endangered returns the pieces that stand to be lost.
+func (s *survey) endangered() board.Bitboard { return s.attacked&^s.defended | s.harried }
+
+// dearest returns the highest kind, kings aside, among a set of pieces.
+func dearest(p *board.Position, set board.Bitboard) int {
+	return max(flag(set&p.All(board.Pawn) != 0), 2*flag(set&p.All(board.Knight) != 0),
+		3*flag(set&p.All(board.Bishop) != 0), 4*flag(set&p.All(board.Rook) != 0), 5*flag(set&p.All(board.Queen) != 0))
+}
+
+// worth is the customary value of each kind, in pawns.
+var worth = [8]int{board.Pawn: 1, board.Knight: 3, board.Bishop: 3, board.Rook: 5, board.Queen: 9, board.King: 99}
+
+// Material returns the worth in pawns of the mover's pieces, less the other side's.
+func Material(p *board.Position) (lead int) {
+	for kind := board.Pawn; kind < board.King; kind++ {
+		lead += worth[kind] * (2*p.Pieces(p.Turn(), kind).Count() - p.All(kind).Count())
+	}
+	return lead
+}
+
+// exchange returns what a side wins, at best, by starting captures on a square
+// that holds a piece of the given worth. Pins are not considered.
+func exchange(p *board.Position, side board.Color, at board.Square, prize int, occupied board.Bitboard) int {
+	attackers := p.Attackers(at, occupied) & p.Side(side)
+	for kind := board.Pawn; attackers != 0; kind++ {
+		if cheapest := attackers & p.All(kind); cheapest != 0 {
+			return max(0, prize-exchange(p, side.Other(), at, worth[kind], occupied^cheapest&-cheapest))
+		}
+	}
+	return 0
+}
