@@ -1,0 +1,69 @@
+package moves
+
+import (
+	"encoding/binary"
+
+	"github.com/ccompress/ccompress/coder"
+)
+
+// An engine is slow enough to need many threads within one block. So the games
+// are dealt round to lanes, each with a coder of its own. A lane costs about
+// four bytes and learns alone, so it must have plies enough to be worth that.
+const (
+	maxLanes     = 32
+	pliesPerLane = 2000
+)
+
+func (c Codec) lanesFor(games []*Game) int {
+	if c.pool == nil {
+		return 1
+	}
+	plies := 0
+	for _, g := range games {
+		plies += len(g.Moves)
+	}
+	return min(1+plies/pliesPerLane, len(games), maxLanes)
+}
+
+func newEncoders(n int) []*lane {
+	lanes := make([]*lane, n)
+	for i := range lanes {
+		lanes[i] = &lane{coder: coder.NewEncoder()}
+	}
+	return lanes
+}
+
+// join writes the number of lanes, and each lane's bytes after their length,
+// which the last goes without. Without an engine there is only the one lane.
+func (c Codec) join(lanes []*lane) (stream []byte) {
+	if c.pool != nil {
+		stream = append(stream, byte(len(lanes)))
+	}
+	for i, l := range lanes {
+		data := l.coder.Finish()
+		if i < len(lanes)-1 {
+			stream = binary.AppendUvarint(stream, uint64(len(data)))
+		}
+		stream = append(stream, data...)
+	}
+	return stream
+}
+
+func (c Codec) split(stream []byte) (lanes []*lane, err error) {
+	count := 1
+	if c.pool != nil {
+		if len(stream) == 0 || stream[0] == 0 || stream[0] > maxLanes {
+			return nil, ErrDamaged
+		}
+		count, stream = int(stream[0]), stream[1:]
+	}
+	for range count - 1 {
+		length, n := binary.Uvarint(stream)
+		if n <= 0 || length > uint64(len(stream)-n) {
+			return nil, ErrDamaged
+		}
+		lanes = append(lanes, &lane{coder: coder.NewDecoder(stream[n:][:length])})
+		stream = stream[n:][length:]
+	}
+	return append(lanes, &lane{coder: coder.NewDecoder(stream)}), nil
+}

@@ -1,0 +1,50 @@
+package rank
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"io"
+
+	"github.com/ccompress/ccompress/internal/policy"
+)
+
+// A Model holds the trained weights of every ranker. A nil *Model stands for
+// the embedded one. It is safe for concurrent use.
+type Model struct {
+	model *policy.Model
+	hash  uint64
+}
+
+// ReadModel reads a model as "ccompress train" writes it.
+func ReadModel(r io.Reader) (*Model, error) {
+	data, err := io.ReadAll(io.LimitReader(r, policy.MaxModelSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > policy.MaxModelSize {
+		return nil, fmt.Errorf("not a ccompress model: it is larger than %d MiB", policy.MaxModelSize>>20)
+	}
+	model, err := policy.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	sum := sha256.Sum256(data)
+	return &Model{model, max(binary.BigEndian.Uint64(sum[:]), 1)}, nil
+}
+
+// Hash identifies the model: it is the first 8 bytes of the file's SHA-256, or
+// zero for the embedded model.
+func (m *Model) Hash() uint64 {
+	if m == nil {
+		return 0
+	}
+	return m.hash
+}
+
+func (m *Model) policy() *policy.Model {
+	if m == nil {
+		return policy.Embedded()
+	}
+	return m.model
+}

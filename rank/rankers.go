@@ -1,0 +1,132 @@
+package rank
+
+import (
+	"slices"
+
+	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/policy"
+)
+
+// Fast returns the ranker of the fast codec: a few table look-ups a move.
+func (m *Model) Fast() Ranker { return &fastRanker{weights: &m.policy().Stored} }
+
+type fastRanker struct {
+	weights *policy.Weights
+	fast    policy.Fast
+	ranking Ranking
+}
+
+func (f *fastRanker) Rank(l *Line) (*Ranking, error) {
+	r := &f.ranking
+	if r.list(l) {
+		r.weigh(f.fast.Score(f.weights, &l.Position, &l.past, r.Moves))
+	}
+	return r, nil
+}
+
+// Net returns the ranker of the net codec: a network and an opening book.
+func (m *Model) Net() Ranker { return m.net() }
+
+func (m *Model) net() *netRanker {
+	return &netRanker{weights: m.policy().Aligned(), book: m.policy().Book}
+}
+
+type netRanker struct {
+	weights *policy.Weights
+	book    policy.Book
+	net     policy.Net
+	tallies []policy.Tally
+	ranking Ranking
+}
+
+func (n *netRanker) Rank(l *Line) (*Ranking, error) {
+	if n.ranking.list(l) {
+		n.conclude(n.score(l))
+	}
+	return &n.ranking, nil
+}
+
+func (n *netRanker) score(l *Line) []int32 {
+	n.tallies = n.book.Find(n.tallies[:0], &l.Position, &l.past, len(n.ranking.Moves))
+	return n.net.Score(n.weights, &l.Position, &l.past, n.ranking.Moves)
+}
+
+func (n *netRanker) conclude(logits []int32) {
+	r := &n.ranking
+	r.weigh(logits)
+	if len(n.tallies) > 0 {
+		r.Total = policy.Blend(r.Weights, r.Total, n.tallies, policy.BookShare(policy.Sum(n.tallies)))
+	}
+}
+
+// A Search is an engine, and how to use it.
+type Search struct {
+	Engine *engine.Engine
+	Knight engine.Score // from the engine's Identity
+	Depth  int
+}
+
+// Engine returns the ranker of the engine codec: Net, corrected by an engine's
+// scores for the likely moves. Answers depend on earlier questions, so a
+// decoder must rank the same lines in the same order after Engine.NewGame.
+func (m *Model) Engine(s Search) Ranker { return &engineRanker{netRanker: *m.net(), search: s} }
+
+// wellKnown is how often the book must have seen a position to need no engine.
+const wellKnown = 30
+
+type engineRanker struct {
+	netRanker
+	search Search
+	judge  policy.Judge
+	asked  []board.Move
+	scores []engine.Score
+}
+
+func (e *engineRanker) Rank(l *Line) (*Ranking, error) {
+	r := &e.ranking
+	if !r.list(l) {
+		return r, nil
+	}
+	logits := e.score(l)
+	if chosen := e.judge.Choose(logits); chosen != nil && policy.Sum(e.tallies) < wellKnown && engine.CanScore(&l.Position) {
+		e.asked = e.asked[:0]
+		for _, i := range chosen {
+			e.asked = append(e.asked, r.Moves[i])
+		}
+		if err := e.ask(l, e.asked); err != nil {
+			return nil, err
+		}
+		logits = e.judge.Score(e.weights, &e.net, &l.Position, &l.past, r.Moves, chosen, e.scores, max(e.search.Knight, 1))
+	}
+	e.conclude(logits)
+	return r, nil
+}
+
+func (e *engineRanker) ask(l *Line, moves []board.Move) error {
+	e.scores = slices.Grow(e.scores[:0], len(moves))[:len(moves)]
+	return e.search.Engine.Score(&l.Position, moves, e.search.Depth, e.scores)
+}
+
+// EngineScores returns a ranker for comparison. It weighs the moves by an
+// engine's scores, through a small network with no other knowledge of chess.
+func (m *Model) EngineScores(s Search) Ranker {
+	return &scoresRanker{engineRanker{netRanker: *m.net(), search: s}}
+}
+
+type scoresRanker struct{ engineRanker }
+
+func (s *scoresRanker) Rank(l *Line) (*Ranking, error) {
+	r := &s.ranking
+	switch {
+	case !r.list(l):
+	case !engine.CanScore(&l.Position):
+		r.weigh(make([]int32, len(r.Moves)))
+	default:
+		if err := s.ask(l, r.Moves); err != nil {
+			return nil, err
+		}
+		r.weigh(s.judge.ScoreBlind(s.weights, s.scores, max(s.search.Knight, 1)))
+	}
+	return r, nil
+}
