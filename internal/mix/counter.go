@@ -7,8 +7,8 @@ import (
 )
 
 // A counter estimates one decision in one context. From the top: the chance of
-// true (16 bits), a check of the context (8), how many files its prior rests
-// on (2; 0 for no prior), and how often it has been updated (6).
+// true (16 bits), a check of the context (8), the support of its prior
+// (2; 0 for no prior), and how often it has been updated (6).
 type counter uint32
 
 const (
@@ -27,28 +27,41 @@ const priorStep = 64
 
 // counter finds the counter of a context's node. It evicts any other context.
 func (m *Model) counter(hash uint64, node uint32) *counter {
-	k := &m.counters[(uint32(hash>>40)^node)&uint32(len(m.counters)-1)]
-	if uint8(*k>>8) != checkOf(hash) {
-		*k = m.fresh(hash, node)
+	index, check := indexOf(hash)^node, checkOf(hash)
+	k := &m.counters[index&uint32(len(m.counters)-1)]
+	if k.check() != check {
+		*k = m.fresh(index, check)
 	}
 	return k
 }
 
+func indexOf(hash uint64) uint32 { return uint32(hash >> 40) }
+
 // checkOf is never 0, which marks a free counter.
 func checkOf(hash uint64) uint8 { return max(uint8(hash>>32), 1) }
 
-func (m *Model) fresh(hash uint64, node uint32) counter {
-	check := counter(checkOf(hash))
+func (m *Model) fresh(index uint32, check uint8) counter {
+	k := counter(check) << 8
 	if m.priors != "" {
-		i := 2 * ((uint32(hash>>40) ^ node) & uint32(len(m.priors)/2-1))
+		i := 2 * (index & uint32(len(m.priors)/2-1))
 		p := prior(m.priors[i]) | prior(m.priors[i+1])<<8
-		if support := counter(p & 3); support != 0 && counter(p>>2)&127 == check&127 {
-			return counter(coder.Squash(int(int16(p)>>9)*priorStep))<<16 | check<<8 | support<<6
+		if support := counter(p & 3); support != 0 && uint8(p>>2)&127 == check&127 {
+			return counter(coder.Squash(int(int16(p)>>9)*priorStep))<<16 | k | support<<6
 		}
 	}
-	return 1<<31 | check<<8
+	return counter(coder.Half)<<16 | k
 }
 
+func (k counter) check() uint8 { return uint8(k >> 8) }
+
+// headStart returns how many observations the counter's prior weighs as.
+func (k counter) headStart() uint32 { return [4]uint32{0, 1, 3, 10}[k.support()] }
+
+// settled reports whether a decision has gone one way for hundreds of times.
+func (k counter) settled() bool {
+	const margin = 64
+	return k.count() == maxCount && (k.prob() < margin || k.prob() >= 1<<16-margin)
+}
 func (k counter) prob() coder.Prob { return coder.Prob(k >> 16) }
 func (k counter) count() uint32    { return uint32(k) & maxCount }
 func (k counter) support() uint32  { return uint32(k) >> 6 & 3 }
@@ -61,7 +74,7 @@ func (k counter) confidence() uint8 { return classes[uint8(k)] }
 func (k *counter) update(bit bool) {
 	state := uint32(*k) & 0xffff
 	p := uint32(*k) >> 16
-	rate := uint32(rates[k.count()+k.support()])
+	rate := uint32(rates[uint8(state)])
 	if bit {
 		p += ((0xffff-p)*rate + 0xffff) >> 16
 	} else {
@@ -73,14 +86,12 @@ func (k *counter) update(bit bool) {
 	*k = counter(p<<16 | state)
 }
 
-// rates holds the step of an update by count, of 65536, and classes the
-// confidence by support and count.
-var rates, classes = func() (rates [maxCount + 4]uint16, classes [256]uint8) {
-	for n := range rates {
-		rates[n] = uint16(2 << 16 / (2*n + 3))
-	}
+// By a counter's support and count, rates holds the step of an update, of
+// 65536, and classes the confidence.
+var rates, classes = func() (rates [256]uint16, classes [256]uint8) {
 	for state := range classes {
 		k := counter(state)
+		rates[state] = uint16(2 << 16 / (2*(k.count()+k.headStart()) + 3))
 		class := uint8(bits.Len32(k.count()))
 		switch {
 		case k.support() == 0 && k.count() == maxCount:

@@ -25,7 +25,7 @@ type Config struct {
 	Kinds     int  // how many kinds there are
 	Contexts  int  // the most contexts of any kind
 	TableBits int  // log2 of the number of counters, of 4 bytes each; 8 to 24
-	Cheap     bool // use the first context alone, with no mixer
+	Cheap     bool // use the first context alone, with no mixer; else only once it is sure
 }
 
 // A Model holds what has been learned in one block.
@@ -37,8 +37,10 @@ type Model struct {
 	trained  string  // the mixers' first weights
 
 	// The contexts of the value being coded.
-	hashes [MaxContexts]uint64
-	n      int
+	hashes  [MaxContexts]uint64
+	n       int
+	fetched bool    // their lines are in the cache
+	sink    counter // keeps fetch from being optimized away
 }
 
 // New returns a model that starts from priors: a Trainer's Snapshot, or ""
@@ -85,7 +87,7 @@ func (m *Model) begin(kind Kind, contexts []uint64) {
 	if m.config.Cheap {
 		contexts = contexts[:1]
 	}
-	m.n = len(contexts)
+	m.n, m.fetched = len(contexts), false
 	salt := uint64(kind)*MaxContexts + 1
 	for i, context := range contexts {
 		h := (context ^ (salt+uint64(i))*0xd6e8feb86659fd93) * golden
@@ -96,19 +98,42 @@ func (m *Model) begin(kind Kind, contexts []uint64) {
 // descend moves each context to a fresh cache line of 16 counters, chosen by
 // what has been coded of the value so far.
 func (m *Model) descend(path uint32) {
+	m.fetched = false
 	for i, h := range m.hashes[:m.n] {
 		m.hashes[i] = (h ^ h>>32 + uint64(path) + 1) * golden
 	}
 }
 
+// fetch reads the contexts' lines with no branch between them, so that the
+// processor waits for them all at once.
+func (m *Model) fetch() {
+	sum := counter(0)
+	for _, h := range m.hashes[:m.n] {
+		sum += m.counters[indexOf(h)&uint32(len(m.counters)-1)]
+		if m.priors != "" {
+			sum += counter(m.priors[2*indexOf(h)&uint32(len(m.priors)-1)])
+		}
+	}
+	m.sink, m.fetched = sum, true
+}
+
 // decide codes one binary decision with the counters at node (0 to 15) of the
 // current lines. hint is the caller's own estimate, as a logit.
 func (m *Model) decide(c *coder.Coder, kind Kind, phase int, node uint32, hint int32, bit bool) bool {
-	if m.config.Cheap {
-		k := m.counter(m.hashes[0], node)
-		bit = c.Bit(bit, k.prob())
-		k.update(bit)
-		return bit
+	k := m.counter(m.hashes[0], node)
+	if !m.config.Cheap && !k.settled() {
+		return m.blend(c, m.mixer(kind, phase), node, hint, bit)
+	}
+	const floor = 8 // a surprise must not cost more than it would when mixed
+	bit = c.Bit(bit, max(floor, min(1<<16-floor, k.prob())))
+	k.update(bit)
+	return bit
+}
+
+// blend is decide with all the contexts.
+func (m *Model) blend(c *coder.Coder, weights mixer, node uint32, hint int32, bit bool) bool {
+	if !m.fetched {
+		m.fetch()
 	}
 	var (
 		counters [MaxContexts]*counter
@@ -127,7 +152,6 @@ func (m *Model) decide(c *coder.Coder, kind Kind, phase int, node uint32, hint i
 		known++
 	}
 
-	weights := m.mixer(kind, phase)
 	dot := int64(hint) * int64(weights[0][known])
 	for i := range n {
 		w := &weights[i+1]

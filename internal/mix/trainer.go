@@ -50,23 +50,28 @@ func (t *Trainer) Learn(m *Model) {
 	}
 	for i, k := range m.counters {
 		if k.count() > 0 {
-			t.tallies[i%len(t.tallies)].add(k)
+			t.tallies[i&(len(t.tallies)-1)].add(k, m.fresh(uint32(i), k.check()))
 		}
 	}
 }
 
-func (t *tally) add(k counter) {
+// add tallies what moved a counter from its first value.
+func (t *tally) add(k, first counter) {
 	// One block counts for little, however often it repeats itself.
-	weight := min(k.count(), 8)
-	if check := uint8(k >> 8); check != t.check {
+	weight := min(k.count(), 16)
+	if k.check() != t.check {
 		if t.blocks > 1 || t.weight > weight {
 			return
 		}
-		*t = tally{check: check}
+		*t = tally{check: k.check()}
+	}
+	seen := int64(k.prob())
+	if k.count() < maxCount {
+		seen += (seen - int64(first.prob())) * int64(2*k.headStart()+1) / int64(2*k.count())
 	}
 	t.blocks++
 	t.weight += weight
-	t.sum += uint64(weight) * uint64(k.prob())
+	t.sum += uint64(weight) * uint64(max(0, min(seen, 1<<16)))
 }
 
 // Snapshot returns the priors so far. Where contexts compete for a slot, the
@@ -74,7 +79,7 @@ func (t *tally) add(k counter) {
 func (t *Trainer) Snapshot() string {
 	best := make([]tally, t.slots)
 	for i, candidate := range t.tallies {
-		if b := &best[i%t.slots]; candidate.worth() > b.worth() {
+		if b := &best[i&(t.slots-1)]; candidate.worth() > b.worth() {
 			*b = candidate
 		}
 	}
@@ -93,12 +98,13 @@ func (t tally) prior() prior {
 	}
 	support := prior(1)
 	switch {
-	case t.blocks >= 6:
+	case t.blocks >= 3 && t.weight >= 16:
 		support = 3
-	case t.blocks >= 2:
+	case t.weight >= 3:
 		support = 2
 	}
-	logit := coder.Stretch(coder.Prob(t.sum / uint64(t.weight)))
+	// Half an observation at even odds keeps rare contexts modest.
+	logit := coder.Stretch(coder.Prob((2*t.sum + 1<<15) / uint64(2*t.weight+1)))
 	steps := max(-63, min(63, (logit+128*priorStep+priorStep/2)/priorStep-128))
 	return prior(steps)<<9 | prior(t.check&127)<<2 | support
 }
