@@ -1,9 +1,6 @@
 package tags
 
-import (
-	"sort"
-	"strings"
-)
+import "sort"
 
 // A book names openings by position, in several schemes: one for each tag and
 // source of games. It is read in place.
@@ -26,16 +23,23 @@ type label uint16
 type anchor struct {
 	ply     int
 	scheme  int
-	support uint64 // 1 to 15: how many games it rests on, roughly logarithmic
+	support uint64 // the bit length of how many games it rests on, from 1
 	label   label
 }
 
 func uint16At(s string, i int) uint16 { return uint16(s[i]) | uint16(s[i+1])<<8 }
 func uint32At(s string, i int) uint32 { return uint32(uint16At(s, i)) | uint32(uint16At(s, i+2))<<16 }
 
-func (b *book) schemes() int            { return len(b.topics) / 4 }
-func (b *book) topic(scheme int) uint32 { return uint32At(b.topics, 4*scheme) }
-func (b *book) labels() int             { return max(len(b.offsets)/4-1, 0) }
+func (b *book) labels() int { return max(len(b.offsets)/4-1, 0) }
+
+func (b *book) schemesOf(topic uint64) (schemes []int) {
+	for scheme := range len(b.topics) / 4 {
+		if uint32At(b.topics, 4*scheme) == uint32(topic) {
+			schemes = append(schemes, scheme)
+		}
+	}
+	return schemes
+}
 
 func (b *book) text(l label) string {
 	return b.texts[uint32At(b.offsets, 4*int(l)):uint32At(b.offsets, 4*int(l)+4)]
@@ -61,20 +65,35 @@ func (b *book) appendAnchors(dst []anchor, position uint64, ply int) []anchor {
 	return dst
 }
 
-// complete returns a context for the byte after prefix: 0 if no text goes on
-// from it, else the next bytes of the first and the last that do.
-func (b *book) complete(prefix []byte) uint64 {
-	p := string(prefix)
-	first := sort.Search(b.labels(), func(i int) bool { return b.text(label(i)) >= p })
-	n := sort.Search(b.labels()-first, func(i int) bool { return !strings.HasPrefix(b.text(label(first+i)), p) })
-	if n == 0 {
+// A shelf is the texts of a book that start alike.
+type shelf struct {
+	book       *book
+	first, end int
+	common     int // bytes
+}
+
+func (b *book) all() shelf { return shelf{book: b, end: b.labels()} }
+
+// next returns the byte of text i after the common ones, plus one; or 0.
+func (s *shelf) next(i int) int {
+	if text := s.book.text(label(i)); s.common < len(text) {
+		return int(text[s.common]) + 1
+	}
+	return 0
+}
+
+// narrow keeps the texts that go on with b.
+func (s *shelf) narrow(b byte) {
+	first, n := s.first, s.end-s.first
+	s.first = first + sort.Search(n, func(i int) bool { return s.next(first+i) > int(b) })
+	s.end = first + sort.Search(n, func(i int) bool { return s.next(first+i) > int(b)+1 })
+	s.common++
+}
+
+// context returns how the first and the last text go on, or 0 if there are none.
+func (s *shelf) context() uint64 {
+	if s.first == s.end {
 		return 0
 	}
-	context := uint64(1)
-	for _, i := range [2]int{first, first + n - 1} {
-		if context <<= 8; len(b.text(label(i))) > len(p) {
-			context |= uint64(b.text(label(i))[len(p)])
-		}
-	}
-	return context
+	return uint64(1<<18 | s.next(s.first)<<9 | s.next(s.end-1))
 }

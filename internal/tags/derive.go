@@ -5,9 +5,6 @@ import "bytes"
 // deriveForm appends the text of a form that text has. Only an encoder calls
 // it, so its choices are not part of the format.
 func deriveForm(dst, text []byte, refs *references) []byte {
-	if code, ok := refs.whole(text); ok {
-		return append(dst, byte(opReference), code)
-	}
 	if looksLikeFEN(text) {
 		return deriveFEN(dst, text)
 	}

@@ -77,15 +77,23 @@ func (p *pass) chooseForm(q *question) []byte {
 	if q.side != noSide {
 		refs = &references{} // a player's facts must be fit to remember
 	}
-	if code, ok := refs.whole(text); ok {
-		return append(p.text[:0], byte(opReference), code)
-	}
+	var match *entry
 	recent := q.topic.forms.recent
 	for _, e := range recent[:min(len(recent), 3)] {
 		var ok bool
 		if p.fillings, ok = e.form.match(p.fillings[:0], text, refs); ok {
-			return append(p.text[:0], e.text...)
+			match = e
+			break
 		}
+	}
+	// A reference beats holes that happen to fit.
+	if match == nil || !match.form.has(opReference) {
+		if code, ok := refs.whole(text); ok {
+			return append(p.text[:0], byte(opReference), code)
+		}
+	}
+	if match != nil {
+		return append(p.text[:0], match.text...)
 	}
 	derived := deriveForm(nil, text, refs)
 	if f, ok := parseForm(string(derived)); ok {
@@ -270,13 +278,17 @@ var alphabets = [...]string{
 	"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
 }
 
+func spelledIn(id []byte, alphabet string) bool {
+	return span(id, func(b byte) bool { return strings.IndexByte(alphabet, b) >= 0 }) == len(id)
+}
+
 // id codes the hole's last id again, or one of equally likely characters.
 func (p *pass) id(h *hole, id []byte, size int) []byte {
 	const again = len(alphabets)
 	which := again
 	if !bytes.Equal(id, h.lastID) {
 		which = 0
-		for len(bytes.Trim(id, alphabets[which])) > 0 {
+		for !spelledIn(id, alphabets[which]) {
 			which++
 		}
 	}

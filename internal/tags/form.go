@@ -50,27 +50,32 @@ type filling struct {
 
 // parseForm reads the text of a form.
 func parseForm(text string) (f form, ok bool) {
-	holes := 0
-	for text != "" {
-		n := 0
-		for n < len(text) && !isOp(text[n]) {
-			n++
+	var literal []byte
+	flush := func() {
+		if len(literal) > 0 {
+			f, literal = append(f, part{text: string(literal)}), literal[:0]
 		}
-		if n > 0 {
-			f, text = append(f, part{text: text[:n]}), text[n:]
+	}
+	for holes := 0; text != ""; {
+		if !isOp(text[0]) {
+			literal, text = append(literal, text[0]), text[1:]
 			continue
 		}
 		if len(text) < 2 {
 			return nil, false
 		}
 		next := part{op: op(text[0]), arg: text[1]}
-		if next.op == opByte {
-			next = part{text: text[1:2]}
-		} else if holes++; holes > maxHoles || !next.valid() {
+		if text = text[2:]; next.op == opByte {
+			literal = append(literal, next.arg)
+			continue
+		}
+		if holes++; holes > maxHoles || !next.valid() {
 			return nil, false
 		}
-		f, text = append(f, next), text[2:]
+		flush()
+		f = append(f, next)
 	}
+	flush()
 	return f, true
 }
 

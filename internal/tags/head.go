@@ -1,6 +1,7 @@
 package tags
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ccompress/ccompress/internal/mix"
@@ -15,21 +16,18 @@ type headPass struct {
 	schema     *schema
 	schemaCase uint64
 	topics     map[string]*topic
-	wants      []*Tag // the current game's tags, by field
+	present    fieldSet // in the current game; empty when decoding
 
 	roster
 	ratings
 	event, round *value
 	outcome      outcome
-
-	timeControl     string // the last one read
-	base, increment int
 }
 
 func (p *headPass) init(config mix.Config, priors string, b *budget, w *weights) {
 	p.pass.init(config, priors, b)
 	p.schema, p.topics = &schema{}, map[string]*topic{}
-	p.event, p.round, p.base = absent, absent, -1
+	p.event, p.round = absent, absent
 	p.roster.init(w)
 }
 
@@ -39,24 +37,25 @@ func (p *headPass) game(tags []Tag) *Head {
 	}
 	s := p.schema
 	p.budget.fields -= max(len(s.fields), spareFields)
-	h := &Head{schema: s, values: make([]*value, len(s.early))}
+	h := &Head{Base: -1, present: p.present, schema: s, values: make([]*value, len(s.early))}
 	p.news, p.previous, p.changed, p.outcome = 0, absent, false, undecided
 	p.refs.reset(nil)
 	p.sitDown()
 	for i, at := range s.early {
 		f := &s.fields[at]
-		var want *Tag
-		if !p.c.Decoding() {
-			want = p.wants[at]
-		}
 		h.values[i] = absent
 		if !p.budget.spent(p.c) {
-			h.values[i] = p.field(f, want)
+			h.values[i] = p.field(f, p.present.tag(tags, at))
 		}
 		p.finish(f, h.values[i])
 	}
 	p.standUp()
-	p.describe(h)
+	h.news = p.news
+	for i, v := range slices.Backward(h.values) {
+		if f := &s.fields[s.early[i]]; v != absent {
+			h.note(f.role, f.side, v)
+		}
+	}
 	p.budget.spent(p.c)
 	return h
 }
@@ -67,7 +66,7 @@ func (p *headPass) field(f *field, want *Tag) *value {
 	}
 	switch f.role {
 	case roleEvent:
-		v := p.general(f, want, p.seats[0].name.hash, [2]uint64{p.event.hash})
+		v := p.general(f, want, 0, [2]uint64{p.event.hash})
 		if v.hash != p.event.hash {
 			p.news |= newEvent
 		}
@@ -128,34 +127,33 @@ func (p *headPass) codeTimeControl(f *field, want *Tag) *value {
 	return v
 }
 
-// describe fills in what a head exports.
-func (p *headPass) describe(h *Head) {
-	timeControl := ""
-	for i := len(h.values) - 1; i >= 0; i-- {
-		f, v := &h.schema.fields[h.schema.early[i]], h.values[i]
-		if v == absent {
-			continue
-		}
-		switch f.role {
-		case rolePlayer:
-			if h.Names[f.side] = v.hash | 1; v.text == "" || v.text == "?" {
-				h.Names[f.side] = 0
-			}
-		case roleRating:
-			h.Ratings[f.side], _ = parseRating(v.text)
-		case roleResult:
-			h.Result = v.text
-		case roleTimeControl:
-			timeControl = v.text
-		case roleVariant:
-			h.Variant = v.text
-		case roleFEN:
-			h.FEN = v.text
+// Describe returns what Model.Head tells of a game with these tags.
+func Describe(tags []Tag) *Head {
+	h := &Head{Base: -1}
+	for _, tag := range slices.Backward(tags) {
+		if _, r, side := classify(string(tag.Name)); r.early() {
+			h.note(r, side, newValue(string(tag.Value)))
 		}
 	}
-	if timeControl != p.timeControl {
-		p.timeControl = timeControl
-		p.base, p.increment = ParseTimeControl(timeControl)
+	return h
+}
+
+// note takes in a tag. Tags come last first, so that the first of a name counts.
+func (h *Head) note(r role, side int, v *value) {
+	switch r {
+	case rolePlayer:
+		if h.Names[side] = v.hash | 1; v.text == "" || v.text == "?" {
+			h.Names[side] = 0
+		}
+	case roleRating:
+		h.Ratings[side], _ = parseRating(v.text)
+	case roleResult:
+		h.Result = v.text
+	case roleTimeControl:
+		h.Base, h.Increment = parseTimeControl(v.text)
+	case roleVariant:
+		h.Variant = v.text
+	case roleFEN:
+		h.FEN = v.text
 	}
-	h.Base, h.Increment, h.news = p.base, p.increment, p.news
 }

@@ -1,7 +1,6 @@
 package tags
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -9,11 +8,14 @@ import (
 )
 
 // bookPlies is how far into a game an opening is looked for.
-const bookPlies = 28
+const (
+	bookPlies  = 28
+	cheapPlies = 16
+)
 
 // openings is what a pass knows of the names of openings.
 type openings struct {
-	labels map[label]*value // those of the book that have been used
+	labels []*value // those of the book that have been used
 	line   line
 
 	// visitors holds the last game to reach each position.
@@ -31,6 +33,7 @@ type line struct {
 	known     bool
 	positions []uint64
 	anchors   []anchor // the deepest first
+	deepest   [maxSchemes]*anchor
 
 	own, neighbor *visit // neighbor went the same way for longest
 	shared        int    // plies
@@ -38,13 +41,13 @@ type line struct {
 }
 
 // positionsOf appends the hashes of a game's first positions.
-func positionsOf(dst []uint64, facts *Facts) []uint64 {
+func positionsOf(dst []uint64, facts *Facts, plies int) []uint64 {
 	if facts.Start == nil {
 		return dst
 	}
 	position := *facts.Start
 	dst = append(dst, position.Hash())
-	for _, m := range facts.Moves[:min(len(facts.Moves), bookPlies)] {
+	for _, m := range facts.Moves[:min(len(facts.Moves), plies)] {
 		position.Play(m)
 		dst = append(dst, position.Hash())
 	}
@@ -53,10 +56,16 @@ func positionsOf(dst []uint64, facts *Facts) []uint64 {
 
 // walk follows the game through the book and the block's earlier games.
 func (p *tailPass) walk(facts *Facts) {
-	l := &p.line
-	*l = line{known: true, positions: positionsOf(l.positions[:0], facts), anchors: l.anchors[:0]}
+	l, plies := &p.line, bookPlies
+	if p.cheap {
+		plies = cheapPlies
+	}
+	*l = line{known: true, positions: positionsOf(l.positions[:0], facts, plies), anchors: l.anchors[:0]}
 	for ply := len(l.positions) - 1; ply >= 0; ply-- {
 		l.anchors = p.book.appendAnchors(l.anchors, l.positions[ply], ply)
+	}
+	for i := range slices.Backward(l.anchors) {
+		l.deepest[l.anchors[i].scheme] = &l.anchors[i]
 	}
 	if p.cheap {
 		return
@@ -116,7 +125,7 @@ func (p *tailPass) codeOpening(f *field, want *Tag, facts *Facts) *value {
 	if !l.known {
 		p.walk(facts)
 	}
-	deepest, best := p.consultBook(&q)
+	best := p.consultBook(&q)
 	keys := [...]uint64{fromPlace: t.hash + 1, fromSynonym: t.hash + 2, fromPartner: mix.Hash(t.hash, p.previous.hash)}
 	if len(l.anchors) > 0 {
 		keys[fromPlace] += l.positions[l.anchors[0].ply]
@@ -124,7 +133,10 @@ func (p *tailPass) codeOpening(f *field, want *Tag, facts *Facts) *value {
 	if named := q.guesses[fromBook]; named != nil {
 		keys[fromSynonym] += mix.Hash(named.hash)
 	}
-	remembered := [...]int{fromPlace, fromSynonym, fromPartner}
+	remembered := []int{fromPlace, fromSynonym, fromPartner}
+	if p.cheap {
+		remembered = remembered[:1]
+	}
 	for _, source := range remembered {
 		q.guesses[source] = p.memory[keys[source]]
 	}
@@ -139,54 +151,56 @@ func (p *tailPass) codeOpening(f *field, want *Tag, facts *Facts) *value {
 			p.remember(keys[source], v)
 		}
 	}
-	for scheme, a := range deepest[:len(t.trust)] {
-		if a != nil {
-			t.trust[scheme] += int(bit(p.label(a.label).hash == v.hash))<<10 - t.trust[scheme]>>5
-		}
-	}
+	p.judgeSchemes(t.book, v)
 	l.own.put(t, v)
 	return v
 }
 
-// consultBook adds the book's guesses. It returns each scheme's deepest anchor,
-// and that of the most trusted.
-func (p *tailPass) consultBook(q *question) (deepest [maxSchemes]*anchor, best anchor) {
-	t := q.topic
-	if t.trust == nil {
-		t.trust = make([]int, p.book.schemes())
+// A reading is how a topic uses the book.
+type reading struct {
+	schemes []int
+	trust   [maxSchemes]int // how often each has been right of late
+}
+
+// consultBook adds the book's guesses, and returns the anchor of the first.
+func (p *tailPass) consultBook(q *question) *anchor {
+	if q.topic.book == nil {
+		q.topic.book = &reading{schemes: p.book.schemesOf(q.topic.hash)}
 	}
-	var second [maxSchemes]*anchor
-	for i := range p.line.anchors {
-		a := &p.line.anchors[i]
-		switch s := a.scheme; {
-		case p.book.topic(s) != uint32(t.hash):
-		case deepest[s] == nil:
-			deepest[s] = a
-		case second[s] == nil && a.label != deepest[s].label:
-			second[s] = a
+	r := q.topic.book
+	var best, rival *anchor
+	for _, scheme := range r.schemes {
+		switch a := p.line.deepest[scheme]; {
+		case a == nil:
+		case best == nil || r.trust[scheme] > r.trust[best.scheme]:
+			best, rival = a, best
+		case rival == nil || r.trust[scheme] > r.trust[rival.scheme]:
+			rival = a
 		}
 	}
-	first, rival := -1, -1
-	for s, trust := range t.trust {
-		switch {
-		case deepest[s] == nil:
-		case first < 0 || trust > t.trust[first]:
-			first, rival = s, first
-		case rival < 0 || trust > t.trust[rival]:
-			rival = s
+	if best == nil {
+		return nil
+	}
+	q.guesses[fromBook] = p.label(best.label)
+	if p.cheap {
+		return best
+	}
+	if rival != nil {
+		q.guesses[fromRival] = p.label(rival.label)
+	}
+	if i := slices.IndexFunc(p.line.anchors, func(a anchor) bool { return a.scheme == best.scheme && a.label != best.label }); i >= 0 {
+		q.guesses[fromShallow] = p.label(p.line.anchors[i].label)
+	}
+	return best
+}
+
+// judgeSchemes moves the trust in each scheme by whether it gave v.
+func (p *tailPass) judgeSchemes(r *reading, v *value) {
+	for _, scheme := range r.schemes {
+		if a := p.line.deepest[scheme]; a != nil {
+			r.trust[scheme] += int(bit(p.label(a.label).hash == v.hash))<<10 - r.trust[scheme]>>5
 		}
 	}
-	if first >= 0 {
-		best = *deepest[first]
-		q.guesses[fromBook] = p.label(best.label)
-		if second[first] != nil {
-			q.guesses[fromShallow] = p.label(second[first].label)
-		}
-	}
-	if rival >= 0 {
-		q.guesses[fromRival] = p.label(deepest[rival].label)
-	}
-	return deepest, best
 }
 
 func (p *tailPass) label(l label) *value {
@@ -195,23 +209,23 @@ func (p *tailPass) label(l label) *value {
 		if v = absent; p.book.text(l) != "" {
 			v = newValue(p.book.text(l))
 		}
-		if p.labels == nil {
-			p.labels = map[label]*value{}
-		}
 		p.labels[l] = v
 	}
 	return v
 }
 
 // guessOpening is like guess, with contexts that say how deep each guess rests.
-func (p *tailPass) guessOpening(q *question, best anchor) *value {
+func (p *tailPass) guessOpening(q *question, best *anchor) *value {
 	t, l := q.topic, &p.line
-	offered, _ := q.sources(cmp.Or(q.guesses[fromRun], &value{}))
-	place, trust := uint64(0), uint64(0)
-	if q.guesses[fromBook] != nil {
-		place, trust = l.positions[best.ply], uint64(t.trust[best.scheme]>>12)
+	var offered uint64
+	if refused := q.guesses[fromRun]; refused != nil {
+		offered, _ = q.sources(refused)
 	}
-	lead := uint64(clamp(l.shared-best.ply, 5))
+	var place, trust, support, lead uint64
+	if best != nil {
+		place, trust, support = l.positions[best.ply], uint64(t.book.trust[best.scheme]>>12), best.support
+		lead = uint64(clamp(l.shared-best.ply, 5))
+	}
 	surprises := l.surprises
 	l.surprises <<= 2
 	for i, g := range &q.guesses {
@@ -225,12 +239,12 @@ func (p *tailPass) guessOpening(q *question, best anchor) *value {
 			mix.Hash(state, min(surprises&3, 2)),
 			mix.Hash(agree, all, surprises),
 			mix.Hash(state, lead),
-			mix.Hash(state, trust, best.support),
-			mix.Hash(t.hash, agree&0xe, lead, best.support, surprises&3),
+			mix.Hash(state, trust, support),
+			mix.Hash(t.hash, agree&0xe, lead, support, surprises&3),
 			mix.Hash(g.hash, place),
 			mix.Hash(g.hash, p.previous.hash, t.hash)) {
 			l.surprises |= uint64(min(i, 2))
-			if g != absent && t.values.byText[g.text] == nil {
+			if g != absent && !p.cheap && t.values.byText[g.text] == nil {
 				p.enter(&t.values, g.text)
 			}
 			return g
@@ -249,7 +263,7 @@ func (p *pass) spellOpening(q *question) string {
 			like = append(append(like, g.text[:min(len(g.text), 200)]...), 0)
 		}
 	}
-	if facts := p.refs.facts; facts.Start != nil {
+	if facts := p.refs.facts; facts.Start != nil && !p.cheap {
 		position := *facts.Start
 		var black []byte
 		for ply, m := range facts.Moves[:min(len(facts.Moves), bookPlies)] {
@@ -263,5 +277,5 @@ func (p *pass) spellOpening(q *question) string {
 		}
 		like = append(like, black...)
 	}
-	return p.spell(textOf(q.want), MaxValue, subject{topic: q.topic.hash, like: like, book: p.book})
+	return p.spell(textOf(q.want), MaxValue, subject{topic: q.topic.hash, like: like, labels: p.book.all()})
 }

@@ -35,8 +35,11 @@ type (
 	weights   [int(formats) * seats]weightSet
 )
 
-// code codes which of the pool's entrants takes a side.
-func (p *pairing) code(c *coder.Coder, pool *pool, side int, white, want *entrant) *entrant {
+// code codes which of the pool's entrants takes a side; nil if it has none.
+func (p *pairing) code(c *coder.Coder, pool *pool, side int, white, want *entrant) *player {
+	if len(pool.entrants) == 0 {
+		return nil
+	}
 	seat := side
 	if side == 1 && (p.whiteRank > 1 || white.games == 0) {
 		seat++
@@ -61,12 +64,12 @@ func (p *pairing) code(c *coder.Coder, pool *pool, side int, white, want *entran
 
 	p.learn(set, chosen, total)
 	p.whiteRank = int(p.features[chosen][0])
-	return pool.entrants[chosen]
+	return pool.entrants[chosen].player
 }
 
 // learn takes one step down the gradient of the code length.
 func (p *pairing) learn(set *weightSet, chosen int, total uint32) {
-	const rate = 2500
+	const rate = 4000
 	unit := uint64(rate) << 32 / uint64(total)
 	for i, chance := range p.chances {
 		step := -int32((uint64(chance)*unit + 1<<31) >> 32)

@@ -46,9 +46,9 @@ func mixConfig(cheap bool, tableBits int) mix.Config {
 // file saves most time on.
 func tableBits(cheap bool, limit int) int {
 	if cheap {
-		return min(max(bits.Len(uint(limit))-4, 14), 18)
+		return min(max(bits.Len(uint(limit))-5, 14), 17)
 	}
-	return min(max(bits.Len(uint(limit))+1, 17), 21)
+	return min(max(bits.Len(uint(limit))-1, 16), 20)
 }
 
 // A pass is the state of one of the two passes over a block. Its methods take
@@ -150,21 +150,21 @@ func clamp[T int | int64](x, limit T) T { return max(-limit, min(limit, x)) }
 func length[T int | int64](x T) uint64 { return uint64(bits.Len64(uint64(abs(x)))) }
 
 // scale is a logarithm with two steps an octave, exact up to 4 and at most 15.
-func scale(x int) int {
-	if x < 4 {
-		return x
-	}
-	n := bits.Len(uint(x))
-	return min(2*n-2+x>>(n-2)&1, 15)
-}
+func scale(x int) int { return signedScale(x) - 15 }
 
 // signedScale maps any number to 0..30, with 15 for zero.
-func signedScale(x int) int {
-	if x < 0 {
-		return 15 - scale(-x)
+func signedScale(x int) int { return int(scales[clamp(x, 255)+255]) }
+
+var scales = func() (scales [511]uint8) {
+	for x := range 256 {
+		s := x
+		if n := bits.Len(uint(x)); x >= 4 {
+			s = 2*n - 2 + x>>(n-2)&1
+		}
+		scales[255+x], scales[255-x] = uint8(15+s), uint8(15-s)
 	}
-	return 15 + scale(x)
-}
+	return scales
+}()
 
 // A record tracks how wrong each of a few predictions has been of late.
 type record [6]uint16

@@ -8,16 +8,18 @@ import (
 
 // A player is a name that the block has shown.
 type player struct {
+	name       *value
 	appearance int      // the latest, in roster.appearances
 	latest     *entrant // where that was
 	entrants   map[*pool]*entrant
 }
 
+var nobody = &player{name: absent}
+
 // An entrant is a player in one event. Ratings are kept here, as a server has
 // one for each speed.
 type entrant struct {
-	player *player
-	name   *value
+	*player
 	pool   *pool
 	seated bool // in pool.entrants
 
@@ -45,7 +47,7 @@ type roster struct {
 
 	// The current game.
 	seats     [2]*entrant
-	nobody    [2]entrant // takes a seat that has no tag
+	vacant    [2]entrant // take the seats that have no tag
 	entered   bool       // pool is this game's
 	sameBoard bool       // the Round tag repeats
 	routes    uint64     // three bits a player
@@ -69,8 +71,8 @@ func (r *roster) init(w *weights) {
 // sitDown starts a game.
 func (r *roster) sitDown() {
 	for side := range r.seats {
-		r.nobody[side] = entrant{name: absent}
-		r.seats[side] = &r.nobody[side]
+		r.vacant[side] = entrant{player: nobody}
+		r.seats[side] = &r.vacant[side]
 	}
 	r.entered, r.sameBoard = false, false
 }
@@ -95,35 +97,31 @@ func (p *headPass) codePlayer(f *field, want *Tag) *value {
 		known = p.players[string(want.Value)]
 	}
 	white := p.seats[0]
-	var e *entrant
 	switch p.codeRoute(f.side, want, known) {
 	case routePool:
-		if len(p.pool.entrants) == 0 {
-			return p.fail()
-		}
-		e = p.pairing.code(p.c, p.pool, f.side, white, known.entrant(p.pool))
+		known = p.pairing.code(p.c, p.pool, f.side, white, known.entrant(p.pool))
 	case routeNew:
 		name := newValue(p.spell(textOf(want), MaxValue, subject{person: true, setting: p.event.hash}))
-		known = &player{}
+		known = &player{name: name}
 		p.players[name.text] = known
-		e = known.enter(p.pool, name)
 	case routeRematch:
-		if white.lastOpponent() == nil {
-			return p.fail()
+		if white.lastOpponent() != nil {
+			known = white.lastOpponent().player
 		}
-		e = white.lastOpponent().player.enter(p.pool, nil)
 	case routeRecent:
-		if known = p.codeRecent(f.side, known); known == nil {
-			return p.fail()
-		}
-		e = known.enter(p.pool, nil)
+		known = p.codeRecent(f.side, known)
 	default:
 		return absent
 	}
-	p.seats[f.side] = e
-	e.player.appearance = len(p.appearances)
-	p.appearances = append(p.appearances, e.player)
-	return e.name
+	if known == nil {
+		return p.fail()
+	}
+	elsewhere := known.latest
+	p.seats[f.side] = known.enter(p.pool)
+	p.weighElsewhere(f.side, elsewhere)
+	known.appearance = len(p.appearances)
+	p.appearances = append(p.appearances, known)
+	return known.name
 }
 
 func (p *headPass) codeRoute(side int, want *Tag, known *player) int {
@@ -184,13 +182,13 @@ func (p *player) entrant(pool *pool) *entrant {
 }
 
 // enter returns the player's entry in a pool, which a first visit makes from
-// their latest one. A new player comes with a name.
-func (p *player) enter(in *pool, name *value) *entrant {
+// their latest one.
+func (p *player) enter(in *pool) *entrant {
 	e := p.entrant(in)
 	if e == nil {
-		e = &entrant{player: p, name: name, pool: in, game: in.games}
+		e = &entrant{player: p, pool: in, game: in.games}
 		if p.latest != nil {
-			e.name, e.standing, e.opponents[0] = p.latest.name, p.latest.standing, p.latest.opponents[0]
+			e.standing, e.opponents[0] = p.latest.standing, p.latest.opponents[0]
 		}
 	}
 	if p.latest != nil && p.latest != e {
@@ -209,7 +207,7 @@ func (e *entrant) lastOpponent() *entrant { return e.opponents[0] }
 // standUp records the game in its players' entries.
 func (p *headPass) standUp() {
 	white, black := p.seats[0], p.seats[1]
-	if white.player == nil || black.player == nil {
+	if white.player == nobody || black.player == nobody {
 		return
 	}
 	pool := p.pool

@@ -28,6 +28,8 @@ type ratings struct {
 	mean     int       // above 1800, in 16ths
 	records  [3]record // for White, for Black, and with the opponent's rating known
 	drifts   uint64    // one bit a known player: whether the rating was off
+	shared   int       // above 0 if a rating goes on from one event to another
+	spurned  [2]int    // what the other answer to that would predict, or 0
 	backward int       // above 0 if the games run from the latest to the earliest
 }
 
@@ -169,27 +171,48 @@ func (p *headPass) newRating(side, rating int) int {
 	return rating
 }
 
+// weighElsewhere serves a player who comes back from another event. Whether
+// events share ratings shows as the block goes on.
+func (p *headPass) weighElsewhere(side int, elsewhere *entrant) {
+	e := p.seats[side]
+	if p.spurned[side] = 0; elsewhere == nil || elsewhere == e || e.games == 0 {
+		return
+	}
+	if p.spurned[side] = p.expected(&elsewhere.standing); p.shared > 0 {
+		p.spurned[side], e.standing = p.expected(&e.standing), elsewhere.standing
+	}
+}
+
+// expected returns the rating that should follow a standing.
+func (r *ratings) expected(s *standing) int {
+	if r.backward > 0 {
+		return s.rating
+	}
+	return s.rating + s.change
+}
+
 // nextRating codes a known player's rating.
 func (p *headPass) nextRating(e *entrant, side, rating int) int {
-	base := e.rating
-	if p.backward <= 0 {
-		base += e.change
-	}
+	base := p.expected(&e.standing)
 	// Where a game's own change is in its rating, this says how large it is.
-	expected := clamp(p.surprise(side)*max(e.factor, 16*16)>>20, 64)
+	gain := clamp(p.surprise(side)*max(e.factor, 16*16)>>20, 64)
 	if p.seats[1-side].rating == 0 {
-		expected = 100 + p.outcome.points(side)
+		gain = 100 + p.outcome.points(side)
 	}
-	state := mix.Hash(bit(e.games == 0), bit(e.change != 0), bit(p.backward > 0))
+	state := mix.Hash(bit(e.games == 0), bit(e.change != 0), bit(p.backward > 0), bit(p.spurned[side] != 0))
 	drift := int(clamp(p.mix.Int(p.c, kindRating, int64(rating-base),
 		mix.Hash(state, p.drifts&3, uint64(p.outcome.points(side))),
 		mix.Hash(state, p.drifts&0xff),
-		mix.Hash(state, uint64(expected), bit(p.drifts&15 != 0)),
+		mix.Hash(state, uint64(gain), bit(p.drifts&15 != 0)),
 		mix.Hash(state, length(e.drift), length(e.factor), uint64(p.outcome.points(side))),
 		mix.Hash(state, uint64(scale(p.pool.games-e.game)), length(e.change), bit(p.drifts&15 != 0)),
 		mix.Hash(state, uint64(side), uint64(clamp(p.seats[0].drift, 32)), uint64(min(e.streak, 1))),
 		mix.Hash(state, p.event.hash)), 2*maxRating))
 	e.drift, p.drifts = drift, p.drifts<<1|bit(drift != 0)
+	if other := p.spurned[side]; other != 0 && other != base {
+		wrong := abs(base+drift-other) < abs(drift)
+		p.shared = clamp(p.shared+2*int(bit(wrong == (p.shared <= 0)))-1, 8)
+	}
 	return base + drift
 }
 

@@ -3,12 +3,15 @@ package tags
 import (
 	"strconv"
 	"strings"
+
+	"github.com/ccompress/ccompress/board"
 )
 
 // references are the texts that a value may repeat: the game's earlier values,
 // and facts of its moves. Each has a code of one byte.
 type references struct {
-	values []reference // the latest last
+	values []reference
+	taken  uint64 // the codes of values, as a set
 	facts  *Facts
 	result [2]*value // the winner and the loser, or nil
 }
@@ -19,11 +22,15 @@ type reference struct {
 }
 
 const (
-	refWinner = 'a' + iota
+	refWinner = 1 + iota
 	refLoser
 	refPlies
-	refFEN
-	refPosition // the FEN without its move counters
+
+	// refFEN is the final position. Its spelling is added to it.
+	refFEN        = 0x10
+	fenShort      = 1 // without the move counters
+	fenAnyPassant = 2 // with an en passant square after every double step
+	fenSpellings  = 4
 
 	// A tag's code comes from its name, so that it means the same in all files.
 	firstTagCode = 0x80
@@ -31,14 +38,21 @@ const (
 
 	maxReferences = 32
 	minReference  = 3
+	maxReference  = 256
 )
 
 func (r *references) reset(facts *Facts) { *r = references{values: r.values[:0], facts: facts} }
 
 func (r *references) add(name, v *value) {
-	if len(v.text) >= minReference && len(r.values) < maxReferences {
-		r.values = append(r.values, reference{firstTagCode | byte(name.hash>>32)%refLastWord, v.text})
+	if len(v.text) < minReference || len(v.text) > maxReference || len(r.values) == maxReferences {
+		return
 	}
+	code := byte(name.hash>>32) % refLastWord
+	for r.taken>>code&1 != 0 {
+		code = (code + 1) % refLastWord
+	}
+	r.taken |= 1 << code
+	r.values = append(r.values, reference{firstTagCode | code, v.text})
 }
 
 func (r *references) resolve(code byte) (string, bool) {
@@ -53,17 +67,29 @@ func (r *references) resolve(code byte) (string, bool) {
 		return "", false
 	case code == refPlies:
 		return strconv.Itoa(len(r.facts.Moves)), true
-	case code == refFEN:
-		return r.facts.Final.FEN(), true
-	case code == refPosition:
-		return strings.Join(strings.Fields(r.facts.Final.FEN())[:4], " "), true
+	case code >= refFEN && code < refFEN+fenSpellings:
+		return finalFEN(r.facts, code-refFEN), true
 	}
 	return "", false
 }
 
+func finalFEN(facts *Facts, spelling byte) string {
+	fields := strings.Fields(facts.Final.FEN())
+	if n := len(facts.Moves); spelling&fenAnyPassant != 0 && n > 0 {
+		from, to := facts.Moves[n-1].From(), facts.Moves[n-1].To()
+		if facts.Final.At(to).Kind() == board.Pawn && abs(int(from)-int(to)) == 16 {
+			fields[3] = ((from + to) / 2).String()
+		}
+	}
+	if spelling&fenShort != 0 {
+		fields = fields[:4]
+	}
+	return strings.Join(fields, " ")
+}
+
 func (r *references) tag(code byte) (string, bool) {
-	for i := len(r.values) - 1; i >= 0; i-- {
-		if v := r.values[i]; v.code == code {
+	for _, v := range r.values {
+		if v.code == code {
 			return v.text, true
 		} else if v.code|refLastWord == code {
 			return lastWord(v.text), true
@@ -79,8 +105,8 @@ func (r *references) whole(text []byte) (byte, bool) {
 	var codes []byte
 	if len(text) <= 4 && span(text, isDigit) == len(text) {
 		codes = []byte{refPlies}
-	} else if len(text) >= 20 && looksLikeFEN(text) {
-		codes = []byte{refPosition, refFEN}
+	} else if looksLikeFEN(text) {
+		codes = []byte{refFEN + fenAnyPassant + fenShort, refFEN + fenAnyPassant, refFEN + fenShort, refFEN}
 	}
 	for _, code := range codes {
 		if s, ok := r.resolve(code); ok && s == string(text) {
@@ -88,13 +114,12 @@ func (r *references) whole(text []byte) (byte, bool) {
 		}
 	}
 	for _, v := range r.values {
-		if len(text) < minReference || !strings.HasSuffix(v.text, string(text)) {
-			continue
-		}
-		for _, code := range [2]byte{v.code, v.code | refLastWord} {
-			if s, _ := r.tag(code); s == string(text) {
-				return code, true
-			}
+		switch start := len(v.text) - len(text); {
+		case start < 0 || len(text) < minReference || v.text[start:] != string(text):
+		case start == 0:
+			return v.code, true
+		case len(lastWord(v.text)) == len(text):
+			return v.code | refLastWord, true
 		}
 	}
 	return 0, false
@@ -103,20 +128,19 @@ func (r *references) whole(text []byte) (byte, bool) {
 // prefix returns the longest reference that is whole words at the start of
 // text, and its length; or 0.
 func (r *references) prefix(text []byte) (code byte, n int) {
-	try := func(candidate byte, s string) {
-		if len(s) > max(n, minReference-1) && hasPrefix(text, s) && (len(s) == len(text) || !isAlnum(text[len(s)])) {
-			if resolved, _ := r.resolve(candidate); resolved == s {
-				code, n = candidate, len(s)
-			}
+	try := func(candidate byte, s string, least int) {
+		if len(s) > n && len(s) >= least && hasPrefix(text, s) && (len(s) == len(text) || !isAlnum(text[len(s)])) {
+			code, n = candidate, len(s)
 		}
 	}
 	for i, v := range r.result {
-		if v != nil {
-			try(refWinner+byte(i), v.text)
+		if v != nil && len(v.text) <= maxReference {
+			try(refWinner+byte(i), v.text, minReference)
 		}
 	}
 	for _, v := range r.values {
-		try(v.code, v.text)
+		try(v.code, v.text, minReference)
+		try(v.code|refLastWord, lastWord(v.text), 2*minReference)
 	}
 	return code, n
 }

@@ -1,6 +1,7 @@
 package tags
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -59,11 +60,18 @@ var roles = map[string]role{
 
 // lower folds ASCII letters only, since Unicode's tables change.
 func lower(s string) string {
-	folded := []byte(s)
-	for i, b := range folded {
-		if isUpper(b) {
-			folded[i] = b + 'a' - 'A'
+	var folded []byte
+	for i := range len(s) {
+		if !isUpper(s[i]) {
+			continue
 		}
+		if folded == nil {
+			folded = []byte(s)
+		}
+		folded[i] += 'a' - 'A'
+	}
+	if folded == nil {
+		return s
 	}
 	return string(folded)
 }
@@ -89,17 +97,32 @@ const spareFields = 16
 
 func roomy(fields, tags int) bool { return fields > min(2*tags+spareFields, MaxTags) }
 
-// align appends each field's tag, or nil, to wants. Tags that find no
-// place are left out.
-func (s *schema) align(wants []*Tag, tags []Tag) []*Tag {
+// A fieldSet holds the fields of a schema that a game has.
+type fieldSet [MaxTags / 64]uint64
+
+// tag returns the tag of field i, or nil.
+func (s *fieldSet) tag(tags []Tag, i int) *Tag {
+	word, mask := i/64, uint64(1)<<(i%64)
+	if s[word]&mask == 0 {
+		return nil
+	}
+	before := bits.OnesCount64(s[word] & (mask - 1))
+	for _, w := range s[:word] {
+		before += bits.OnesCount64(w)
+	}
+	return &tags[before]
+}
+
+// place finds a field for each tag, and reports whether the schema suits them.
+func (s *schema) place(tags []Tag) (present fieldSet, ok bool) {
+	rest := tags
 	for i := range s.fields {
-		if len(tags) > 0 && s.fields[i].name.text == string(tags[0].Name) {
-			wants, tags = append(wants, &tags[0]), tags[1:]
-		} else {
-			wants = append(wants, nil)
+		if len(rest) > 0 && s.fields[i].name.text == string(rest[0].Name) {
+			present[i/64] |= 1 << (i % 64)
+			rest = rest[1:]
 		}
 	}
-	return wants
+	return present, len(rest) == 0 && !roomy(len(s.fields), len(tags))
 }
 
 // codeSchema makes p.schema one that holds the tags, or reports that there are none.
@@ -110,27 +133,19 @@ func (p *headPass) codeSchema(tags []Tag) bool {
 		none
 		cases
 	)
-	which := other
-	if len(tags) == 0 {
+	which, suits := other, false
+	if p.present, suits = p.schema.place(tags); len(tags) == 0 {
 		which = none
-	} else if p.wants = p.schema.align(p.wants[:0], tags); fits(p.wants, len(tags)) {
+	} else if suits {
 		which = same
 	}
 	which = p.mix.Choice(p.c, kindSchema, which, cases, mix.Hash(p.schemaCase, bit(len(p.schema.fields) == 0)))
 	p.schemaCase = uint64(which)
 	if which == other {
 		p.schema = p.newSchema(merge(p.schema, p.codeNames(tags)))
-		p.wants = p.schema.align(p.wants[:0], tags)
+		p.present, _ = p.schema.place(tags)
 	}
 	return which != none
-}
-
-func fits(wants []*Tag, tags int) bool {
-	placed := 0
-	for _, want := range wants {
-		placed += int(bit(want != nil))
-	}
-	return placed == tags && !roomy(len(wants), tags)
 }
 
 // codeNames codes a list of names, each predicted by the two before it.

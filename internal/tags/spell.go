@@ -12,7 +12,7 @@ type subject struct {
 	person         bool   // a player's name
 	terse          bool   // one of the few texts that the topic ever has
 	like           []byte // text that it may borrow from
-	book           *book  // holds texts that it may be
+	labels         shelf  // texts that it may be
 }
 
 // spell codes a text of up to limit bytes, one byte at a time.
@@ -29,7 +29,7 @@ func (p *pass) spell(want []byte, limit int, s subject) string {
 		if s.person {
 			next = p.nameByte(next, &state, len(text), s.setting)
 		} else {
-			next = p.textByte(next, &state, text, &s)
+			next = p.textByte(next, &state, &s)
 		}
 		if next == 0 && p.mix.Flag(p.c, kindStop, len(text) == len(want), 0, 0) {
 			break
@@ -37,6 +37,7 @@ func (p *pass) spell(want []byte, limit int, s subject) string {
 		text = append(text, next)
 		p.budget.bytes--
 		state.advance(text, s.like)
+		s.labels.narrow(next)
 	}
 	return string(text)
 }
@@ -75,7 +76,9 @@ func (s *speller) advance(text, like []byte) {
 	if s.square++; isDigit(b) {
 		s.square += uint64(b) - '1'
 	}
-	s.follow(text, like)
+	if len(like) > 0 {
+		s.follow(text, like)
+	}
 }
 
 // follow keeps the place in the like text, or finds one by the latest bytes.
@@ -112,15 +115,12 @@ func (p *pass) nameByte(b byte, s *speller, n int, setting uint64) byte {
 		mix.Hash(s.last&0xff, setting)))
 }
 
-func (p *pass) textByte(b byte, s *speller, text []byte, about *subject) byte {
+func (p *pass) textByte(b byte, s *speller, about *subject) byte {
 	expected := uint64(0)
 	if s.at < len(about.like) {
 		expected = uint64(about.like[s.at]) + 1
 	}
-	completed := uint64(0)
-	if about.book != nil {
-		completed = about.book.complete(text)
-	}
+	completed := about.labels.context()
 	if p.cheap {
 		context := s.last & 0xffff
 		if about.terse {
@@ -128,7 +128,7 @@ func (p *pass) textByte(b byte, s *speller, text []byte, about *subject) byte {
 		} else if completed != 0 {
 			context = completed << 16
 		} else if s.matched > 3 {
-			context = expected << 32
+			context = expected << 48
 		}
 		return byte(p.mix.Symbol(p.c, kindText, uint32(b), 8, context))
 	}
@@ -140,7 +140,7 @@ func (p *pass) textByte(b byte, s *speller, text []byte, about *subject) byte {
 		s.word+s.classes&15,
 		about.topic+s.prefix,
 		mix.Hash(expected, uint64(scale(s.matched))),
-		mix.Hash(completed, bit(completed == expected)),
+		mix.Hash(completed, bit(completed&511 == expected)),
 		mix.Hash(about.topic, min(s.square, 80), s.classes&15)))
 }
 

@@ -38,9 +38,10 @@ type Head struct {
 	FEN             string
 	Variant         string
 
-	schema *schema
-	values []*value // of schema.early
-	news   news
+	schema  *schema
+	values  []*value // of schema.early
+	news    news
+	present fieldSet // known to an encoder only
 }
 
 // Facts are what a game's movetext shows.
@@ -65,8 +66,8 @@ func New(cheap bool, limit int) *Model {
 
 func newModel(cheap bool, limit, tableBits int, p *priors) *Model {
 	// Each byte is paid for when it is spelled, in a form of up to twice its
-	// length, and again when it is used.
-	m := &Model{budget: budget{bytes: 3 * int64(limit), fields: maxBlockFields}}
+	// length, and again when it is used. A change of encoding may add more.
+	m := &Model{budget: budget{bytes: 4 * int64(limit), fields: maxBlockFields}}
 	config, counters := mixConfig(cheap, tableBits), p.counters(cheap)
 	m.heads.init(config, counters[headPriors], &m.budget, loadWeights(p.pairing))
 	m.tails.init(config, counters[tailPriors], &m.budget, &p.book)

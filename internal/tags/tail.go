@@ -11,7 +11,6 @@ type tailPass struct {
 	head    *Head
 	event   *value
 	players [2]*value
-	wants   []*Tag
 	values  []*value // by field
 	tags    []Tag
 	output  []byte
@@ -19,12 +18,11 @@ type tailPass struct {
 
 func (p *tailPass) init(config mix.Config, priors string, b *budget, book *book) {
 	p.pass.init(config, priors, b)
-	p.book = book
+	p.book, p.labels = book, make([]*value, book.labels())
 }
 
 func (p *tailPass) game(h *Head, tags []Tag, facts *Facts) []Tag {
 	p.recall(h, facts)
-	p.wants = h.schema.align(p.wants[:0], tags)
 	for i := range h.schema.fields {
 		f := &h.schema.fields[i]
 		if f.role.early() {
@@ -33,7 +31,7 @@ func (p *tailPass) game(h *Head, tags []Tag, facts *Facts) []Tag {
 		if p.budget.spent(p.c) {
 			return nil
 		}
-		v := p.field(f, p.wants[i], facts)
+		v := p.field(f, h.present.tag(tags, i), facts)
 		p.values[i] = v
 		p.finish(f, v)
 		if f.side == noSide {
@@ -98,16 +96,17 @@ func ending(h *Head, facts *Facts) [2]uint64 {
 	}
 	mover, moves := int(final.Turn()), facts.Moves
 	n := len(moves)
+	over := (o >= drawn || final.InCheck()) && !final.HasMoves()
 	repeats := n >= 8 && moves[n-1] == moves[n-5] && moves[n-2] == moves[n-6]
 	clock := uint64(0)
 	if left := facts.Clocks[mover]; left >= 0 {
 		clock = 1 + length(left/100)
 	}
-	brief := mix.Hash(uint64(o.points(mover)), bit(final.HasMoves()), bit(n < 2), bit(final.QuietPlies() >= 100),
+	brief := mix.Hash(uint64(o.points(mover)), bit(over), bit(n < 2), bit(final.QuietPlies() >= 100),
 		bit(o == drawn && repeats), bit(o == drawn && final.Occupied().Count() <= 3), (min(clock, 8)+1)/2)
-	detail := mix.Hash(uint64(o.points(mover)), bit(final.HasMoves()), uint64(scale(n/8)), length(h.Base/60), bit(h.Increment > 0))
-	if !final.HasMoves() || clock != 0 {
-		detail = mix.Hash(uint64(o), uint64(mover), bit(final.HasMoves()), bit(final.InCheck()), clock)
+	detail := mix.Hash(uint64(o.points(mover)), bit(over), uint64(scale(n/8)), length(h.Base/60), bit(h.Increment > 0))
+	if over || clock != 0 {
+		detail = mix.Hash(uint64(o), uint64(mover), bit(over), bit(final.InCheck()), clock)
 	}
 	return [2]uint64{brief, detail}
 }

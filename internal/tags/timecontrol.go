@@ -2,17 +2,17 @@ package tags
 
 import "strings"
 
-// ParseTimeControl returns the seconds of the first period and the increment,
+// parseTimeControl returns the seconds of the first period and the increment,
 // or -1 and 0 if text gives none. It reads the standard's forms ("600", "180+2",
 // "40/7200:3600+30", "*60") and words ("15 minutes + 10 seconds", "90m+30s",
 // "G/90;+30"). A number of moves is not a time.
-func ParseTimeControl(text string) (base, increment int) {
+func parseTimeControl(text string) (base, increment int) {
 	const maxSeconds = 100 * secondsInDay
 	base = -1
 	rest := lower(text[:min(len(text), 200)])
 	inMinutes := strings.HasPrefix(rest, "g")
 	for {
-		at := strings.IndexAny(rest, "0123456789")
+		at := strings.IndexFunc(rest, func(r rune) bool { return '0' <= r && r <= '9' })
 		if at < 0 {
 			return base, increment
 		}
@@ -47,13 +47,16 @@ func cutTenths(text string) (tenths int64, rest string) {
 
 // unitOf returns the seconds in the unit that starts word, and whether one does.
 func unitOf(word string) (seconds int64, named bool) {
-	for _, unit := range []struct {
-		prefix  string
-		seconds int64
-	}{{"s", 1}, {"''", 1}, {`\"`, 1}, {"m", 60}, {"'", 60}, {"h", 3600}, {"day", secondsInDay}} {
-		if strings.HasPrefix(word, unit.prefix) {
-			return unit.seconds, true
-		}
+	switch {
+	case word == "":
+	case word[0] == 's' || strings.HasPrefix(word, "''") || strings.HasPrefix(word, `\"`):
+		return 1, true
+	case word[0] == 'm' || word[0] == '\'':
+		return 60, true
+	case word[0] == 'h':
+		return 3600, true
+	case strings.HasPrefix(word, "day"):
+		return secondsInDay, true
 	}
 	return 1, false
 }

@@ -41,7 +41,7 @@ func Train(blocks [][]Game) []byte {
 
 // train makes one mode's priors, of the given sizes for heads and tails.
 func (p *priors) train(cheap bool, priorBits [2]int, blocks [][]Game, books []book) {
-	const tableBits = 21
+	const tableBits = 20
 	config := mixConfig(cheap, tableBits)
 	trainers := [2]*mix.Trainer{mix.NewTrainer(config, priorBits[0]), mix.NewTrainer(config, priorBits[1])}
 	for i, block := range blocks {

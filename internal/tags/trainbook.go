@@ -71,7 +71,7 @@ func addExamples(examples map[scheme][]*example, g *Game) {
 	if _, ok := names["variation"]; !ok && names["opening"] != "" {
 		names["variation"] = ""
 	}
-	positions := positionsOf(nil, &g.Facts)
+	positions := positionsOf(nil, &g.Facts, bookPlies)
 	for stem, name := range names {
 		s := scheme{stem, source}
 		examples[s] = append(examples[s], &example{positions: positions, name: name, inherited: "\x00"})

@@ -18,7 +18,7 @@ type topic struct {
 
 	values, forms dictionary
 	holes         []hole
-	trust         []int // in each naming scheme of the opening book
+	book          *reading // of an opening tag
 }
 
 // observe records a value, and reports whether it differs from the last.
@@ -66,7 +66,7 @@ func (p *pass) general(f *field, want *Tag, owner uint64, about [2]uint64) *valu
 	q := question{field: f, want: want, about: about}
 	keys := [2]uint64{mix.Hash(t.hash, owner), mix.Hash(t.hash, p.previous.hash, 0)}
 	// A constant needs no memory.
-	steady := f.side == noSide && t.run >= 32
+	steady := f.side == noSide && (t.run >= 32 || p.cheap && t.run >= 2 && p.news&newEvent == 0)
 	switch {
 	case f.role == roleEnding:
 		return p.unguessed(&q)

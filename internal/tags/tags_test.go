@@ -1,0 +1,281 @@
+package tags
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/coder"
+)
+
+// newGame makes a game of moves in SAN and alternating names and values.
+func newGame(moves string, pairs ...string) Game {
+	start, final := board.Start(), board.Start()
+	g := Game{Facts: Facts{Start: &start, Final: &final, Clocks: [2]int{-1, -1}}}
+	for _, san := range strings.Fields(moves) {
+		m, err := final.ParseSAN([]byte(san))
+		if err != nil {
+			panic(err)
+		}
+		g.play(m)
+	}
+	for pair := range slices.Chunk(pairs, 2) {
+		g.add(pair[0], pair[1])
+	}
+	return g
+}
+
+func (g *Game) add(name, value string) { g.Tags = append(g.Tags, Tag{[]byte(name), []byte(value)}) }
+
+func (g *Game) play(m board.Move) {
+	g.Facts.Final.Play(m)
+	g.Facts.Moves = append(g.Facts.Moves, m)
+}
+
+func randomGame(r *rand.Rand, plies int) Game {
+	g := newGame("")
+	for range plies {
+		if legal := g.Facts.Final.LegalMoves(nil); len(legal) > 0 {
+			g.play(legal[r.IntN(len(legal))])
+		}
+	}
+	return g
+}
+
+// A mode makes models of one sort.
+type mode struct {
+	cheap  bool
+	priors *priors
+}
+
+func (m mode) model(games []Game) *Model {
+	limit := 0
+	for _, g := range games {
+		for _, tag := range g.Tags {
+			limit += len(tag.Name) + len(tag.Value) + len(`[""]`)
+		}
+	}
+	return newModel(m.cheap, limit, tableBits(m.cheap, limit), m.priors)
+}
+
+func forBothModes(t *testing.T, test func(*testing.T, mode)) {
+	t.Run("full", func(t *testing.T) { test(t, mode{false, readPriors(embeddedPriors)}) })
+	t.Run("cheap", func(t *testing.T) { test(t, mode{true, readPriors(embeddedPriors)}) })
+}
+
+func (m mode) encode(games []Game) (heads, tails []byte) {
+	model, headCoder, tailCoder := m.model(games), coder.NewEncoder(), coder.NewEncoder()
+	var known []*Head
+	for _, g := range games {
+		known = append(known, model.Head(headCoder, g.Tags))
+	}
+	for i, g := range games {
+		model.Tail(tailCoder, known[i], g.Tags, &g.Facts)
+	}
+	return headCoder.Finish(), tailCoder.Finish()
+}
+
+// roundTrip returns the coded size in bytes. Its decoder takes each tail right
+// after its head, unlike the encoder, so no tail may depend on a later head.
+func (m mode) roundTrip(t testing.TB, games []Game) int {
+	t.Helper()
+	heads, tails := m.encode(games)
+	model, headCoder, tailCoder := m.model(games), coder.NewDecoder(heads), coder.NewDecoder(tails)
+	for i, g := range games {
+		h := model.Head(headCoder, nil)
+		got := model.Tail(tailCoder, h, nil, &g.Facts)
+		same := slices.EqualFunc(got, g.Tags, func(a, b Tag) bool { return bytes.Equal(a.Name, b.Name) && bytes.Equal(a.Value, b.Value) })
+		if model.Err() != nil || !same {
+			t.Fatalf("game %d: got %q, want %q (error %v)", i, got, g.Tags, model.Err())
+		}
+		if got, want := exported(h), exported(Describe(g.Tags)); got != want {
+			t.Fatalf("game %d: head %s, want %s", i, got, want)
+		}
+	}
+	return len(heads) + len(tails)
+}
+
+func exported(h *Head) string {
+	return fmt.Sprintf("%v %v %d+%d %q %q %q", h.Names, h.Ratings, h.Base, h.Increment, h.Result, h.FEN, h.Variant)
+}
+
+var (
+	oddNames = []string{
+		"Event", "Site", "Date", "Round", "White", "Black", "Result", "WhiteElo", "BlackElo", "whiteelo", "WHITE",
+		"WhiteRatingDiff", "BlackRatingDiff", "WhiteTitle", "BlackTeam", "TimeControl", "FEN", "Variant",
+		"ECO", "Opening", "Variation", "Termination", "PlyCount", "UTCTime", "", "X", "\x00\xff",
+	}
+	oddValues = []string{
+		"", "?", "-", "*", "1-0", "0-1", "1/2-1/2", "0", "00", "1", "2", "007", "1500", "1512", "4095", "4096",
+		"+0", "-0", "+7", "-12", "+4095", "-4095", "999999999999999999", "9999999999999999999", "1.1", "1.2", "2.1",
+		"0000.01.01", "9999.12.31", "2024.02.31", "2024.13.01", "2024-01-01T23:59:59.099", "00:00:00", "24:00:00",
+		"Player A", "Player B", "Player C", "Player A won", "https://example.org/aB3dE9xZ", "aB3dE9xZ", "180+2",
+		"123e4567-e89b-12d3-a456-426614174000", "\x00", "\x01\x02\x08", "a\x00", "\xff\xfe", "B20",
+		"bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -",
+	}
+)
+
+// oddGames returns games whose tags drift and jump among the awkward cases.
+func oddGames(seed uint64, n int) (games []Game) {
+	r := rand.New(rand.NewPCG(seed, 0))
+	pick := func(from []string) string { return from[r.IntN(len(from))] }
+	names := slices.Clone(oddNames)
+	for range n {
+		if r.IntN(20) == 0 {
+			names = slices.Insert(names, r.IntN(len(names)), pick(oddNames))[1:]
+		}
+		g := randomGame(r, r.IntN(6))
+		if r.IntN(8) == 0 {
+			g.Facts = Facts{}
+		}
+		skip := r.IntN(12)
+		for _, name := range names {
+			switch value := pick(oddValues); {
+			case r.IntN(11) < skip && skip > 6:
+			case r.IntN(6) == 0:
+				g.add(name, value+pick([]string{" ", "", "/"})+pick(oddValues))
+			default:
+				g.add(name, value)
+			}
+		}
+		games = append(games, g)
+	}
+	return games
+}
+
+func TestOddTagsRoundTrip(t *testing.T) {
+	forBothModes(t, func(t *testing.T, m mode) {
+		for seed := range uint64(6) {
+			m.roundTrip(t, oddGames(seed, 200))
+		}
+	})
+}
+
+func TestExtremesRoundTrip(t *testing.T) {
+	var longest, repeated, distinct, crowd []Game
+	for _, name := range []string{"White", "Opening", "FEN", strings.Repeat("n", MaxName)} {
+		for _, unit := range []string{"\x01", "\x00", "1.", "9", "ab"} {
+			longest = append(longest, newGame("", name, strings.Repeat(unit, MaxValue/len(unit))))
+		}
+	}
+	for i := range 12 {
+		var same, other Game
+		for j := range MaxTags - i%2 {
+			same.add("White", fmt.Sprint(j%7))
+			other.add(fmt.Sprint("T", i, "_", j), fmt.Sprint(j))
+		}
+		repeated, distinct = append(repeated, same, Game{}), append(distinct, other)
+	}
+	for i := range 2 * maxPool {
+		crowd = append(crowd, newGame("", "White", fmt.Sprint("P", i), "Black", fmt.Sprint("P", i*i%(i+1)/2)))
+	}
+	forBothModes(t, func(t *testing.T, m mode) {
+		for _, games := range [][]Game{nil, longest, repeated, distinct, crowd} {
+			m.roundTrip(t, games)
+		}
+	})
+}
+
+// The budgets of a decoder must hold the largest block of an encoder.
+func TestFullBlockRoundTrips(t *testing.T) {
+	var wide Game
+	for i := range 2*MaxBlockTags/MaxBlockGames + spareFields - 2 {
+		wide.add(fmt.Sprint("T", i), "")
+	}
+	games := []Game{wide}
+	for i := 1; i < MaxBlockGames; i++ {
+		g := Game{Tags: slices.Clone(wide.Tags[:MaxBlockTags/MaxBlockGames-1])}
+		g.Tags[0].Value = fmt.Append(nil, "a ", i)
+		g.Tags[1].Value = fmt.Append(nil, "b ", i)
+		g.Tags[2].Value = fmt.Append(nil, "c ", i)
+		games = append(games, g)
+	}
+	mode{true, &priors{}}.roundTrip(t, games)
+}
+
+func TestDescribe(t *testing.T) {
+	g := newGame("", "white", "Player A", "White", "Player B", "Black", "?", "WhiteELO", "1850", "BlackElo", "?",
+		"Result", "1-0", "result", "0-1", "TimeControl", "180+2", "Variant", "Chess960", "Fen", "x")
+	want := Head{
+		Names: [2]uint64{Describe(newGame("", "White", "Player A").Tags).Names[0]}, Ratings: [2]int{1850},
+		Base: 180, Increment: 2, Result: "1-0", Variant: "Chess960", FEN: "x",
+	}
+	if got := Describe(g.Tags); exported(got) != exported(&want) || got.Names[0] == 0 {
+		t.Errorf("got %s, want %s", exported(got), exported(&want))
+	}
+}
+
+func TestDecoderKeepsToItsLimit(t *testing.T) {
+	games := slices.Repeat([]Game{newGame("", "Event", strings.Repeat("a", MaxValue))}, 100)
+	heads, _ := mode{false, readPriors(embeddedPriors)}.encode(games)
+	m, c := New(false, 10*MaxValue), coder.NewDecoder(heads)
+	for range games {
+		m.Head(c, nil)
+	}
+	if m.Err() == nil {
+		t.Error("decoded ten times the block's size without an error")
+	}
+}
+
+func FuzzRoundTrip(f *testing.F) {
+	f.Add("Event=A\nWhite=Player A\nWhiteElo=1500\n\nEvent=A\nWhite=Player A\nWhiteElo=1507", false)
+	f.Add("Site=a/aB3dE9xZ\nId=aB3dE9xZ\nDate=2024.01.31 23:59:59\n\nRound=1.1\n\nRound=1.2\nECO=A00", true)
+	f.Fuzz(func(t *testing.T, text string, cheap bool) {
+		var games []Game
+		for section := range strings.SplitSeq(text[:min(len(text), MaxValue)], "\n\n") {
+			g := newGame("e4")
+			for line := range strings.SplitSeq(section, "\n") {
+				if name, value, ok := strings.Cut(line, "="); ok && len(name) <= MaxName && len(g.Tags) < MaxTags {
+					g.add(name, value)
+				}
+			}
+			games = append(games, g)
+		}
+		mode{cheap, readPriors(embeddedPriors)}.roundTrip(t, games)
+	})
+}
+
+// checkDecode decodes any bytes, and holds the result to the package's limits.
+func checkDecode(t *testing.T, heads, tails []byte, cheap bool) {
+	const limit = 1 << 14
+	m, facts := New(cheap, limit), newGame("e4 c5").Facts
+	headCoder, tailCoder := coder.NewDecoder(heads), coder.NewDecoder(tails)
+	size := 0
+	for range 30 {
+		tags := m.Tail(tailCoder, m.Head(headCoder, nil), nil, &facts)
+		if m.Err() != nil {
+			return
+		}
+		for _, tag := range tags {
+			size += len(tag.Name) + len(tag.Value)
+			if len(tags) > MaxTags || len(tag.Name) > MaxName || len(tag.Value) > MaxValue || size > 4*limit {
+				t.Fatalf("decoded past the limits: %q", tags)
+			}
+		}
+	}
+}
+
+func TestDamagedData(t *testing.T) {
+	forBothModes(t, func(t *testing.T, m mode) {
+		r := rand.New(rand.NewPCG(3, 4))
+		games := oddGames(1, 30)
+		heads, tails := m.encode(games)
+		for i := range 200 {
+			streams := [2][]byte{slices.Clone(heads), slices.Clone(tails)}
+			streams[i%2][r.IntN(len(streams[i%2]))] ^= 1 << r.IntN(8)
+			checkDecode(t, streams[0], streams[1], m.cheap)
+		}
+	})
+}
+
+func FuzzDecode(f *testing.F) {
+	for _, cheap := range []bool{false, true} {
+		heads, tails := mode{cheap, readPriors(embeddedPriors)}.encode(oddGames(2, 12))
+		f.Add(heads, tails, cheap)
+	}
+	f.Fuzz(checkDecode)
+}
