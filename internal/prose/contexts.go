@@ -1,9 +1,10 @@
 package prose
 
 // How many contexts predict a symbol. The prior knows all but the first, which
-// depends on the text so far; a cheap model uses the first few.
+// depends on the text so far; long texts and cheap models use the first few.
 const (
 	allContexts   = 12
+	bulkContexts  = 6
 	cheapContexts = 3
 )
 
@@ -69,8 +70,8 @@ func (r *recent) hash(h *contexts, n int, guess uint64) {
 		}
 		h[3] = last(1)
 		h[4] = last(3)
-		h[5] = last(6)
-		h[6] = word
+		h[5] = word
+		h[6] = last(6)
 		h[7] = word + r.words[1]*3
 		h[8] = word + r.words[1]*3 + r.words[2]*5
 		h[9] = word + r.words[2]*5

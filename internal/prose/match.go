@@ -31,16 +31,24 @@ func (m *matcher) push(s symbol, bytes uint64) {
 	m.history = append(m.history, s)
 	m.rolling = m.rolling<<(64/longMatch) + (uint64(s)+1)*golden
 
-	mask := uint64(len(m.short) - 1)
-	short := &m.short[bytes<<(64-8*shortMatch)>>8*golden>>40&mask]
-	long := &m.long[m.rolling*golden>>40&mask]
-	if m.length < longMatch {
-		m.consider(*long)
-		if m.length == 0 {
-			m.consider(*short)
-		}
+	// A long match will soon be found even if most places are passed over.
+	if hash := m.rolling * golden; hash>>62 == 0 {
+		m.visit(m.long, hash, m.length < longMatch)
 	}
-	*short, *long = uint32(len(m.history)), uint32(len(m.history))
+	m.visit(m.short, bytes<<(64-8*shortMatch)>>8*golden, m.length == 0)
+}
+
+// An entry of a match table is an index in history above a check of the hash,
+// which spares most futile reads of history.
+const matchCheckBits = 6
+
+// visit enters the present place in a table, and may try the one it replaces.
+func (m *matcher) visit(table []uint32, hash uint64, try bool) {
+	entry, check := &table[hash>>40&uint64(len(table)-1)], uint32(hash>>32)%(1<<matchCheckBits)
+	if try && *entry%(1<<matchCheckBits) == check {
+		m.consider(*entry >> matchCheckBits)
+	}
+	*entry = uint32(len(m.history))<<matchCheckBits | check
 }
 
 // consider moves to the match that ends at next, if it is the longer.

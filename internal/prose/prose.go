@@ -18,14 +18,14 @@ var ErrDamaged = errors.New("damaged text")
 // A Model holds what has been learned from the texts of one block.
 type Model struct {
 	settings
-	stored string // the mixer's first weights
-	prior  prior
+	stored string // the first weights of the mixer for short texts
 
 	// These are made for the first text, and grow with the texts.
-	tree   *tree
-	tables *tables
-	mixer  *mixer
-	slots  []slot
+	tree        *tree
+	tables      *tables
+	brief, bulk effort
+	effort
+	slots []slot
 	matcher
 
 	recent      recent
@@ -35,17 +35,27 @@ type Model struct {
 	text        []byte
 }
 
+// An effort is a choice of inputs, with the mixer that has learned to weigh them.
+type effort struct {
+	contexts int
+	prior    prior
+	mixer    *mixer
+}
+
+// bulkLength is where a text stops being taken for annotation. The rest of it
+// goes without the prior and the costlier contexts, at twice the speed.
+const bulkLength = 8 * noiseSpan
+
 // settings trade size for speed.
 type settings struct {
-	contexts  int
 	maxSlots  int
 	sureMatch uint32 // from this length, a match is confirmed by one decision
 	rate      int32  // of the mixer's learning
 }
 
 var (
-	fullSettings  = settings{allContexts, 1 << 23, 96, 64}
-	cheapSettings = settings{cheapContexts, 1 << 20, 24, 128}
+	fullSettings  = settings{1 << 22, 64, 64}
+	cheapSettings = settings{1 << 18, 16, 128}
 )
 
 // New returns a model, which costs nothing until it is used. A cheap one is
@@ -55,14 +65,17 @@ func New(cheap bool) *Model { return newModel(cheap, embedded) }
 func newModel(cheap bool, trained string) *Model {
 	cheapWeights, fullWeights, prior := split(trained)
 	if cheap {
-		return &Model{settings: cheapSettings, stored: cheapWeights}
+		return &Model{settings: cheapSettings, stored: cheapWeights, brief: effort{contexts: cheapContexts}}
 	}
-	return &Model{settings: fullSettings, stored: fullWeights, prior: prior}
+	return &Model{settings: fullSettings, stored: fullWeights, brief: effort{contexts: allContexts, prior: prior}}
 }
 
 func (m *Model) start() {
 	m.tree, m.tables = alphabet(), lookup()
-	m.mixer = newMixer(m.contexts, m.stored)
+	m.brief.mixer = newMixer(m.brief.contexts, m.stored)
+	if m.bulk = m.brief; m.brief.contexts > bulkContexts {
+		m.bulk = effort{contexts: bulkContexts, mixer: newMixer(bulkContexts, "")}
+	}
 	m.slots = make([]slot, 1<<12)
 	m.short, m.long = make([]uint32, 1<<8), make([]uint32, 1<<8)
 }
@@ -73,7 +86,7 @@ func (m *Model) Code(c *coder.Coder, text []byte, limit int) ([]byte, error) {
 	if m.slots == nil {
 		m.start()
 	}
-	m.text = m.text[:0]
+	m.text, m.effort = m.text[:0], m.brief
 	noise := false
 	for i := 0; ; i++ {
 		s := endOfText
@@ -82,6 +95,9 @@ func (m *Model) Code(c *coder.Coder, text []byte, limit int) ([]byte, error) {
 		}
 		if i%noiseSpan == 0 && i > 0 {
 			noise = c.Bit(isNoise(text[min(i, len(text)):]), noiseChance)
+			if i == bulkLength {
+				m.effort = m.bulk
+			}
 		}
 		s = m.codeSymbol(c, s, noise)
 		m.push(s)
@@ -191,7 +207,7 @@ func (m *Model) push(s symbol) {
 	if len(m.slots) < m.maxSlots && len(m.slots) < 8*m.contexts*m.mixed {
 		m.slots = doubled(m.slots)
 	}
-	if len(m.short) < m.maxSlots/4 && len(m.short) < 2*len(m.history) {
+	if len(m.short) < min(m.maxSlots, 1<<20) && len(m.short) < 2*len(m.history) {
 		m.short, m.long = doubled(m.short), doubled(m.long)
 	}
 }

@@ -31,8 +31,10 @@ func Train(texts [][]byte) []byte {
 			seen = append(seen, run...)
 		}
 	}
-	data := trainMixer(&Model{settings: cheapSettings}, unseen)
-	data = append(data, trainMixer(&Model{settings: fullSettings, prior: prior(trainPrior(seen))}, unseen)...)
+	data := trainMixer(newModel(true, ""), unseen)
+	full := newModel(false, "")
+	full.brief.prior = prior(trainPrior(seen))
+	data = append(data, trainMixer(full, unseen)...)
 	return append(data, trainPrior(texts)...)
 }
 
@@ -48,7 +50,8 @@ func distinct(texts [][]byte) [][]byte {
 
 // trainMixer codes each run with a model like blank, handing the weights on.
 func trainMixer(blank *Model, runs [][][]byte) []byte {
-	stored := newMixer(blank.contexts, "").appendTo(nil, blank.contexts)
+	n := blank.brief.contexts
+	stored := newMixer(n, "").appendTo(nil, n)
 	for _, speed := range []int32{8, 4, 1} {
 		for pair := range slices.Chunk(runs, 2) {
 			m := *blank
@@ -58,7 +61,7 @@ func trainMixer(blank *Model, runs [][][]byte) []byte {
 			for _, text := range slices.Concat(pair...) {
 				m.Code(c, text, len(text)) // encoding cannot fail
 			}
-			stored = m.mixer.appendTo(nil, m.contexts)
+			stored = m.brief.mixer.appendTo(nil, n)
 		}
 	}
 	return stored
