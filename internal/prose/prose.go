@@ -54,8 +54,8 @@ type settings struct {
 }
 
 var (
-	fullSettings  = settings{1 << 22, 64, 64}
-	cheapSettings = settings{1 << 18, 16, 128}
+	fullSettings  = settings{1 << 22, 64, 48}
+	cheapSettings = settings{1 << 19, 20, 128}
 )
 
 // New returns a model, which costs nothing until it is used. A cheap one is

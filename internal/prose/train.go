@@ -11,14 +11,16 @@ import (
 )
 
 const (
-	priorLines     = 35_000  // of 32 bytes
-	candidateLines = 1 << 21 // room for nearly all contexts of the samples
-	runLength      = 300     // texts that are kept together, as one block's might be
+	priorLines = 32_000 // of 32 bytes
+	spareLines = 64     // candidates for each, which is room for nearly all contexts
+	runLength  = 300    // texts that are kept together, as one block's might be
 )
 
 // Train returns the contents of prior.bin, given comments in the order of
 // their files.
-func Train(texts [][]byte) []byte {
+func Train(texts [][]byte) []byte { return train(texts, priorLines) }
+
+func train(texts [][]byte, lines int) []byte {
 	texts = distinct(texts)
 
 	// The mixers must learn how far the prior holds on texts it has not seen.
@@ -33,9 +35,9 @@ func Train(texts [][]byte) []byte {
 	}
 	data := trainMixer(newModel(true, ""), unseen)
 	full := newModel(false, "")
-	full.brief.prior = prior(trainPrior(seen))
+	full.brief.prior = prior(trainPrior(seen, lines))
 	data = append(data, trainMixer(full, unseen)...)
-	return append(data, trainPrior(texts)...)
+	return append(data, trainPrior(texts, lines)...)
 }
 
 func distinct(texts [][]byte) [][]byte {
@@ -83,19 +85,19 @@ func (f *feature) worth() float32 {
 
 // trainPrior fits a model with room for every context, keeps the best feature
 // for each entry of the prior, and fits those again.
-func trainPrior(texts [][]byte) []byte {
+func trainPrior(texts [][]byte, lines int) []byte {
 	texts = slices.Clone(texts)
 	random := rand.New(rand.NewPCG(1, 1))
 	shuffle := func() [][]byte {
 		random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
 		return texts
 	}
-	candidates := make([]feature, 16*candidateLines)
+	candidates := make([]feature, 16*spareLines*lines)
 	fit(candidates, shuffle(), true)
 
-	kept := make([]feature, 16*priorLines)
+	kept := make([]feature, 16*lines)
 	for _, f := range candidates {
-		i, _ := entry(f.hash, uint32(f.node), priorLines)
+		i, _ := entry(f.hash, uint32(f.node), lines)
 		if f.count > 1 && (kept[i].count == 0 || f.worth() > kept[i].worth()) {
 			kept[i] = f
 		}
@@ -103,20 +105,26 @@ func trainPrior(texts [][]byte) []byte {
 	for i := range kept {
 		kept[i].weight, kept[i].squares = 0, 0
 	}
-	for range Epochs {
+	for range epochs {
 		fit(kept, shuffle(), false)
 	}
 
 	var out []byte
 	for _, f := range kept {
-		_, check := entry(f.hash, uint32(f.node), priorLines)
+		_, check := entry(f.hash, uint32(f.node), lines)
 		steps := max(-63, min(63, math.Round(float64(f.weight)*256/weightStep)))
 		out = binary.LittleEndian.AppendUint16(out, uint16(int16(steps))<<9|check)
 	}
 	return out
 }
 
-var Epochs, Rate, Damp, Decay = 2, float32(0.3), float32(0.5), float32(0.01)
+// The settings of Adagrad.
+const (
+	epochs  = 2
+	rate    = 0.45
+	damping = 0.5
+	decay   = 0.3
+)
 
 // fit makes one pass of Adagrad. If admit is set, new contexts take the
 // entries that are free or were used only once.
@@ -140,7 +148,7 @@ func fit(table []feature, texts [][]byte, admit bool) {
 		for _, f := range active {
 			f.count = min(f.count, math.MaxUint16-1) + 1
 			f.squares += miss * miss
-			f.weight += Rate * (miss - Decay*f.weight/float32(f.count)) / float32(math.Sqrt(float64(f.squares+Damp)))
+			f.weight += rate * (miss - decay*f.weight/float32(f.count)) / float32(math.Sqrt(float64(f.squares+damping)))
 		}
 	})
 }

@@ -1,0 +1,112 @@
+package comments
+
+import (
+	"strings"
+
+	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/coder"
+)
+
+// A list of marks is such as "Gd4,Re5" in %csl, or "Ge2e4,Rd8h4" in %cal.
+const (
+	markColors = "GRYB"
+	maxMarks   = 64
+
+	arrowWeights = 2 + 3*256
+)
+
+// markSize returns the length of one mark.
+func markSize(kind byte) int { return 3 + 2*btoi(kind == holeArrows) }
+
+// marksLength returns the length of the list that text starts with.
+func marksLength(text []byte, kind byte) int {
+	size, length := markSize(kind), 0
+	for i := 0; i+size <= len(text) && i < maxMarks*(size+1); i += size + 1 {
+		mark := text[i : i+size]
+		if i > 0 && text[i-1] != ',' || strings.IndexByte(markColors, mark[0]) < 0 || !isSquare(mark[1:]) || !isSquare(mark[size-2:]) {
+			break
+		}
+		length = i + size
+	}
+	return length
+}
+
+func isSquare(text []byte) bool { return text[0]-'a' < 8 && text[1]-'1' < 8 }
+
+func (m *Model) codeMarks(c *coder.Coder, h *hole, v *field) {
+	if m.place.After == nil {
+		return // only in damaged data
+	}
+	size, rest := markSize(h.kind), v.marks
+	color, from, to := len(markColors), noSquare, noSquare
+	var used board.Bitboard
+	for n := uint64(1); ; n++ {
+		mark := [...]byte{markColors[0], 'a', '1', 'a', '1'}
+		copy(mark[:size], rest)
+		rest = rest[min(size+1, len(rest)):]
+
+		color = m.mix.Choice(c, kindColor, strings.IndexByte(markColors, mark[0]), len(markColors), uint64(color)<<8|uint64(h.kind))
+		mark[0] = markColors[color]
+		from = m.codeSquare(c, mark[1:3], size-3, noSquare, [2]board.Square{from, to}, used)
+		if h.kind == holeArrows {
+			to = m.codeSquare(c, mark[3:5], 1, from, [2]board.Square{from, to}, used)
+			used |= to.Bit()
+		}
+		used |= from.Bit()
+
+		more := n < maxMarks && m.mix.Flag(c, kindMoreMarks, len(rest) > 0, min(n, 6)<<8|uint64(h.kind))
+		if c.Decoding() {
+			m.out = append(append(m.out, mark[:size]...), ","[:btoi(more)]...)
+		}
+		if !more {
+			return
+		}
+	}
+}
+
+const noSquare board.Square = 64
+
+// codeSquare codes the square named in text, in place. role is 0 for a marked
+// square, 1 for the head of an arrow that starts at tail, and 2 for its tail.
+func (m *Model) codeSquare(c *coder.Coder, text []byte, role int, tail board.Square, last [2]board.Square, used board.Bitboard) board.Square {
+	p := &m.place.After.Position
+	var reach, lines board.Bitboard
+	if tail != noSquare {
+		lines = board.RookAttacks(tail, 0) | board.BishopAttacks(tail, 0) | board.KnightAttacks(tail)
+		if piece := p.At(tail); piece != board.NoPiece {
+			reach = piece.Attacks(tail, p.Occupied())
+		}
+	}
+	played := [3]board.Move{m.place.Move}
+	if !m.place.Variation {
+		copy(played[1:], m.game.Moves[min(m.place.Ply, len(m.game.Moves)):])
+	}
+
+	options := m.arrows.offer(64)
+	for s := range noSquare {
+		piece, moved := p.At(s), 0
+		for _, move := range played {
+			moved = moved*3 + btoi(move != board.NoMove)*(btoi(s == move.From())+2*btoi(s == move.To() && s != move.From()))
+		}
+		f := traitList{traits: &options[s].traits, size: 2 + role*256}
+		f.add(int(piece.Kind())*2+btoi(piece != board.NoPiece && piece.Color() == p.Turn()), 16)
+		f.add(moved*2+btoi(tail == played[1].From()), 54)
+		f.add(btoi(s == last[0])+2*btoi(s == last[1])+4*btoi(used.Has(s)), 8)
+		f.add(btoi(reach.Has(s))+2*btoi(lines.Has(s))+4*int(p.At(tail%64).Kind())*btoi(role == 1), 32)
+		f.add(distance(s, tail)*2+btoi(s.File() == tail.File()), 20)
+		f.add(distance(s, last[0]), 10)
+		f.add(distance(s, played[0].To()), 10)
+		f.add(min(p.Attackers(s, p.Occupied()).Count(), 4)*8+min(distance(s, p.King(p.Turn())), 7), 40)
+	}
+	s := board.Square(m.arrows.code(c, int(board.NewSquare(int(text[0]-'a'), int(text[1]-'1'))), 1))
+	text[0], text[1] = 'a'+byte(s.File()), '1'+byte(s.Rank())
+	return s
+}
+
+// distance counts a king's steps, and is 8 from noSquare.
+func distance(a, b board.Square) int {
+	if b == noSquare {
+		return 8
+	}
+	return max(a.File()-b.File(), b.File()-a.File(), a.Rank()-b.Rank(), b.Rank()-a.Rank())
+}

@@ -1,0 +1,210 @@
+package comments
+
+import (
+	"bytes"
+	"strconv"
+
+	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/rank"
+)
+
+const maxLineLength = 255
+
+// A lineField is a run of legal moves, parted by single spaces.
+type lineField struct {
+	anchor   anchor
+	back     int // how many plies before the trail's end it starts, if it starts there
+	notation notation
+	moves    []board.Move
+}
+
+// An anchor is the position from which a line starts.
+type anchor uint8
+
+const (
+	beforeMove anchor = iota
+	afterMove
+	beforeLastMove // where an engine pondered
+	onTrail
+	anchors
+)
+
+// A trail holds the positions that the lines of a comment have led through,
+// so that a line can go on from an earlier one or branch off it.
+type trail []rank.Line
+
+const maxTrail = 2 * maxLineLength
+
+// origin returns where a line starts, or nil if there is no such position.
+func (m *Model) origin(t trail, a anchor, back int) *rank.Line {
+	switch {
+	case a == beforeMove:
+		return m.place.Before
+	case a == afterMove:
+		return m.place.After
+	case a == beforeLastMove:
+		return m.lines.beforeLast(m)
+	case 0 <= back && back < len(t):
+		return &t[len(t)-1-back]
+	}
+	return nil
+}
+
+// branch returns the trail that ends at the origin of l.
+func (t trail) branch(origin *rank.Line, l *lineField) trail {
+	if l.anchor == onTrail && len(t) < maxTrail {
+		return t[:len(t)-l.back]
+	}
+	return append(t[:0], *origin)
+}
+
+func (t trail) play(move board.Move) trail {
+	t = append(t, t[len(t)-1])
+	t[len(t)-1].Play(move)
+	return t
+}
+
+// A notation is a way to write a line.
+type notation uint8
+
+const (
+	plainSAN    notation = iota // Nf6 Nc3
+	tightSAN                    // 2...Nf6 3.Nc3
+	spacedSAN                   // 2... Nf6 3. Nc3
+	mixedSAN                    // 2...Nf6 3. Nc3
+	plainUCI                    // g8f6 b1c3
+	chess960UCI                 // castling as the king taking its rook
+	notations
+)
+
+// appendMove appends the i-th move of a line, with what goes before it.
+func (n notation) appendMove(dst []byte, p *board.Position, move board.Move, i int) []byte {
+	dst = n.appendLead(dst, p, i)
+	if n >= plainUCI {
+		return move.AppendUCI(dst, n == chess960UCI)
+	}
+	return p.AppendSAN(dst, move)
+}
+
+func (n notation) appendLead(dst []byte, p *board.Position, i int) []byte {
+	if i > 0 {
+		dst = append(dst, ' ')
+	}
+	white := p.Turn() == board.White
+	if n == plainSAN || n >= plainUCI || i > 0 && !white {
+		return dst
+	}
+	dst = append(strconv.AppendInt(dst, int64(p.MoveNumber()), 10), "..."[:3-2*btoi(white)]...)
+	if n == spacedSAN || n == mixedSAN && white {
+		dst = append(dst, ' ')
+	}
+	return dst
+}
+
+// looksLikeLine is a quick test that spares most words and numbers a parse.
+func looksLikeLine(text []byte) bool {
+	if isDigit(text[0]) {
+		text = bytes.TrimLeft(text[:min(len(text), 16)], "0123456789")
+		if len(text) == 0 || text[0] != '.' {
+			return false
+		}
+		text = bytes.TrimLeft(text, ". ")
+	}
+	word := text[:moveLength(text)]
+	return len(word) >= 2 && isLetter(word[0]) && bytes.ContainsAny(word, "12345678-")
+}
+
+// moveLength returns the length of the word that text starts with, as far as a
+// move could reach.
+func moveLength(text []byte) int {
+	n := 0
+	for n < min(len(text), 8) {
+		switch b := text[n]; {
+		case b == '+' || b == '#':
+			return n + 1
+		case isLetter(b) || isDigit(b):
+		case n+1 < len(text) && (b == '=' && isLetter(text[n+1]) || b == '-' && text[n+1] == 'O'):
+		default:
+			return n
+		}
+		n++
+	}
+	return n
+}
+
+// parseLine finds the reading of text as a line that takes in most of it.
+func (m *Model) parseLine(text []byte, g greed, best *lineField) (length int) {
+	s := &m.split
+	first, last := plainSAN, plainSAN
+	switch {
+	case isDigit(text[0]):
+		first, last = tightSAN, mixedSAN
+	case len(text) >= 4 && isSquare(text) && isSquare(text[2:]):
+		first, last = plainUCI, chess960UCI
+	}
+	start := len(s.moves)
+	for a := range anchors {
+		l := lineField{anchor: a}
+		if a == onTrail && first == tightSAN {
+			l.back = s.trail.pliesSince(text)
+		}
+		origin := m.origin(s.trail, a, l.back)
+		for l.notation = first; origin != nil && l.notation <= last; l.notation++ {
+			end := len(s.moves)
+			n := s.readLine(text, origin.Position, l.notation)
+			// A move may be legal here and two plies back. It is the one pondered if it was foretold.
+			if n > length || n > 0 && n == length && a == beforeLastMove && m.foretold(origin, s.moves[end]) {
+				s.moves = append(s.moves[:start], s.moves[end:]...)
+				*best, length = l, n
+			} else {
+				s.moves = s.moves[:end]
+			}
+		}
+	}
+	// In prose, a lone "e4" is more often a square than a move.
+	if length == 0 || g == proseFields && length == 2 {
+		return 0
+	}
+	best.moves = s.moves[start:]
+	s.trail = s.trail.branch(m.origin(s.trail, best.anchor, best.back), best)
+	for _, move := range best.moves {
+		s.trail = s.trail.play(move)
+	}
+	return length
+}
+
+// pliesSince returns how far before the trail's end the numbered move that
+// text starts with would be played.
+func (t trail) pliesSince(text []byte) int {
+	number, _, n := parseNumber(text)
+	if len(t) == 0 || number > 1e9 {
+		return -1
+	}
+	p := &t[len(t)-1].Position
+	black := bytes.HasPrefix(text[n:], []byte("..."))
+	return 2*(p.MoveNumber()-int(number/one)) + int(p.Turn()) - btoi(black)
+}
+
+// readLine appends to s.moves as many moves as text spells exactly in a
+// notation, and returns their length.
+func (s *splitter) readLine(text []byte, p board.Position, n notation) (length int) {
+	for i := range maxLineLength {
+		rest := text[length:]
+		s.scratch = n.appendLead(s.scratch[:0], &p, i)
+		if !bytes.HasPrefix(rest, s.scratch) {
+			break
+		}
+		lead := len(s.scratch)
+		end := lead + moveLength(rest[lead:])
+		move, err := p.ParseSAN(rest[lead:end])
+		if err != nil {
+			break
+		}
+		if s.scratch = n.appendMove(s.scratch[:0], &p, move, i); !bytes.Equal(s.scratch, rest[:end]) {
+			break
+		}
+		p.Play(move)
+		s.moves, length = append(s.moves, move), length+end
+	}
+	return length
+}

@@ -1,0 +1,119 @@
+package comments
+
+import (
+	_ "embed"
+	"encoding/binary"
+	"slices"
+	"sync"
+
+	"github.com/ccompress/ccompress/internal/mix"
+)
+
+// embedded is what a Trainer made from sample files: the weights of the nets
+// and choosers as 16-bit numbers, then the priors of the two mix models.
+//
+//go:embed priors.bin
+var embedded string
+
+// priors holds what a Model starts from.
+type priors struct {
+	clock, eval   netWeights
+	lines, arrows []int32
+	cheap, full   string
+}
+
+type netWeights struct{ rows, nodes []vector }
+
+var embeddedPriors = sync.OnceValue(func() *priors { return loadPriors(embedded) })
+
+const (
+	cheapPriorBits = 14
+	fullPriorBits  = 15
+)
+
+func mixConfig(cheap bool) mix.Config {
+	if cheap {
+		return mix.Config{Kinds: int(kinds), Contexts: 11, TableBits: 16, Cheap: true}
+	}
+	return mix.Config{Kinds: int(kinds), Contexts: 11, TableBits: 20}
+}
+
+func blankPriors() *priors {
+	return &priors{
+		clock:  netWeights{make([]vector, clockRows), make([]vector, clockFamilies*familyNodes)},
+		eval:   netWeights{make([]vector, evalRows), make([]vector, evalFamilies*familyNodes)},
+		lines:  make([]int32, chooserWeights),
+		arrows: make([]int32, arrowWeights),
+	}
+}
+
+// weights visits all weights in the order they are stored, with the number of
+// low bits that storing drops.
+func (p *priors) weights(visit func(weights []int32, shift int)) {
+	for _, vectors := range [][]vector{p.clock.rows, p.clock.nodes, p.eval.rows, p.eval.nodes} {
+		for i := range vectors {
+			visit(vectors[i][:], 5)
+		}
+	}
+	visit(p.lines, 6)
+	visit(p.arrows, 6)
+}
+
+// loadPriors takes empty data for an untrained model.
+func loadPriors(data string) *priors {
+	p := blankPriors()
+	if data == "" {
+		return p
+	}
+	p.weights(func(weights []int32, shift int) {
+		for i := range weights {
+			weights[i] = (int32(data[2*i]) | int32(int8(data[2*i+1]))<<8) << shift
+		}
+		data = data[2*len(weights):]
+	})
+	p.cheap, p.full = data[:2<<cheapPriorBits], data[2<<cheapPriorBits:]
+	return p
+}
+
+func (p *priors) marshal() []byte {
+	var data []byte
+	p.weights(func(weights []int32, shift int) {
+		for _, w := range weights {
+			data = binary.LittleEndian.AppendUint16(data, uint16(max(-1<<15, min((w+1<<shift/2)>>shift, 1<<15-1))))
+		}
+	})
+	return append(append(data, p.cheap...), p.full...)
+}
+
+// frozen returns a net that shares the weights and does not learn.
+func (w netWeights) frozen() net { return net{rows: w.rows, nodes: w.nodes} }
+
+var RowRate, NodeRate int64 = 60, 120
+
+// learning returns a net with its own copy of the weights.
+func (w netWeights) learning() net {
+	return net{rows: slices.Clone(w.rows), nodes: slices.Clone(w.nodes), rowRate: RowRate, nodeRate: NodeRate}
+}
+
+func (m *Model) start() {
+	p := m.priors()
+	m.state = &state{
+		series:        map[uint64]*series{},
+		clockFormat:   newFormat(clockGrids, wholes, style{colons: 2}),
+		elapsedFormat: newFormat(clockGrids, wholes, style{colons: 2}),
+		evalFormat:    newFormat(clockGrids, hundredths, style{decimals: 1}),
+	}
+	m.shapes.start()
+	m.lines.weights, m.arrows.weights = slices.Clone(p.lines), slices.Clone(p.arrows)
+	if m.cheap {
+		m.mix = mix.New(mixConfig(true), p.cheap)
+		m.clocks.counters, m.evals.counters = m.mix, m.mix
+		return
+	}
+	m.mix = mix.New(mixConfig(false), p.full)
+	m.clocks.net, m.evals.net = p.clock.learning(), p.eval.learning()
+	if m.trainer != nil {
+		m.clocks.examples, m.evals.examples = &m.trainer.clocks, &m.trainer.evals
+		m.clocks.rowRate, m.evals.rowRate = 0, 0
+	}
+}

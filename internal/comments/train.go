@@ -1,0 +1,113 @@
+package comments
+
+import (
+	"math/rand/v2"
+
+	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/mix"
+	"github.com/ccompress/ccompress/internal/moves"
+	"github.com/ccompress/ccompress/internal/prose"
+)
+
+// A Trainer makes the priors of this package and of package prose. Encode each
+// sample block twice, with a cheap Model and with a full one, one model at a
+// time. Blocks of a few hundred kilobytes, from each source in turn, are best.
+type Trainer struct {
+	priors        *priors
+	cheap, full   *mix.Trainer
+	last          *Model
+	clocks, evals examples
+	texts         [][]byte
+}
+
+// NewTrainer returns a Trainer that has seen nothing.
+func NewTrainer() *Trainer {
+	return &Trainer{
+		priors: blankPriors(),
+		cheap:  mix.NewTrainer(mixConfig(true), cheapPriorBits),
+		full:   mix.NewTrainer(mixConfig(false), fullPriorBits),
+	}
+}
+
+// Model is like New, but the trainer learns from what the model encodes.
+func (t *Trainer) Model(text *prose.Model, sideline *moves.Sideline, cheap bool) *Model {
+	t.learn()
+	t.last = New(text, sideline, cheap)
+	t.last.priors, t.last.trainer = t.current, t
+	return t.last
+}
+
+// learn takes in what the last model has seen.
+func (t *Trainer) learn() {
+	switch m := t.last; {
+	case m == nil || m.state == nil:
+	case m.cheap:
+		t.cheap.Learn(m.mix)
+	default:
+		t.full.Learn(m.mix)
+		t.priors.lines, t.priors.arrows = m.lines.weights, m.arrows.weights
+	}
+	t.last = nil
+}
+
+func (t *Trainer) current() *priors {
+	t.priors.cheap, t.priors.full = t.cheap.Snapshot(), t.full.Snapshot()
+	return t.priors
+}
+
+// Priors ends the training, and returns the contents of priors.bin.
+func (t *Trainer) Priors() []byte {
+	t.learn()
+	t.clocks.fit(t.priors.clock)
+	t.evals.fit(t.priors.eval)
+	return t.current().marshal()
+}
+
+// ProsePrior returns the contents of package prose's prior.bin.
+func (t *Trainer) ProsePrior() []byte { return prose.Train(t.texts) }
+
+// examples holds what a net was shown and what it then had to decide.
+type examples struct {
+	starts []uint32
+	// Each is its number of rows, the rows, then twice the node of each
+	// decision, plus one if it was true.
+	data []uint16
+}
+
+func (e *examples) begin(rows []uint16) {
+	e.starts = append(e.starts, uint32(len(e.data)))
+	e.data = append(append(e.data, uint16(len(rows))), rows...)
+}
+
+func (e *examples) add(node int, bit bool) { e.data = append(e.data, uint16(2*node+btoi(bit))) }
+
+var Steps, FitRow, FitNode int64 = 3_000_000, 400, 400
+
+// fit trains a net from scratch on examples drawn at random, at a falling rate.
+func (e *examples) fit(w netWeights) {
+	if len(e.starts) == 0 {
+		return
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, vectors := range [][]vector{w.rows, w.nodes} {
+		for i := range vectors {
+			for j := range vectors[i] {
+				vectors[i][j] = random.Int32N(1<<12) - 1<<11
+			}
+		}
+	}
+	n, c := w.frozen(), coder.NewEncoder()
+	starts := append(e.starts, uint32(len(e.data)))
+	steps := min(Steps, 8*int64(len(e.starts)))
+	for step := range steps {
+		n.rowRate, n.nodeRate = 1+FitRow*(steps-step)/steps, 1+FitNode*(steps-step)/steps
+		i := random.IntN(len(e.starts))
+		example := e.data[starts[i]:starts[i+1]]
+		n.features.n = copy(n.features.rows[:], example[1:1+example[0]])
+		n.look()
+		for _, decision := range example[1+example[0]:] {
+			n.decide(c, int(decision/2), decision&1 == 1)
+		}
+		n.learn()
+	}
+}
