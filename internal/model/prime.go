@@ -1,0 +1,118 @@
+package model
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"iter"
+	"math/rand/v2"
+
+	"github.com/ccompress/ccompress/internal/comments"
+	"github.com/ccompress/ccompress/internal/mix"
+	"github.com/ccompress/ccompress/internal/moves"
+	"github.com/ccompress/ccompress/internal/tags"
+)
+
+//go:embed priors.bin
+var priors string
+
+const priorBits = 14
+
+// A PriorsFile is a file that a model embeds.
+type PriorsFile struct {
+	Path string // from the module's root, with slashes
+	Data []byte
+}
+
+// Prime makes the priors of all models from sample files, each of one source.
+// The models learn from how surprising the embedded rankers find each move, so
+// prime again after changing those.
+func Prime(ctx context.Context, samples [][]byte) ([]PriorsFile, error) {
+	var files []PriorsFile
+	for _, prime := range []func(context.Context, [][]byte) ([]PriorsFile, error){primeLayout, primeTags, primeComments} {
+		more, err := prime(ctx, samples)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, more...)
+	}
+	return files, nil
+}
+
+// blocksInTurn takes a block of each sample in turn, up to the given number of
+// rounds, so that no source has the last word. The blocks of a large sample are
+// spread evenly over it. The sizes take turns too.
+func blocksInTurn(samples [][]byte, rounds int, sizes ...int) iter.Seq[*Block] {
+	return func(yield func(*Block) bool) {
+		rests := append([][]byte(nil), samples...)
+		for round := range rounds {
+			size := sizes[round%len(sizes)]
+			for i, rest := range rests {
+				if len(rest) == 0 {
+					continue
+				}
+				b := NewCutter(size).Cut(rest)
+				if len(b.Starts) > 0 && !yield(b) {
+					return
+				}
+				step := len(b.Text)
+				if share := len(rest) / (rounds - round); share > 2*size {
+					step = len(NewCutter(share).Cut(rest).Text)
+				}
+				rests[i] = rest[step:]
+			}
+		}
+	}
+}
+
+func primeLayout(ctx context.Context, samples [][]byte) ([]PriorsFile, error) {
+	trainer := mix.NewTrainer(mixConfig, priorBits)
+	// Priors matter most to small files.
+	random := rand.New(rand.NewPCG(1, 1))
+	for b := range blocksInTurn(samples, 48, 100<<10, 4<<10, 12<<10, 40<<10) {
+		if len(b.Text) < 16<<10 && random.IntN(3) == 0 {
+			b = NewCutter(2 * 16 << 10).Cut(respell(b, randomDialect(random)))
+		}
+		e := newEncoder(ctx, moves.Net(nil), b)
+		e.text.mix = mix.New(mixConfig, trainer.Snapshot())
+		if _, err := e.encode(); err != nil {
+			return nil, err
+		}
+		trainer.Learn(e.text.mix)
+	}
+	return []PriorsFile{{"internal/model/priors.bin", []byte(trainer.Snapshot())}}, nil
+}
+
+func primeTags(ctx context.Context, samples [][]byte) ([]PriorsFile, error) {
+	var blocks [][]tags.Game
+	for b := range blocksInTurn(samples, 64, 700<<10) {
+		e := newEncoder(ctx, moves.Fast(nil), b)
+		var games []tags.Game
+		e.text.observeTags = func(g tags.Game) { games = append(games, g) }
+		if _, err := e.encode(); err != nil {
+			return nil, err
+		}
+		blocks = append(blocks, games)
+	}
+	return []PriorsFile{{"internal/tags/priors.bin", tags.Train(blocks)}}, nil
+}
+
+func primeComments(ctx context.Context, samples [][]byte) ([]PriorsFile, error) {
+	trainer := comments.NewTrainer()
+	for _, codec := range []moves.Codec{moves.Fast(nil), moves.Net(nil)} {
+		for b := range blocksInTurn(samples, 64, 300<<10) {
+			if !bytes.Contains(b.plain, []byte("{")) {
+				continue
+			}
+			e := newEncoder(ctx, codec, b)
+			e.text.comments = trainer.Model(e.text.prose, e.text.sideline, codec.Cheap())
+			if _, err := e.encode(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return []PriorsFile{
+		{"internal/comments/priors.bin", trainer.Priors()},
+		{"internal/prose/prior.bin", trainer.ProsePrior()},
+	}, nil
+}
