@@ -36,7 +36,7 @@ nfpms:
     priority: optional
     license: MIT
     homepage: https://github.com/ccompress/ccompress
-    maintainer: The ccompress authors <ccompress@users.noreply.github.com>
+    maintainer: The ccompress authors <maintainers@ccompress.example>
     description: |-
       lossless compressor for chess games in PGN
       It predicts moves with a neural network and, if one is installed, a chess

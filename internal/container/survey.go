@@ -137,6 +137,9 @@ func (s *surveyor) takeHeader() bool {
 func (s *surveyor) takeHeadless() bool {
 	start := s.in.offset
 	damage := Place{part: "header", Offset: start}.Damaged("it is unreadable")
+	if s.in.peek(markSize) == pendingMark {
+		damage = Place{part: "unfinished append", Offset: start}.Damaged("its games were never committed")
+	}
 	var h Header
 	if !s.try(start+markSize, func() { h = s.in.settings() }) {
 		h = Header{}
