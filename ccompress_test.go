@@ -1,0 +1,143 @@
+package ccompress_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/ccompress/ccompress"
+)
+
+func TestBadOptionsFailAtConstruction(t *testing.T) {
+	var noContext context.Context
+	for name, option := range map[string]ccompress.Option{
+		"codec":       ccompress.WithCodec("zip"),
+		"context":     ccompress.WithContext(noContext),
+		"concurrency": ccompress.WithConcurrency(-1),
+		"no block":    ccompress.WithBlockSize(0),
+		"tiny block":  ccompress.WithBlockSize(1023),
+		"huge block":  ccompress.WithBlockSize(16<<20 + 1),
+		"no depth":    ccompress.WithDepth(0),
+		"depth":       ccompress.WithDepth(21),
+		"max output":  ccompress.WithMaxOutput(0),
+	} {
+		file := archiveOf(twoGames)
+		_, writerErr := ccompress.NewWriter(io.Discard, option)
+		_, readerErr := ccompress.NewReader(file, option)
+		_, archiveErr := ccompress.OpenArchive(file, file.Size(), option)
+		if writerErr == nil || readerErr == nil || archiveErr == nil {
+			t.Errorf("%s: %v, %v, %v", name, writerErr, readerErr, archiveErr)
+		}
+	}
+}
+
+func TestDefaultCodecIsNet(t *testing.T) {
+	var archives [2]bytes.Buffer
+	for i, options := range [][]ccompress.Option{nil, {ccompress.WithCodec(ccompress.Net)}} {
+		w, err := ccompress.NewWriter(&archives[i], options...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		io.WriteString(w, twoGames)
+		if err := w.Close(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if !bytes.Equal(archives[0].Bytes(), archives[1].Bytes()) {
+		t.Error("the default archive is not that of net")
+	}
+}
+
+func TestReset(t *testing.T) {
+	var abandoned, archive bytes.Buffer
+	w, err := ccompress.NewWriter(&abandoned)
+	if err != nil {
+		t.Fatal(err)
+	}
+	io.WriteString(w, "never finished")
+	if err := w.Reset(&archive); err != nil {
+		t.Fatal(err)
+	}
+	io.WriteString(w, twoGames)
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+
+	r, err := ccompress.NewReader(archiveOf("never read"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	resetErr := r.Reset(strings.NewReader(twoGames))
+	if _, err := io.ReadAll(r); !errors.Is(resetErr, ccompress.ErrNotArchive) || err != resetErr {
+		t.Errorf("Reset to PGN: %v, then %v", resetErr, err)
+	}
+	if err := r.Reset(&archive); err != nil {
+		t.Fatal(err)
+	}
+	if text, err := io.ReadAll(r); string(text) != twoGames || err != nil {
+		t.Errorf("got %q, %v", text, err)
+	}
+}
+
+func TestErrorsAreDistinct(t *testing.T) {
+	sound, _ := io.ReadAll(archiveOf(twoGames))
+	inputs := map[error]string{
+		ccompress.ErrNotArchive: twoGames,
+		ccompress.ErrTooNew:     string(sound[:4]) + "\x7f" + string(sound[5:]),
+		ccompress.ErrDamaged:    string(sound) + "garbage",
+		ccompress.ErrTruncated:  string(sound[:len(sound)-1]),
+	}
+	for want, input := range inputs {
+		r, streamErr := ccompress.NewReader(strings.NewReader(input))
+		if streamErr == nil {
+			_, streamErr = io.Copy(io.Discard, r)
+		}
+		_, fileErr := ccompress.OpenArchive(strings.NewReader(input), int64(len(input)))
+		for kind := range inputs {
+			if errors.Is(streamErr, kind) != (kind == want) || errors.Is(fileErr, kind) != (kind == want) {
+				t.Errorf("got %q and %q, want %q alone", streamErr, fileErr, want)
+			}
+		}
+	}
+}
+
+func TestRecord(t *testing.T) {
+	const game = "[Event \"The \\\"Open\\\"\"]\r\n[White \"Ren\xe9\"]\r\n\r\n1. e2e4 {best} e7-e5 (1... c5) 2. Ke3 *\r\n\r\n"
+	file := archiveOf(game + twoGames)
+	archive, err := ccompress.OpenArchive(file, file.Size())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer archive.Close()
+	want := &ccompress.Record{
+		Number: 1,
+		Tags:   []ccompress.Tag{{Name: "Event", Value: `The "Open"`}, {Name: "White", Value: "René"}},
+		Moves:  []string{"e4", "e5"},
+		Result: "*",
+		Text:   []byte(game),
+	}
+	if got, err := archive.Game(1); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	for _, n := range []int64{-1, 0, 4} {
+		if _, err := archive.Game(n); !errors.Is(err, ccompress.ErrNoGame) {
+			t.Errorf("game %d: %v", n, err)
+		}
+	}
+}
+
+func TestGamesOfEmptyArchive(t *testing.T) {
+	file := archiveOf("")
+	archive, err := ccompress.OpenArchive(file, file.Size())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer archive.Close()
+	for game, err := range archive.Games(1, archive.Len()) {
+		t.Errorf("got %v, %v", game, err)
+	}
+}

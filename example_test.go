@@ -1,0 +1,121 @@
+package ccompress_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"strings"
+
+	"github.com/ccompress/ccompress"
+)
+
+const twoGames = `[White "Player A"]
+[Black "Player B"]
+
+1. f3 e5 2. g4 Qh4# 0-1
+
+[White "Player B"]
+[Black "Player A"]
+
+1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0
+`
+
+func Example() {
+	var archive bytes.Buffer
+	w, err := ccompress.NewWriter(&archive)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if _, err := io.WriteString(w, "1. f3 e5 2. g4 Qh4# 0-1\n"); err != nil {
+		log.Fatal(err)
+	}
+	if err := w.Close(); err != nil {
+		log.Fatal(err)
+	}
+
+	r, err := ccompress.NewReader(&archive)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer r.Close()
+	if _, err := io.Copy(os.Stdout, r); err != nil {
+		log.Fatal(err)
+	}
+	// Output: 1. f3 e5 2. g4 Qh4# 0-1
+}
+
+// archiveOf compresses text in memory.
+func archiveOf(text string) *bytes.Reader {
+	var archive bytes.Buffer
+	w, err := ccompress.NewWriter(&archive, ccompress.WithCodec(ccompress.Fast))
+	if err != nil {
+		log.Fatal(err)
+	}
+	io.WriteString(w, text) // Close repeats any error
+	if err := w.Close(); err != nil {
+		log.Fatal(err)
+	}
+	return bytes.NewReader(archive.Bytes())
+}
+
+func ExampleOpenArchive() {
+	file := archiveOf(twoGames)
+	archive, err := ccompress.OpenArchive(file, file.Size())
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer archive.Close()
+
+	game, err := archive.Game(2)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(game.Tag("White"), game.Moves, game.Result)
+	// Output: Player B [e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#] 1-0
+}
+
+func ExampleArchive_Games() {
+	file := archiveOf(twoGames)
+	archive, err := ccompress.OpenArchive(file, file.Size())
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer archive.Close()
+
+	for game, err := range archive.Games(1, archive.Len()) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("game %d: %d plies\n", game.Number, len(game.Moves))
+	}
+	// Output:
+	// game 1: 4 plies
+	// game 2: 7 plies
+}
+
+func ExampleWithContext() {
+	ctx, cancel := context.WithCancel(context.Background())
+	w, err := ccompress.NewWriter(io.Discard, ccompress.WithContext(ctx))
+	if err != nil {
+		log.Fatal(err)
+	}
+	cancel()
+	_, err = io.Copy(w, strings.NewReader(twoGames))
+	fmt.Println(err)
+	// Output: context canceled
+}
+
+func ExampleWithMaxOutput() {
+	r, err := ccompress.NewReader(archiveOf(twoGames), ccompress.WithMaxOutput(100))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer r.Close()
+	_, err = io.ReadAll(r)
+	fmt.Println(errors.Is(err, ccompress.ErrOutputLimit))
+	// Output: true
+}

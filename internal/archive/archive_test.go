@@ -1,0 +1,159 @@
+package archive
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/ccompress/ccompress/internal/container"
+	"github.com/ccompress/ccompress/internal/fakeengine"
+)
+
+func texts(t *testing.T, a *Archive, first, last int64) (games []string) {
+	for text, err := range a.Texts(t.Context(), first, last) {
+		if err != nil {
+			t.Error(err)
+		}
+		games = append(games, string(text))
+	}
+	return games
+}
+
+func TestGamesOfJoinedArchives(t *testing.T) {
+	engines := fakeEngines(t, fakeengine.Sound)
+	games := randomGames(24, 8)
+	games[0] = "A title\n\n" + games[0]
+	games[9] = strings.Replace(games[9], "2. ", "{"+strings.Repeat("over three blocks ", 150)+"} 2. ", 1)
+	games[12] = "The second file\n\n" + games[12]
+	data := slices.Concat(
+		compress(t, join(games[:12]), small),
+		compress(t, "", small),
+		compress(t, join(games[12:20]), Options{Codec: Net}),
+		compress(t, "No games\n\n", small),
+		compress(t, join(games[20:]), Options{Codec: Engine, Engines: engines}),
+		compress(t, "The end\n", small),
+	)
+	games[20] = "No games\n\n" + games[20]
+	games[23] += "The end\n"
+	o := Options{Engines: engines}
+	wantText(t, data, o, join(games))
+
+	a := open(t, data, o)
+	var listing []string
+	var size, compressed int64
+	for _, m := range a.Members() {
+		listing = append(listing, fmt.Sprint(m.Codec, m.Games))
+		size, compressed = size+m.Size, compressed+m.CompressedSize
+	}
+	if got := strings.Join(listing, ", "); got != "fast 12, fast 0, net 8, fast 0, engine 4, fast 0" ||
+		size != int64(len(join(games))) || compressed != int64(len(data)) || a.Games() != 24 {
+		t.Errorf("listed %s: %d games, %d bytes in %d", got, a.Games(), size, compressed)
+	}
+
+	var readers sync.WaitGroup
+	for _, count := range []int64{1, 2, 11, 24} {
+		readers.Go(func() {
+			for first := int64(1); first+count <= 25; first++ {
+				last, want := first+count-1, games[first-1:first-1+count]
+				if got, err := copyGames(a, first, last); got != join(want) || err != nil {
+					t.Errorf("games %d-%d: got %q, %v", first, last, got, err)
+				}
+				if got := texts(t, a, first, last); !slices.Equal(got, want) {
+					t.Errorf("games %d-%d, one by one: got %q", first, last, got)
+				}
+			}
+		})
+	}
+	readers.Wait()
+}
+
+func TestNoSuchGame(t *testing.T) {
+	a := open(t, compress(t, join(randomGames(3, 2)), small), small)
+	for _, r := range [][2]int64{{0, 1}, {-1, -1}, {3, 2}, {4, 4}, {1, 4}} {
+		_, err := copyGames(a, r[0], r[1])
+		wantError(t, err, ErrNoGame)
+	}
+}
+
+func TestAccessTouchesOnlyItsBlock(t *testing.T) {
+	games := randomGames(40, 12)
+	data := compress(t, join(games), small)
+	blocks := firstMember(t, data).Blocks
+	a := open(t, flipped(flipped(data, blocks[1].Offset-8), blocks[3].Offset-8), small)
+	first, last := blocks[0].Games+1, blocks[0].Games+blocks[1].Games
+	if got, err := copyGames(a, int64(first), int64(last)); got != join(games[first-1:last]) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	_, err := copyGames(a, int64(last), int64(last+1))
+	wantError(t, err, ErrDamaged, "block 3")
+}
+
+func TestAccessDecodesACheckedPrefix(t *testing.T) {
+	games := randomGames(1500, 24)
+	data := compress(t, join(games), Options{Codec: Fast})
+	a := open(t, data, Options{})
+	if got, err := copyGames(a, 2, 2); got != games[1] {
+		t.Fatalf("got %q, %v", got, err)
+	}
+	if decoded := len(a.recent.Load().starts); decoded > len(games)/2 {
+		t.Errorf("decoded %d games", decoded)
+	}
+	for i, want := range games {
+		if got, err := copyGames(a, int64(i+1), int64(i+1)); got != want {
+			t.Fatalf("game %d: got %q, %v", i+1, got, err)
+		}
+	}
+
+	// A payload that decodes smoothly to other text is what a wrong answer of an
+	// engine can amount to.
+	var other []byte
+	rebuild(t, compress(t, strings.Replace(join(games), "Test", "Best", 1), Options{Codec: Fast}),
+		func(_ int, b *container.Block) { other = b.Payload })
+	_, err := copyGames(open(t, rebuild(t, data, func(_ int, b *container.Block) { b.Payload = other }), Options{}), 1, 1)
+	wantError(t, err, ErrDamaged, "wrong checksum")
+}
+
+func TestSalvage(t *testing.T) {
+	games := randomGames(40, 12)
+	o := Options{Codec: Engine, BlockSize: MinBlockSize, Engines: fakeEngines(t, fakeengine.Sound)}
+	data := compress(t, join(games), o)
+	blocks := firstMember(t, data).Blocks
+	one, two := blocks[0].Games, blocks[0].Games+blocks[1].Games
+	final := len(games) - blocks[len(blocks)-1].Games
+	withoutSecond := slices.Concat(games[:one], games[two:])
+	lostSecond := fmt.Sprintf("lost games %d-%d", one+1, two)
+	sole := compress(t, games[0], o)
+
+	for name, test := range map[string]struct {
+		data []byte
+		want []string
+		loss string
+	}{
+		"sound":       {data, games, ""},
+		"header":      {flipped(data, 8), games, "header at offset 0"},
+		"sole header": {flipped(sole, 8), games[:1], "header at offset 0"},
+		"index":       {flipped(data, int64(len(data)-9)), games, "lost any games from 41 on"},
+		"first":       {flipped(data, blocks[1].Offset-8), games[one:], fmt.Sprintf("lost games 1-%d", one)},
+		"second":      {flipped(data, blocks[2].Offset-8), withoutSecond, lostSecond},
+		"last":        {flipped(data, blocks[len(blocks)-1].Offset), games[:final], fmt.Sprintf("%d-40", final+1)},
+		"truncated":   {data[:blocks[2].Offset+9], games[:two], fmt.Sprintf("lost any games from %d on", two+1)},
+		"joined":      {slices.Concat(sole, flipped(data, blocks[1].Offset-8)), slices.Concat(games[:1], games[one:]), "lost games 2-"},
+		"payload": {rebuild(t, data, func(i int, b *container.Block) {
+			if i == 1 {
+				b.Payload = b.Payload[:len(b.Payload)/2]
+			}
+		}), withoutSecond, lostSecond},
+	} {
+		var got strings.Builder
+		losses, err := Salvage(t.Context(), &got, bytes.NewReader(test.data), int64(len(test.data)), o)
+		if err != nil || got.String() != join(test.want) {
+			t.Errorf("%s: %d bytes, want %d: %v", name, got.Len(), len(join(test.want)), err)
+		}
+		if (len(losses) == 0) != (test.loss == "") || !strings.Contains(fmt.Sprint(losses), test.loss) {
+			t.Errorf("%s: losses %q, want %q", name, losses, test.loss)
+		}
+	}
+}

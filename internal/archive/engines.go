@@ -1,0 +1,125 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/container"
+)
+
+// Engines starts engines when they are first needed, and keeps them for any
+// number of Writers and Readers. It is safe for concurrent use.
+type Engines struct {
+	// Path names the only program to run. If it is empty, engine.Find looks
+	// for one.
+	Path string
+
+	// Processes is the most that run at once of one engine; by default one
+	// for each core.
+	Processes int
+
+	// Kept returns the path of a copy of an engine, or "". It is asked when
+	// Path is empty and the engine that was found is not the one needed.
+	Kept func(fingerprint uint64) string
+
+	mu     sync.Mutex
+	pools  map[launch]*engine.Pool
+	closed bool
+}
+
+// A launch is a program and how it is set up.
+type launch struct {
+	path    string
+	options engine.Options
+}
+
+// maxLaunches keeps an archive of many members, each with other settings, from
+// filling the machine with processes.
+const maxLaunches = 16
+
+// Open returns the engine that Writers use.
+func (e *Engines) Open(ctx context.Context) (*engine.Pool, error) {
+	return e.open(ctx, e.Path, engine.Options{})
+}
+
+func (e *Engines) open(ctx context.Context, name string, options engine.Options) (*engine.Pool, error) {
+	path, err := engine.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closed {
+		return nil, errClosed
+	}
+	key := launch{path, options}
+	if pool := e.pools[key]; pool != nil {
+		return pool, nil
+	}
+	if len(e.pools) >= maxLaunches {
+		return nil, fmt.Errorf("more than %d engines and settings in one run", maxLaunches)
+	}
+	pool, err := engine.Open(ctx, path, cmp.Or(e.Processes, defaultThreads()), options)
+	if err != nil {
+		return nil, err
+	}
+	if e.pools == nil {
+		e.pools = make(map[launch]*engine.Pool)
+	}
+	e.pools[key] = pool
+	e.pools[launch{path, pool.Identity().Options}] = pool // as an archive will ask for it
+	return pool, nil
+}
+
+// matching returns an engine that answers as the one that need describes.
+func (e *Engines) matching(ctx context.Context, need container.EngineSettings) (*engine.Pool, error) {
+	pool, err := e.try(ctx, e.Path, need)
+	if err == nil || e.Path != "" || e.Kept == nil {
+		return pool, err
+	}
+	kept := e.Kept(need.Fingerprint)
+	if kept == "" {
+		return nil, err
+	}
+	return e.try(ctx, kept, need)
+}
+
+func (e *Engines) try(ctx context.Context, name string, need container.EngineSettings) (*engine.Pool, error) {
+	pool, err := e.open(ctx, name, engine.Options{Hash: need.Hash})
+	wrong := fmt.Errorf("%w: the archive needs %s", ErrWrongEngine, describe(need))
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case errors.Is(err, engine.ErrNotFound):
+		return nil, fmt.Errorf("%w: %w", wrong, err)
+	case err != nil:
+		return nil, fmt.Errorf("%w, and the one found is unusable: %w", wrong, err)
+	}
+	if found := settingsOf(pool, need.Depth); found.Name != need.Name || found.Fingerprint != need.Fingerprint {
+		return nil, fmt.Errorf("%w, but %s is %s", wrong, pool.Path(), describe(found))
+	}
+	return pool, nil
+}
+
+func settingsOf(pool *engine.Pool, depth int) container.EngineSettings {
+	id := pool.Identity()
+	return container.EngineSettings{Name: id.Name, Fingerprint: id.Fingerprint, Depth: depth, Hash: id.Options.Hash}
+}
+
+func describe(s container.EngineSettings) string {
+	return fmt.Sprintf("%s (fingerprint %016x)", s.Name, s.Fingerprint)
+}
+
+// Close stops all engines, and lets no more start.
+func (e *Engines) Close() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, pool := range e.pools {
+		pool.Close()
+	}
+	e.pools, e.closed = nil, true
+}

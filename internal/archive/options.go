@@ -1,0 +1,121 @@
+// Package archive turns text into archives and back. It cuts the text into
+// blocks, runs the models on all cores, and frames the results with package
+// container.
+//
+// The root package is its public face. The command uses it directly, for what
+// no other caller needs: reports, progress, shared engines, resuming and
+// salvage.
+package archive
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/ccompress/ccompress/internal/container"
+	"github.com/ccompress/ccompress/rank"
+)
+
+// FormatVersion is the format that is written, and the newest that is read.
+const FormatVersion = container.Version
+
+// Errors to test for with errors.Is.
+var (
+	ErrNotArchive   = container.ErrNotArchive
+	ErrTooNew       = container.ErrTooNew
+	ErrDamaged      = container.ErrDamaged
+	ErrTruncated    = container.ErrTruncated
+	ErrCannotResume = container.ErrCannotResume
+	ErrWrongEngine  = errors.New("wrong engine")
+	ErrWrongModel   = errors.New("wrong model")
+	ErrOutputLimit  = errors.New("output limit exceeded")
+	ErrNoGame       = errors.New("no such game")
+)
+
+// A Codec says what ranks the moves.
+type Codec = container.Codec
+
+// The codecs, from the quickest to the strongest.
+const (
+	Fast   = container.Fast
+	Net    = container.Net
+	Engine = container.Engine
+)
+
+// ParseCodec is the inverse of Codec.String.
+func ParseCodec(name string) (Codec, error) {
+	for c := Fast; c <= Engine; c++ {
+		if c.String() == name {
+			return c, nil
+		}
+	}
+	return 0, fmt.Errorf("unknown codec %q", name)
+}
+
+// Defaults and limits of Options.
+const (
+	DefaultDepth     = 1
+	DefaultBlockSize = 4 << 20
+	MinBlockSize     = 1 << 10
+	MaxBlockSize     = container.MaxBlockSize
+	MaxThreads       = 1024
+)
+
+// Options serve both directions. A zero field stands for its default, and
+// each direction ignores what is meant for the other.
+type Options struct {
+	Codec     Codec
+	Depth     int
+	BlockSize int
+	Threads   int
+	Model     *rank.Model
+	MaxOutput int64 // bytes of text; no limit by default
+
+	// Engines are the caller's to close. By default, whatever needs an engine
+	// starts its own and stops it when done.
+	Engines *Engines
+
+	// EnginePath names the program for that default.
+	EnginePath string
+
+	// Progress is told the bytes of text coded so far, from any goroutine but
+	// one call at a time.
+	Progress func(done int64)
+}
+
+// Validate reports an option that is out of range.
+func (o Options) Validate() error {
+	o = o.withDefaults()
+	switch {
+	case o.Codec > Engine:
+		return fmt.Errorf("unknown %v", o.Codec)
+	case o.Depth < 1 || o.Depth > container.MaxDepth:
+		return fmt.Errorf("depth %d is not within 1 to %d", o.Depth, container.MaxDepth)
+	case o.BlockSize < MinBlockSize || o.BlockSize > MaxBlockSize:
+		return fmt.Errorf("block size %d is not within %d KiB to %d MiB", o.BlockSize, MinBlockSize>>10, MaxBlockSize>>20)
+	case o.Threads < 1 || o.Threads > MaxThreads:
+		return fmt.Errorf("%d threads are not within 1 to %d", o.Threads, MaxThreads)
+	case o.MaxOutput < 0:
+		return fmt.Errorf("output limit %d is negative", o.MaxOutput)
+	}
+	return nil
+}
+
+func (o Options) withDefaults() Options {
+	o.Codec = cmp.Or(o.Codec, Net)
+	o.Depth = cmp.Or(o.Depth, DefaultDepth)
+	o.BlockSize = cmp.Or(o.BlockSize, DefaultBlockSize)
+	o.Threads = cmp.Or(o.Threads, defaultThreads())
+	return o
+}
+
+func defaultThreads() int { return min(runtime.GOMAXPROCS(0), MaxThreads) }
+
+// allow checks an amount of output against MaxOutput.
+func (o Options) allow(size int64) error {
+	if o.MaxOutput > 0 && size > o.MaxOutput {
+		return fmt.Errorf("%w: the text is longer than %d bytes", ErrOutputLimit, o.MaxOutput)
+	}
+	return nil
+}

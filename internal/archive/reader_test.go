@@ -1,0 +1,172 @@
+package archive
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/ccompress/ccompress/internal/container"
+	"github.com/ccompress/ccompress/internal/fakeengine"
+)
+
+func TestReaderKeepsTheContract(t *testing.T) {
+	text := join(randomGames(30, 12))
+	z, err := NewReader(t.Context(), iotest.OneByteReader(bytes.NewReader(compress(t, text, small))), small)
+	check(t, err)
+	check(t, iotest.TestReader(z, []byte(text)))
+}
+
+func TestEveryCutAndFlip(t *testing.T) {
+	eachCodec(t, func(t *testing.T, o Options) {
+		text := join(randomGames(22, 2))
+		data := compress(t, text, o)
+		if blocks := len(firstMember(t, data).Blocks); blocks != 2 {
+			t.Fatalf("%d blocks", blocks)
+		}
+		for i := range data {
+			for how, bad := range map[string][]byte{"cut": data[:i], "flip": flipped(data, int64(i))} {
+				if got, err := decompress(bad, o); !container.IsFault(err) || !strings.HasPrefix(text, got) {
+					t.Fatalf("%s at %d: %d bytes and %v", how, i, len(got), err)
+				}
+			}
+		}
+	})
+}
+
+func TestBlocksBeforeAFaultAreDelivered(t *testing.T) {
+	text := join(randomGames(40, 12))
+	data := compress(t, text, small)
+	blocks := firstMember(t, data).Blocks
+	for name, bad := range map[string][]byte{
+		"frame": flipped(data, blocks[3].Offset-8),
+		"payload": rebuild(t, data, func(i int, b *container.Block) {
+			if i == 2 {
+				b.Payload = flipped(b.Payload, int64(len(b.Payload)/2))
+			}
+		}),
+	} {
+		got, err := decompress(bad, small)
+		wantError(t, err, ErrDamaged, blocks[2].Place.String())
+		if got != text[:blocks[0].Size+blocks[1].Size] {
+			t.Errorf("damaged %s: got %d bytes", name, len(got))
+		}
+	}
+}
+
+func TestMaxOutput(t *testing.T) {
+	text := join(randomGames(30, 12))
+	data := compress(t, text, small)
+	wantText(t, data, Options{MaxOutput: int64(len(text))}, text)
+
+	o := Options{MaxOutput: int64(len(text)) - 1}
+	got, err := decompress(data, o)
+	wantError(t, err, ErrOutputLimit)
+	if len(got) >= len(text) {
+		t.Errorf("got %d bytes", len(got))
+	}
+	_, err = copyGames(open(t, data, o), 1, 30)
+	wantError(t, err, ErrOutputLimit)
+	_, err = Salvage(t.Context(), io.Discard, bytes.NewReader(data), int64(len(data)), o)
+	wantError(t, err, ErrOutputLimit)
+}
+
+func TestReaderStopsEarly(t *testing.T) {
+	leavesNothingRunning(t)
+	data := compress(t, join(randomGames(60, 12)), small)
+	z, err := NewReader(t.Context(), bytes.NewReader(data), small)
+	check(t, err)
+	disk := fullDisk(1500)
+	_, err = z.WriteTo(&disk)
+	wantError(t, err, errFull)
+
+	z, err = NewReader(t.Context(), bytes.NewReader(data), small)
+	check(t, err)
+	_, err = z.Read(make([]byte, 1))
+	check(t, err)
+	check(t, z.Close())
+	_, err = z.Read(make([]byte, 1))
+	wantError(t, err, errClosed)
+}
+
+func TestFindingTheEngine(t *testing.T) {
+	text := join(randomGames(2, 12))
+	right, other := fakeEngines(t, fakeengine.Sound), fakeEngines(t, fakeengine.OtherRelease)
+	data := compress(t, text, Options{Codec: Engine, Engines: right})
+	need := firstMember(t, data).Header.Engine
+	pool, err := other.Open(t.Context())
+	check(t, err)
+	kept := func(fingerprint uint64) string { return map[uint64]string{need.Fingerprint: right.Path}[fingerprint] }
+	t.Setenv("CCOMPRESS_ENGINE", other.Path)
+
+	for name, test := range map[string]struct {
+		engines *Engines
+		found   string // in the error; "" for success
+	}{
+		"named":                {&Engines{Path: right.Path}, ""},
+		"kept":                 {&Engines{Kept: kept}, ""},
+		"upgraded":             {&Engines{}, pool.Identity().Name},
+		"named is not swapped": {&Engines{Path: other.Path, Kept: kept}, pool.Identity().Name},
+		"missing":              {&Engines{Path: right.Path + "-gone"}, "-gone"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer test.engines.Close()
+			o := Options{Engines: test.engines}
+			if test.found == "" {
+				wantText(t, data, o, text)
+				return
+			}
+			_, err := NewReader(t.Context(), bytes.NewReader(data), o)
+			wantError(t, err, ErrWrongEngine, need.Name, test.found)
+		})
+	}
+}
+
+func TestEngineFailureIsNotDamage(t *testing.T) {
+	text := join(randomGames(10, 30))
+	data := compress(t, text, Options{Codec: Engine, Engines: fakeEngines(t, fakeengine.Sound)})
+	if _, err := decompress(data, Options{Engines: fakeEngines(t, fakeengine.Crash)}); err == nil || errors.Is(err, ErrDamaged) {
+		t.Errorf("reading: %v", err)
+	}
+	z, err := NewWriter(t.Context(), io.Discard, Options{Codec: Engine, Engines: fakeEngines(t, fakeengine.Crash)})
+	check(t, err)
+	if write(z, text) == nil {
+		t.Error("writing succeeded")
+	}
+}
+
+// FuzzDecoder frames any payload soundly, so that it reaches the models.
+func FuzzDecoder(f *testing.F) {
+	games := append(randomGames(3, 20), `[White "Player A"]
+[WhiteElo "1500"]
+[TimeControl "180+2"]
+[FEN "4k3/P7/8/8/8/8/8/4K2R w K - 0 1"]
+
+1. O-O { [%eval 9.1] [%clk 0:03:00] } (1. a8=Q+ $1 {Better.} Kd7) 1... Kd7 {+0.31/12 1.5s} 1-0
+`)
+	text := join(games)
+	engines := fakeEngines(f, fakeengine.Sound)
+	var archives [][]byte
+	for codec := Fast; codec <= Engine; codec++ {
+		data := compress(f, text, Options{Codec: codec, Engines: engines})
+		rebuild(f, data, func(_ int, b *container.Block) {
+			f.Add(uint8(len(archives)), b.Payload, uint16(b.Size), uint8(b.Games))
+		})
+		archives = append(archives, data)
+	}
+	f.Fuzz(func(t *testing.T, which uint8, payload []byte, size uint16, games uint8) {
+		data := rebuild(t, archives[int(which)%len(archives)], func(_ int, b *container.Block) {
+			b.Payload, b.Size, b.Games = slices.Clone(payload), int(size), int(games)
+		})
+		got, err := decompress(data, Options{Engines: engines, Threads: 1})
+		switch {
+		case err == nil && got != text:
+			t.Errorf("wrong text with success: %q", got)
+		case err != nil && (!errors.Is(err, ErrDamaged) || strings.Contains(err.Error(), "panic")):
+			t.Error(err)
+		}
+	})
+}

@@ -1,0 +1,130 @@
+package ccompress
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/ccompress/ccompress/internal/archive"
+	"github.com/ccompress/ccompress/rank"
+)
+
+// A Codec says what predicts the moves.
+type Codec string
+
+// The codecs, from the quickest to the strongest.
+const (
+	// Fast uses a few table look-ups for each move.
+	Fast Codec = "fast"
+
+	// Net uses an embedded neural network. It is the default.
+	Net Codec = "net"
+
+	// Engine adds the scores of a UCI engine such as Stockfish. Its archives
+	// open only with the same release of that engine.
+	Engine Codec = "engine"
+)
+
+// An Option sets up a [Writer], a [Reader] or an [Archive], whose constructor
+// fails if the value is out of range. Each ignores the options that are meant
+// for the others, so one list can serve all three.
+type Option func(*settings) error
+
+type settings struct {
+	ctx context.Context
+	archive.Options
+}
+
+func newSettings(options []Option) (settings, error) {
+	s := settings{ctx: context.Background()}
+	for _, option := range options {
+		if err := option(&s); err != nil {
+			return s, err
+		}
+	}
+	return s, nil
+}
+
+// WithCodec chooses the codec of a Writer. An archive names its own.
+func WithCodec(codec Codec) Option {
+	return func(s *settings) (err error) {
+		s.Codec, err = archive.ParseCodec(string(codec))
+		return err
+	}
+}
+
+// WithContext makes the work stop when ctx is done, with its cause as the error.
+// It does not interrupt a call to the underlying reader or writer.
+func WithContext(ctx context.Context) Option {
+	return func(s *settings) error {
+		if ctx == nil {
+			return errors.New("nil context")
+		}
+		s.ctx = ctx
+		return nil
+	}
+}
+
+// WithConcurrency sets how many threads and engine processes work at once.
+// The default, 0, is all cores. It never changes the archive.
+func WithConcurrency(n int) Option {
+	return func(s *settings) error {
+		s.Threads = n
+		return nil
+	}
+}
+
+// WithBlockSize sets the most bytes of text that a Writer puts in a block, from
+// 1 KiB to 16 MiB. The default is 4 MiB. Smaller blocks give a larger archive
+// and quicker access to one game.
+func WithBlockSize(size int) Option {
+	return func(s *settings) error {
+		s.BlockSize = size
+		return positive("block size", int64(size))
+	}
+}
+
+// WithEngine names the program that [Engine] archives are written and read
+// with. The default is $CCOMPRESS_ENGINE, else a Stockfish on PATH or in the
+// usual places.
+func WithEngine(path string) Option {
+	return func(s *settings) error {
+		s.EnginePath = path
+		return nil
+	}
+}
+
+// WithDepth sets how deep the engine of a Writer searches, from 1, the
+// default, to 20. Reading takes as long as writing did.
+func WithDepth(depth int) Option {
+	return func(s *settings) error {
+		s.Depth = depth
+		return positive("depth", int64(depth))
+	}
+}
+
+// WithModel replaces the embedded weights by those that "ccompress train"
+// made. An archive that was written with them opens only with them.
+func WithModel(model *rank.Model) Option {
+	return func(s *settings) error {
+		s.Model = model
+		return nil
+	}
+}
+
+// WithMaxOutput bounds the bytes of text that a Reader returns in all, or an
+// Archive for one call. Set it for archives that you do not trust. By default
+// there is no bound.
+func WithMaxOutput(size int64) Option {
+	return func(s *settings) error {
+		s.MaxOutput = size
+		return positive("output limit", size)
+	}
+}
+
+func positive(name string, value int64) error {
+	if value < 1 {
+		return fmt.Errorf("%s %d is not positive", name, value)
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package ccompress
+
+import (
+	"io"
+
+	"github.com/ccompress/ccompress/internal/archive"
+)
+
+// A Writer compresses what is written to it. Its first error sticks, and stops
+// its goroutines and engines.
+type Writer struct {
+	settings settings
+	current  *archive.Writer
+	err      error // of Reset, if current is nil
+}
+
+// NewWriter returns a Writer that writes an archive to w. The archive is
+// complete only when Close has returned nil; until then, other goroutines may
+// be writing to w, one at a time.
+func NewWriter(w io.Writer, options ...Option) (*Writer, error) {
+	s, err := newSettings(options)
+	if err != nil {
+		return nil, err
+	}
+	z := &Writer{settings: s}
+	if err := z.Reset(w); err != nil {
+		return nil, err
+	}
+	return z, nil
+}
+
+// Write compresses p. How the text is divided among calls does not change the
+// archive.
+func (z *Writer) Write(p []byte) (int, error) {
+	if z.err != nil {
+		return 0, z.err
+	}
+	return z.current.Write(p)
+}
+
+// Close completes the archive. It does not close the underlying writer.
+func (z *Writer) Close() error {
+	if z.err != nil {
+		return z.err
+	}
+	return z.current.Close()
+}
+
+// Reset abandons the current archive, if it is not closed, and begins another
+// in w with the same options.
+func (z *Writer) Reset(w io.Writer) error {
+	if z.current != nil {
+		z.current.Abort()
+	}
+	z.current, z.err = archive.NewWriter(z.settings.ctx, w, z.settings.Options)
+	return z.err
+}
