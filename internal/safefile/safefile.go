@@ -141,12 +141,12 @@ func openLeftover(name string) (*os.File, error) {
 	if !info.Mode().IsRegular() || !isPrivatelyOwned(info) {
 		return nil, fmt.Errorf("%s is not a temporary file of this user", name)
 	}
-	return openLocked(name, info)
+	return openLocked(name, os.O_RDWR, info)
 }
 
-// OpenLocked opens a file that is about to be replaced. Until it is closed,
+// OpenLocked opens a file that is about to be changed. Until it is closed,
 // another process's OpenLocked fails with ErrBusy.
-func OpenLocked(name string) (*os.File, error) {
+func OpenLocked(name string, flag int) (*os.File, error) {
 	info, err := os.Stat(name)
 	if err != nil {
 		return nil, err
@@ -154,11 +154,11 @@ func OpenLocked(name string) (*os.File, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", name)
 	}
-	return openLocked(name, info)
+	return openLocked(name, flag, info)
 }
 
-func openLocked(name string, want fs.FileInfo) (*os.File, error) {
-	file, err := os.OpenFile(name, os.O_RDWR, 0)
+func openLocked(name string, flag int, want fs.FileInfo) (*os.File, error) {
+	file, err := os.OpenFile(name, flag, 0)
 	if err != nil {
 		return nil, err
 	}

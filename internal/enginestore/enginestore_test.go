@@ -1,0 +1,119 @@
+//go:build unix
+
+package enginestore
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/fakeengine"
+)
+
+func TestMain(m *testing.M) {
+	fakeengine.Intercept()
+	os.Exit(m.Run())
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func newEngine(t *testing.T) (path string, id engine.Identity) {
+	path = must(fakeengine.Install(t.TempDir(), fakeengine.Sound))
+	pool := must(engine.Open(t.Context(), path, 1, engine.Options{}))
+	defer pool.Close()
+	return path, pool.Identity()
+}
+
+func keep(t *testing.T, s Store, path string, id engine.Identity, wantNew bool) string {
+	t.Helper()
+	kept, isNew, err := s.Keep(t.Context(), path, id)
+	if err != nil || isNew != wantNew || s.Find(id.Fingerprint) != kept {
+		t.Fatalf("Keep = %q, %v, %v; want new to be %v", kept, isNew, err, wantNew)
+	}
+	if entries := must(os.ReadDir(string(s))); len(entries) != 1 || !entries[0].Type().IsRegular() {
+		t.Errorf("the store holds %v, want one regular file", entries)
+	}
+	if err := check(t.Context(), kept, id); err != nil {
+		t.Errorf("the copy does not work: %v", err)
+	}
+	return kept
+}
+
+func TestKeepsOneCopyOfWhatALinkPointsTo(t *testing.T) {
+	s := Store(filepath.Join(t.TempDir(), "new"))
+	path, id := newEngine(t)
+	if err := os.Symlink(path, path+"-link"); err != nil {
+		t.Fatal(err)
+	}
+	keep(t, s, path+"-link", id, true)
+	keep(t, s, path, id, false)
+	if found := s.Find(id.Fingerprint + 1); found != "" {
+		t.Errorf("another fingerprint finds %s", found)
+	}
+}
+
+func TestBrokenCopyIsReplaced(t *testing.T) {
+	s := Store(t.TempDir())
+	path, id := newEngine(t)
+	kept := keep(t, s, path, id, true)
+	for _, spoil := range []func() error{
+		func() error { return os.Truncate(kept, 12) },
+		func() error { return os.Chmod(kept, 0o600) },
+	} {
+		if err := spoil(); err != nil {
+			t.Fatal(err)
+		}
+		keep(t, s, path, id, true)
+	}
+}
+
+func TestEngineThatNeedsItsNeighboursIsNotKept(t *testing.T) {
+	s := Store(t.TempDir())
+	path, id := newEngine(t)
+	script := "#!/bin/sh\nexec \"$(dirname \"$0\")/" + filepath.Base(path) + "\"\n"
+	if err := os.WriteFile(path+"-wrapper", []byte(script), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	_, _, err := s.Keep(t.Context(), path+"-wrapper", id)
+	if err == nil || !strings.Contains(err.Error(), "does not work by itself") {
+		t.Errorf("got error %v", err)
+	}
+	if entries := must(os.ReadDir(string(s))); len(entries) != 0 {
+		t.Errorf("the store holds %v", entries)
+	}
+}
+
+func TestEngineNameCannotLeaveTheStore(t *testing.T) {
+	s := Store(t.TempDir())
+	path, id := newEngine(t)
+	id.Name = `/../..\Fake 1: $(x)`
+	if kept := keep(t, s, path, id, true); !strings.HasSuffix(kept, "-..-..-fake-1-x") {
+		t.Errorf("kept as %s", kept)
+	}
+}
+
+func TestDefault(t *testing.T) {
+	for _, test := range []struct {
+		xdg, home string
+		want      Store
+	}{
+		{"/xdg", "/home", "/xdg/ccompress/engines"},
+		{"", "/home", "/home/.local/share/ccompress/engines"},
+		{"relative", "/home", "/home/.local/share/ccompress/engines"},
+		{"", "relative", ""},
+		{"", "", ""},
+	} {
+		t.Setenv("XDG_DATA_HOME", test.xdg)
+		t.Setenv("HOME", test.home)
+		if got, err := Default(); got != test.want || (err != nil) != (test.want == "") {
+			t.Errorf("%+v: got %q, %v", test, got, err)
+		}
+	}
+}
