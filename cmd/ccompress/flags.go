@@ -10,17 +10,16 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-)
 
-// maxThreads guards against a slip of the finger: each thread may start an engine.
-const maxThreads = 1024
+	"github.com/ccompress/ccompress/internal/archive"
+)
 
 // threadsFlag declares -T. The function gives the number, with 0 resolved.
 func threadsFlag(flags *pflag.FlagSet) func() int {
-	threads := intFlag(flags, "threads", "T", 0, 0, maxThreads, "use `N` threads and engine processes (default 0: all cores)")
+	threads := intFlag(flags, "threads", "T", 0, 0, archive.MaxThreads, "use `N` threads and engine processes (default 0: all cores)")
 	return func() int {
 		if *threads == 0 {
-			return min(runtime.GOMAXPROCS(0), maxThreads)
+			return min(runtime.GOMAXPROCS(0), archive.MaxThreads)
 		}
 		return *threads
 	}
@@ -48,6 +47,17 @@ func pathFlag(flags *pflag.FlagSet, name, shorthand, usage string) *string {
 		return nil
 	})
 	return path
+}
+
+// switchFlag declares a flag that calls set, so that the later of two can win.
+func switchFlag(flags *pflag.FlagSet, name, shorthand, usage string, set func()) {
+	flags.BoolFuncP(name, shorthand, usage, func(text string) error {
+		if text != "true" {
+			return errors.New("it takes no value")
+		}
+		set()
+		return nil
+	})
 }
 
 // intFlag declares a flag for a decimal number from low to high.
@@ -78,6 +88,8 @@ func choiceFlag(flags *pflag.FlagSet, name string, choices []string, usage strin
 	return &value
 }
 
+const maxSize = math.MaxInt64
+
 // sizeFlag declares a flag for a number of bytes from low to high. Its value
 // is 0 unless the user gives one.
 func sizeFlag(flags *pflag.FlagSet, name string, low, high int64, usage string) *int64 {
@@ -96,8 +108,11 @@ func parseSize(text string) (int64, error) {
 	unit := strings.TrimLeft(text, "0123456789")
 	n, err := strconv.ParseInt(text[:len(text)-len(unit)], 10, 64)
 	for i, prefix := range []string{"", "K", "M", "G", "T"} {
-		spellings := []string{prefix, prefix + "B", prefix + "IB"}
-		if shift := 10 * i; err == nil && slices.Contains(spellings, strings.ToUpper(unit)) && n <= math.MaxInt64>>shift {
+		spellings := []string{prefix, prefix + "B"}
+		if prefix != "" {
+			spellings = append(spellings, prefix+"IB")
+		}
+		if shift := 10 * i; err == nil && slices.Contains(spellings, strings.ToUpper(unit)) && n <= maxSize>>shift {
 			return n << shift, nil
 		}
 	}

@@ -10,13 +10,14 @@ import (
 	"os"
 	"sync/atomic"
 
+	"github.com/ccompress/ccompress/internal/safefile"
 	"github.com/ccompress/ccompress/internal/unpack"
 )
 
 // standardStream is the name that stands for stdin or stdout.
 const standardStream = "-"
 
-const bufferSize = 256 << 10
+const bufferSize = 64 << 10
 
 // An input is an open file or stdin, read through a buffer.
 type input struct {
@@ -26,23 +27,33 @@ type input struct {
 	info fs.FileInfo // from before the first read
 	read counter     // bytes taken from the file
 
+	packed  bool // the content is larger than the file
 	closers []io.Closer
 }
 
-func openInput(ctx context.Context, name string) (in *input, err error) {
-	in = &input{name: name, file: os.Stdin}
-	if name != standardStream {
-		// Opening a FIFO waits for a writer.
-		if in.file, err = await(ctx, func() (*os.File, error) { return os.Open(name) }); err != nil {
-			return nil, err
-		}
-		in.closers = append(in.closers, in.file)
+func openInput(ctx context.Context, name string) (*input, error) {
+	if name == standardStream {
+		return newInput(ctx, name, os.Stdin)
 	}
-	if in.info, err = in.file.Stat(); err != nil {
+	// Opening a FIFO waits for a writer.
+	file, err := await(ctx, func() (*os.File, error) { return os.Open(name) })
+	if err != nil {
+		return nil, err
+	}
+	return newInput(ctx, name, file)
+}
+
+// newInput takes charge of closing file.
+func newInput(ctx context.Context, name string, file *os.File) (in *input, err error) {
+	in = &input{name: name, file: file}
+	if file != os.Stdin {
+		in.closers = append(in.closers, file)
+	}
+	if in.info, err = file.Stat(); err != nil {
 		in.Close()
 		return nil, err
 	}
-	in.Reader = bufio.NewReaderSize(io.TeeReader(interruptible(ctx, in.file), &in.read), bufferSize)
+	in.Reader = bufio.NewReaderSize(io.TeeReader(interruptible(ctx, file), &in.read), bufferSize)
 	return in, nil
 }
 
@@ -78,7 +89,7 @@ func (in *input) unpacked() (io.Reader, error) {
 	}
 	r, err := format.NewReader(in.Reader)
 	if err == nil {
-		in.closers = append(in.closers, r)
+		in.packed, in.closers = true, append(in.closers, r)
 	}
 	return r, err
 }
@@ -96,6 +107,21 @@ func (in *input) size() int64 {
 	return in.info.Size()
 }
 
+// expectedSize returns a function that estimates the size of the input's
+// content, given how much content has come from what was read so far.
+func (in *input) expectedSize(content *counter) func() (size int64, known bool) {
+	return func() (int64, bool) {
+		read := in.read.Load()
+		switch {
+		case in.size() == 0 || read == 0:
+			return content.Load(), false
+		case !in.packed:
+			return in.size(), true
+		}
+		return int64(float64(content.Load()) / float64(read) * float64(in.size())), true
+	}
+}
+
 // randomAccess returns the unread input for reading at any offset. It copies a
 // pipe to a temporary file.
 func (in *input) randomAccess() (*io.SectionReader, error) {
@@ -111,6 +137,15 @@ func (in *input) randomAccess() (*io.SectionReader, error) {
 	in.closers = append(in.closers, spool)
 	size, err := io.Copy(spool, in.Reader)
 	return io.NewSectionReader(spool, 0, size), err
+}
+
+// remove closes the input and removes it, unless it has changed.
+func (in *input) remove() error {
+	in.Close() // Windows does not remove an open file
+	if err := safefile.RemoveUnchanged(in.name, in.info); err != nil {
+		return fmt.Errorf("not removed: %w", err)
+	}
+	return nil
 }
 
 func (in *input) Close() (err error) {

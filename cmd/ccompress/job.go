@@ -1,15 +1,148 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/spf13/pflag"
 )
 
 var mainCommand = &command{
-	summary:  "make chess games (PGN) small and get back every byte",
+	summary:  "make chess games (PGN) small, and get back every byte",
 	operands: "[FILE]...",
-	define: func(*pflag.FlagSet) action {
-		return func(context.Context, *console, []string) error { return usagef("name a subcommand") }
+	examples: []example{
+		{"ccompress games.pgn", "write games.pgn.ccz"},
+		{"ccompress -d games.pgn.ccz", "get games.pgn back"},
+		{"ccompress --codec net games.pgn", "an archive that needs no engine"},
+		{"ccompress --unpack dump.pgn.zst", "write dump.pgn.ccz"},
+		{"ccompress -dc --games 10-12 dump.pgn.ccz", "print three games"},
 	},
+	details: `
+With no FILE, or when FILE is -, read stdin and write stdout. The input is kept
+unless --rm is given. A SIZE is a number of bytes with an optional K, M, G or T.
+
+Every codec takes as long to decode as to encode:
+  engine  the smallest archive; about a thousand plies a second on each core;
+          opens only with the engine release that wrote it, of which a copy
+          is kept in $XDG_DATA_HOME/ccompress
+  net     nearly as small and about a hundred times as fast; opens anywhere
+  fast    larger, and several times as fast again; opens anywhere
+  auto    engine if Stockfish is found, else net
+A greater --depth, as with --best, slows both directions several times over.
+
+The exit code is 0 for success, 1 for a failure and 2 for a usage error. In
+gzip, 2 is a warning; here a warning alone leaves the code 0.`,
+	define: defineJob,
+}
+
+// A job is the main command: it compresses, decompresses, tests or lists files.
+type job struct {
+	decompress, test, list, version bool
+
+	outputName                         *string
+	toStdout, force, remove, recursive bool
+	unpack, verify, appending, resume  bool
+	games                              gameRange
+	salvage                            bool
+
+	coding   *coding
+	reporter *reporter
+	con      *console
+}
+
+func defineJob(flags *pflag.FlagSet) action {
+	j := &job{}
+	flags.BoolVarP(&j.decompress, "decompress", "d", false, "decompress; options for compression are ignored")
+	flags.BoolVarP(&j.test, "test", "t", false, "decompress and check, but write nothing")
+	flags.BoolVarP(&j.list, "list", "l", false, "show sizes, games and codecs, without decoding")
+	flags.BoolVarP(&j.toStdout, "stdout", "c", false, "write to stdout")
+	j.outputName = pathFlag(flags, "output", "o", "write to `FILE`; for one input only")
+	flags.BoolVarP(&j.force, "force", "f", false, "overwrite files, follow links and allow a terminal")
+	switchFlag(flags, "keep", "k", "keep the input (the default)", func() { j.remove = false })
+	switchFlag(flags, "rm", "", "remove the input once the output is verified and on disk", func() { j.remove = true })
+	flags.BoolVarP(&j.recursive, "recursive", "r", false, "take every *.pgn or *.ccz under a directory")
+	j.coding = defineCoding(flags)
+	flags.BoolVar(&j.verify, "verify", false, "decode the new archive and compare it with the input")
+	flags.BoolVar(&j.unpack, "unpack", false, "read the PGN inside a .zst, .gz, .bz2 or .xz input")
+	flags.BoolVar(&j.appending, "append", false, "add the input's games to the archive that -o names")
+	flags.BoolVar(&j.resume, "resume", false, "continue an interrupted run, and keep its work if it is interrupted again")
+	flags.Func("games", "with -d, write only a `RANGE` of games, counted from 1: 7, 7-9 or 7-", j.games.parse)
+	flags.BoolVar(&j.salvage, "salvage", false, "with -d, write every sound block of a damaged archive")
+	j.reporter = defineReporter(flags)
+	flags.BoolVarP(&j.version, "version", "V", false, "show the version and the formats that it reads")
+	return j.run
+}
+
+func (j *job) run(ctx context.Context, con *console, operands []string) error {
+	if j.version {
+		_, err := fmt.Fprint(con.stdout, versionText())
+		return err
+	}
+	if len(operands) == 0 {
+		operands = []string{standardStream}
+	}
+	if err := j.checkUsage(operands); err != nil {
+		return err
+	}
+	j.con = con
+	j.reporter.attach(con)
+	if err := j.coding.start(con); err != nil {
+		return err
+	}
+	defer j.coding.stop()
+
+	listing := &listing{reporter: j.reporter}
+	err := forEach(ctx, con, j.inputNames(operands), func(name string) error {
+		in, err := j.open(ctx, name)
+		if err != nil {
+			return err
+		}
+		defer in.Close()
+		switch {
+		case j.list:
+			return j.listFile(in, listing)
+		case j.readsArchives():
+			return j.decompressFile(ctx, in)
+		case j.appending:
+			return j.appendFile(ctx, in)
+		}
+		return j.compressFile(ctx, in)
+	})
+	return cmp.Or(listing.finish(), err)
+}
+
+func (j *job) readsArchives() bool { return j.decompress || j.test || j.list }
+
+func (j *job) checkUsage(operands []string) error {
+	named := *j.outputName != ""
+	toStdout := j.toStdout || *j.outputName == standardStream || !named && slices.Contains(operands, standardStream)
+	decoding := j.decompress || j.test
+	partial := j.games.isSet() || j.salvage
+	for _, rule := range []struct {
+		broken  bool
+		mistake string
+	}{
+		{j.list && decoding, "-l cannot be combined with -d or -t"},
+		{named && j.toStdout, "-o cannot be combined with -c"},
+		{named && j.recursive, "-o cannot be combined with -r"},
+		{named && len(operands) > 1, "-o takes one input only"},
+		{named && (j.test || j.list), "-t and -l write no file, so -o cannot be combined with them"},
+		{partial && !decoding, "--games and --salvage need -d or -t"},
+		{partial && j.remove, "--rm cannot be combined with --games or --salvage, which may leave games out"},
+		{j.games.isSet() && j.salvage, "--games cannot be combined with --salvage"},
+		{j.games.isSet() && !j.test && !named && !toStdout, "--games needs -c or -o"},
+		{j.appending && j.readsArchives(), "--append cannot be combined with -d, -t or -l"},
+		{j.appending && (!named || toStdout), "--append needs the archive's name: ccompress --append -o ARCHIVE FILE"},
+		{j.appending && j.resume, "--append cannot be combined with --resume"},
+		{j.resume && toStdout && !j.readsArchives(), "--resume needs an output file"},
+		{j.reporter.json && toStdout && !j.readsArchives(), "--json prints on stdout, so the archive needs an output file"},
+	} {
+		if rule.broken {
+			return usageError{errors.New(rule.mistake)}
+		}
+	}
+	return nil
 }

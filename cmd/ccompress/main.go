@@ -8,6 +8,8 @@
 // Run ccompress --help for the options and the subcommands.
 package main
 
+//go:generate go test -run TestGeneratedFiles -update
+
 import (
 	"context"
 	"errors"
@@ -43,7 +45,7 @@ type example struct{ line, effect string }
 type action func(ctx context.Context, con *console, operands []string) error
 
 // subcommands count only as the first argument.
-var subcommands = []*command{}
+var subcommands = []*command{repackCommand}
 
 func main() {
 	ctx, dieIfSignalled := watchSignals()
@@ -81,6 +83,10 @@ func chooseCommand(args []string) (cmd *command, rest []string) {
 }
 
 func (c *command) run(ctx context.Context, con *console, args []string) error {
+	if c == mainCommand && len(args) == 0 && isTerminal(os.Stdin) {
+		fmt.Fprint(con.stderr, c.shortHelp())
+		return usagef("name a file, or send the games to stdin")
+	}
 	flags, act := c.flags()
 	if err := flags.Parse(args); err != nil {
 		return explainFlagError(err)

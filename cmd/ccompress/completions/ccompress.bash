@@ -1,0 +1,39 @@
+# Made by go generate ./cmd/ccompress. Do not edit.
+
+_ccompress() {
+	local word=$2 previous=$3 options choices= reply
+	COMPREPLY=()
+	if [[ $previous == = ]]; then
+		previous=${COMP_WORDS[COMP_CWORD-2]}
+	fi
+	case ${COMP_WORDS[1]} in
+	repack)
+		case $previous in
+		--codec) choices='auto engine net fast' ;;
+		--depth|-T|--threads|--block-size|--max-output) return ;;
+		esac
+		options='--codec --fast --best --depth --engine --no-keep-engine --model -T --threads --block-size --max-output --old-engine --old-model -q --quiet -v --verbose --json -h --help'
+		;;
+	*)
+		case $previous in
+		--codec) choices='auto engine net fast' ;;
+		--depth|-T|--threads|--block-size|--max-output|--games) return ;;
+		esac
+		options='-d --decompress -t --test -l --list -c --stdout -o --output -f --force -k --keep --rm -r --recursive --codec --fast --best --depth --engine --no-keep-engine --model -T --threads --block-size --max-output --verify --unpack --append --resume --games --salvage -q --quiet -v --verbose --json -V --version -h --help'
+		;;
+	esac
+	if [[ -n $choices ]]; then
+		COMPREPLY=($(compgen -W "$choices" -- "$word"))
+	elif [[ $word == -* ]]; then
+		COMPREPLY=($(compgen -W "$options" -- "$word"))
+	else
+		if ((COMP_CWORD == 1)); then
+			COMPREPLY=($(compgen -W 'repack' -- "$word"))
+		fi
+		while IFS= read -r reply; do
+			COMPREPLY+=("$reply")
+		done < <(compgen -f -- "$word")
+	fi
+}
+
+complete -o filenames -F _ccompress ccompress

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/ccompress/ccompress/internal/archive"
+)
+
+// A listEntry is what -l says of a file or of one member. Its JSON names are a
+// public interface.
+type listEntry struct {
+	Name              string   `json:"name"`
+	CompressedBytes   int64    `json:"compressed_bytes"`
+	UncompressedBytes int64    `json:"uncompressed_bytes"`
+	Games             int64    `json:"games"`
+	Blocks            int64    `json:"blocks"`
+	Codecs            []string `json:"codecs"`
+	Needs             []string `json:"needs"` // engines and models
+}
+
+func newListEntry(name string, members ...archive.Member) listEntry {
+	e := listEntry{Name: name, Needs: []string{}}
+	seen := map[string]bool{}
+	addOnce := func(list *[]string, item string) {
+		if !seen[item] {
+			seen[item], *list = true, append(*list, item)
+		}
+	}
+	for _, m := range members {
+		e.add(listEntry{CompressedBytes: m.CompressedSize, UncompressedBytes: m.Size, Games: m.Games, Blocks: int64(m.Blocks)})
+		addOnce(&e.Codecs, m.Codec.String())
+		if m.Codec == archive.Engine {
+			addOnce(&e.Needs, fmt.Sprintf("%s (fingerprint %016x)", m.Engine.Name, m.Engine.Fingerprint))
+		}
+		if m.Model != 0 {
+			addOnce(&e.Needs, fmt.Sprintf("model %016x", m.Model))
+		}
+	}
+	return e
+}
+
+func (e *listEntry) add(other listEntry) {
+	e.CompressedBytes += other.CompressedBytes
+	e.UncompressedBytes += other.UncompressedBytes
+	e.Games += other.Games
+	e.Blocks += other.Blocks
+}
+
+const listColumns = "%12v %14v %7v %10v  %-7s %s"
+
+func (e listEntry) row() string {
+	row := fmt.Sprintf(listColumns, e.CompressedBytes, e.UncompressedBytes,
+		percent(e.CompressedBytes, e.UncompressedBytes), e.Games, strings.Join(e.Codecs, ","), e.Name)
+	if len(e.Needs) > 0 {
+		row += ", needs " + strings.Join(e.Needs, " and ")
+	}
+	return printable(row) + "\n"
+}
+
+// A listing prints the table of -l, a file at a time.
+type listing struct {
+	*reporter
+	files int
+	total listEntry
+}
+
+func (j *job) listFile(in *input, l *listing) error {
+	if err := refusePacked(in); err != nil {
+		return err
+	}
+	a, err := j.openArchive(in, j.coding.options)
+	if err != nil {
+		return explainReadError(err, "")
+	}
+	defer a.Close()
+	return l.add(in.name, a.Members())
+}
+
+func (l *listing) add(name string, members []archive.Member) error {
+	if l.json {
+		return json.NewEncoder(l.con.stdout).Encode(newListEntry(name, members...))
+	}
+	var b strings.Builder
+	if l.files++; l.files == 1 {
+		fmt.Fprintf(&b, listColumns+"\n", "compressed", "uncompressed", "ratio", "games", "codec", "name")
+	}
+	entry := newListEntry(displayName(name), members...)
+	l.total.add(entry)
+	b.WriteString(entry.row())
+	if l.verbose {
+		for i, m := range members {
+			b.WriteString(newListEntry(describeMember(i+1, m), m).row())
+		}
+	}
+	_, err := fmt.Fprint(l.con.stdout, b.String())
+	return err
+}
+
+func describeMember(n int, m archive.Member) string {
+	text := fmt.Sprintf("  member %d: %s", n, plural(int64(m.Blocks), "block"))
+	if m.Codec == archive.Engine {
+		text += fmt.Sprintf(", depth %d", m.Engine.Depth)
+	}
+	return text
+}
+
+// finish prints the total of several files.
+func (l *listing) finish() error {
+	if l.files < 2 {
+		return nil
+	}
+	l.total.Name = "total"
+	_, err := fmt.Fprint(l.con.stdout, l.total.row())
+	return err
+}

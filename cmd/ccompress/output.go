@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/ccompress/ccompress/internal/safefile"
+)
+
+// An output is where the result for one input goes.
+type output struct {
+	io.Writer
+	name     string         // for messages
+	file     *safefile.File // nil for stdout
+	terminal bool
+}
+
+var errSameFile = errors.New("the input and the output are the same file")
+
+// createOutput refuses a bad output before any work is done.
+func (j *job) createOutput(ctx context.Context, in *input) (*output, error) {
+	target, err := j.target(in.name)
+	if err != nil {
+		return nil, err
+	}
+	out, err := j.openTarget(ctx, in, target)
+	if errors.Is(err, fs.ErrExist) {
+		return nil, withHint(err, "use -f to overwrite it")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if out.terminal && !j.decompress && !j.force {
+		out.discard()
+		return nil, withHint(errors.New("will not write an archive to a terminal"), "redirect the output, or use -f")
+	}
+	return out, nil
+}
+
+func (j *job) openTarget(ctx context.Context, in *input, target string) (*output, error) {
+	stdout, _ := os.Stdout.Stat()
+	existing, _ := os.Stat(target) // nil if there is none
+	if target == standardStream {
+		existing = stdout
+	}
+	if in.info.Mode().IsRegular() && os.SameFile(in.info, existing) {
+		return nil, errSameFile
+	}
+	// A rename must not replace a link such as /dev/stdout.
+	if target == standardStream || isLink(target) && os.SameFile(existing, stdout) {
+		return &output{Writer: j.con.stdout, name: "stdout", terminal: isTerminal(os.Stdout)}, nil
+	}
+
+	create := func() (*safefile.File, error) { return safefile.Create(target, safefile.Existing(j.force)) }
+	if existing != nil && !existing.Mode().IsRegular() {
+		file, err := await(ctx, create) // opening a FIFO waits for a reader
+		if err != nil {
+			return nil, err
+		}
+		return &output{interruptible(ctx, file.Handle()), target, file, isTerminal(file.Handle())}, nil
+	}
+	if j.resume && !j.decompress {
+		create = func() (*safefile.File, error) { return safefile.Resume(target, safefile.Existing(j.force)) }
+	}
+	file, err := create()
+	return &output{Writer: file, name: target, file: file}, err
+}
+
+func isLink(name string) bool {
+	info, err := os.Lstat(name)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+// isFile reports whether the output will be a regular file of its own.
+func (o *output) isFile() bool { return o.file != nil && !o.file.Special() }
+
+// discard removes an output that was not finished.
+func (o *output) discard() {
+	if o.file != nil {
+		o.file.Discard()
+	}
+}
+
+// mayRemove reports whether --rm applies, and warns if it was given in vain.
+func (j *job) mayRemove(in *input, outputIsFile bool) bool {
+	switch {
+	case !j.remove || in.name == standardStream:
+		return false
+	case !outputIsFile:
+		j.con.notef("%s: kept despite --rm, because the output is not a regular file", in.name)
+		return false
+	case !in.isNamedFile() || isLink(in.name):
+		j.con.notef("%s: kept despite --rm, because it is not a regular file", in.name)
+		return false
+	}
+	return true
+}
+
+// finish gives a complete output its name, and then removes the input if asked.
+func (j *job) finish(in *input, out *output, remove bool) error {
+	if out.file == nil {
+		return nil
+	}
+	if in.isNamedFile() {
+		copyAttributes(j.con, out.file, in.info)
+	}
+	out.file.Durable = remove
+	if err := out.file.Commit(); err != nil || !remove {
+		return err
+	}
+	return in.remove()
+}
+
+func copyAttributes(con *console, file *safefile.File, source fs.FileInfo) {
+	for _, err := range []error{file.CopyAccess(source), file.SetModTime(source.ModTime())} {
+		if err != nil {
+			con.notef("warning: %v", err)
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"io"
+	"strings"
+	"testing"
+	"time"
+)
+
+// follow shows a progress the given rates, in bytes a second, for one second each.
+func follow(p *progress, rates ...int64) {
+	var meter speedometer
+	for second, rate := range rates {
+		p.done.Add(rate)
+		p.update(&meter, time.Unix(int64(second), 0))
+	}
+}
+
+func TestProgressLine(t *testing.T) {
+	for _, test := range []struct {
+		label string
+		known bool
+		want  string
+	}{
+		{"games.pgn", true, "games.pgn  [=====               ]  25%  4.0 KiB, 12 s left"},
+		{"stdin", false, "stdin  4.0 KiB"},
+		{strings.Repeat("x/", 50) + "games.pgn", true, "...x/x/x/x/x/x/x/x/x/games.pgn  [=====               ]  25%  4.0 KiB, 12 s left"},
+	} {
+		var screen strings.Builder
+		p := &progress{con: &console{stderr: &screen, interactive: true}, label: test.label}
+		p.total = func() (int64, bool) { return 16 << 10, test.known }
+		follow(p, 1024, 1024, 1024, 1024)
+		if !strings.HasSuffix(screen.String(), "\r"+test.want) {
+			t.Errorf("the screen got %q, want it to end with %q", &screen, test.want)
+		}
+	}
+}
+
+func TestLongEngineRunIsAnnouncedOnce(t *testing.T) {
+	const advice = "; --codec net is far faster and nearly as small\n"
+	for _, test := range []struct {
+		name          string
+		total         int64
+		known, verify bool
+		want          string
+	}{
+		{"short", 500, true, false, ""},
+		{"long when verified", 500, true, true, "about 94 s"},
+		{"long", 6030, true, false, "about 10 min"},
+		{"from a pipe", 72030, false, false, "at least 2.0 hours"},
+	} {
+		var screen strings.Builder
+		con := &console{stderr: &screen}
+		e := encoding{in: &input{name: "games.pgn"}}
+		if test.verify {
+			e.readBack = func() io.Reader { return nil }
+		}
+		p := &progress{con: con, total: func() (int64, bool) { return test.total, test.known }}
+		p.onEstimate = func(left time.Duration, exact bool) bool { return e.warnIfLong(con, left, exact) }
+		follow(p, 0, 10, 10, 10, 10, 10)
+		want := test.want
+		if want != "" {
+			want = "ccompress: games.pgn: the engine codec will take " + want + advice
+		}
+		if screen.String() != want {
+			t.Errorf("%s: got %q, want %q", test.name, &screen, want)
+		}
+	}
+}
+
+func TestSpeedometerForgetsAFastStart(t *testing.T) {
+	var meter speedometer
+	meter.timeLeft(time.Unix(0, 0), 1, 2000)
+	var left time.Duration
+	for second := range int64(60) {
+		left, _ = meter.timeLeft(time.Unix(1+second, 0), 1001+second, 2000)
+	}
+	if left.Round(time.Second) != 940*time.Second {
+		t.Errorf("%v left, want 940 s", left)
+	}
+}
