@@ -3,7 +3,9 @@ package archive
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/internal/fakeengine"
+	"github.com/ccompress/ccompress/rank"
 )
 
 func TestReaderKeepsTheContract(t *testing.T) {
@@ -123,6 +126,29 @@ func TestFindingTheEngine(t *testing.T) {
 			wantError(t, err, ErrWrongEngine, need.Name, test.found)
 		})
 	}
+}
+
+func TestUserWeightsAreNeeded(t *testing.T) {
+	file, err := os.Open("../policy/embedded.model")
+	check(t, err)
+	defer file.Close()
+	weights, err := rank.ReadModel(file)
+	check(t, err)
+	text, o := join(randomGames(2, 12)), Options{Model: weights}
+	data := compress(t, text, o)
+	wantText(t, data, o, text)
+	wantText(t, compress(t, text, Options{}), o, text)
+
+	hash := fmt.Sprintf("%016x", weights.Hash())
+	_, err = decompress(data, Options{})
+	wantError(t, err, ErrWrongModel, hash)
+
+	var other bytes.Buffer
+	w, err := container.NewWriter(&other, container.Header{Codec: Net, Model: 0xabcd})
+	check(t, err)
+	check(t, w.WriteBlock(container.NewBlock(nil, nil, Net, nil), true))
+	_, err = decompress(other.Bytes(), o)
+	wantError(t, err, ErrWrongModel, "000000000000abcd", hash)
 }
 
 func TestEngineFailureIsNotDamage(t *testing.T) {
