@@ -1,9 +1,7 @@
 package rank
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
 	"io"
 
 	"github.com/ccompress/ccompress/internal/policy"
@@ -18,18 +16,10 @@ type Model struct {
 
 // ReadModel reads a model as "ccompress train" writes it.
 func ReadModel(r io.Reader) (*Model, error) {
-	data, err := io.ReadAll(io.LimitReader(r, policy.MaxModelSize+1))
+	model, sum, err := policy.Read(r)
 	if err != nil {
 		return nil, err
 	}
-	if len(data) > policy.MaxModelSize {
-		return nil, fmt.Errorf("not a ccompress model: it is larger than %d MiB", policy.MaxModelSize>>20)
-	}
-	model, err := policy.Decode(data)
-	if err != nil {
-		return nil, err
-	}
-	sum := sha256.Sum256(data)
 	return &Model{model, max(binary.BigEndian.Uint64(sum[:]), 1)}, nil
 }
 

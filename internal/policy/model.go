@@ -2,8 +2,10 @@ package policy
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 
 	"github.com/ccompress/ccompress/internal/nn"
@@ -12,8 +14,7 @@ import (
 // A model file is this magic, every table in order, and the book.
 const magic = "ccompress model 1\n"
 
-// MaxModelSize bounds a model file.
-const MaxModelSize = 16 << 20
+const maxModelSize = 16 << 20
 
 // A Model is a model file, ready for use.
 type Model struct {
@@ -23,6 +24,19 @@ type Model struct {
 	// Aligned returns a copy laid out for the vector kernels, which is worth
 	// its few milliseconds for all but the shortest jobs.
 	Aligned func() *Weights
+}
+
+// Read reads a model file, and returns it with its SHA-256.
+func Read(r io.Reader) (m *Model, sum [sha256.Size]byte, err error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxModelSize+1))
+	if err != nil {
+		return nil, sum, err
+	}
+	if len(data) > maxModelSize {
+		return nil, sum, fmt.Errorf("not a ccompress model: it is larger than %d MiB", maxModelSize>>20)
+	}
+	m, err = Decode(data)
+	return m, sha256.Sum256(data), err
 }
 
 // Decode reads a model file. It keeps data, and never changes it.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/features"
 	"github.com/ccompress/ccompress/internal/nn"
 	"github.com/ccompress/ccompress/internal/policy"
@@ -39,6 +40,8 @@ type worker struct {
 	sample    sample
 	fast      policy.Fast
 	net       policy.Net
+	judge     policy.Judge
+	scores    []engine.Score
 
 	slopes, firstSlopes []float32
 	dice                rand.PCG

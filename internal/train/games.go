@@ -3,11 +3,14 @@ package train
 import (
 	"encoding/binary"
 	"hash/fnv"
+	"io"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/features"
+	"github.com/ccompress/ccompress/internal/model"
 )
 
 // A game is a main line to learn from.
@@ -35,6 +38,66 @@ func newGame(start board.Position, past features.Past, moves []board.Move, sourc
 	h.Write(data)
 	g.id = h.Sum64() ^ h.Sum64()>>32
 	return g
+}
+
+// A Corpus is the games of some files. A game counts as often as it is read,
+// so reading a file twice doubles its weight.
+type Corpus struct {
+	games []*game
+	files int
+}
+
+// Read adds the main lines of a PGN file, up to any move that is not legal,
+// and returns their number.
+func (c *Corpus) Read(pgn io.Reader) (games int, err error) {
+	for parsed, err := range model.Games(pgn) {
+		if err != nil {
+			return games, err
+		}
+		if g := parsed.MainLine(); len(g.Moves) > 0 {
+			past := features.NewPast(g.Players.Ratings, g.Players.Base, g.Players.Increment)
+			past.Outcome = features.Outcome(g.Result)
+			c.games = append(c.games, newGame(g.Start, past, slices.Clone(g.Moves), c.files))
+			games++
+		}
+	}
+	c.files++
+	return games, nil
+}
+
+// split shuffles the games, and holds back one in a hundred, or one in ten of a few.
+func (c *Corpus) split(seed uint64) (studied, held []*game) {
+	games := slices.Clone(c.games)
+	rand.New(rand.NewPCG(seed, 1)).Shuffle(len(games), func(i, j int) { games[i], games[j] = games[j], games[i] })
+	if len(games) < 20_000 {
+		return holdBack(games, 10)
+	}
+	return holdBack(games, 100)
+}
+
+// holdBack goes by a game's moves, so that its copies all fall on one side.
+func holdBack(games []*game, oneIn uint64) (studied, held []*game) {
+	for _, g := range games {
+		if g.id%oneIn == 0 {
+			held = append(held, g)
+		} else {
+			studied = append(studied, g)
+		}
+	}
+	if len(studied) == 0 {
+		return held, nil
+	}
+	return studied, held
+}
+
+func distinct(games []*game) (once []*game) {
+	seen := map[uint64]bool{}
+	for _, g := range games {
+		if !seen[g.id] {
+			seen[g.id], once = true, append(once, g)
+		}
+	}
+	return once
 }
 
 // A sample is a position of a game, with the move that was played there.

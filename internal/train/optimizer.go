@@ -17,17 +17,17 @@ type recipe struct {
 }
 
 var (
-	glanceRecipe = recipe{rate: 0.5, epsilon: 0.05, decay: 2e-4}
-	inputRecipe  = recipe{mean: 0.5, spread: 4, rate: 0.4, epsilon: 0.003, decay: 2e-4}
-	hiddenRecipe = recipe{spread: 12, rate: 0.15, epsilon: 1e-4, decay: 2e-4}
-	outputRecipe = recipe{spread: 6, rate: 0.1, epsilon: 1e-4, decay: 1e-4}
+	glanceRecipe = recipe{rate: 0.5, epsilon: 0.025, decay: 2e-4}
+	inputRecipe  = recipe{mean: 0.5, spread: 4, rate: 0.45, epsilon: 0.0015, decay: 2e-4}
+	hiddenRecipe = recipe{spread: 12, rate: 0.22, epsilon: 1e-4, decay: 2e-4}
+	outputRecipe = recipe{spread: 6, rate: 0.12, epsilon: 1e-4, decay: 1e-4}
 
 	recipes = [policy.Tables]recipe{
 		policy.FastGlance: glanceRecipe, policy.NetGlance: glanceRecipe,
-		policy.Position: {mean: 1, spread: 8, rate: 0.4, epsilon: 0.001, decay: 2e-4},
-		policy.Square:   {spread: 6, rate: 0.4, epsilon: 0.003, decay: 2e-4},
+		policy.Position: {mean: 1, spread: 8, rate: 0.4, epsilon: 0.0005, decay: 2e-4},
+		policy.Square:   {spread: 6, rate: 0.45, epsilon: 0.0015, decay: 2e-4},
 		policy.Context:  hiddenRecipe, policy.Opinion: hiddenRecipe,
-		policy.Neighbor:  {spread: 1, rate: 0.25, epsilon: 0.003, decay: 4e-4},
+		policy.Neighbor:  {spread: 1, rate: 0.3, epsilon: 0.0015, decay: 4e-4},
 		policy.LookInput: inputRecipe, policy.LookHidden: hiddenRecipe, policy.LookOutput: outputRecipe,
 		policy.JudgeInput: inputRecipe, policy.JudgeHidden: hiddenRecipe, policy.JudgeOutput: outputRecipe,
 		policy.BlindInput: inputRecipe, policy.BlindHidden: hiddenRecipe, policy.BlindOutput: outputRecipe,

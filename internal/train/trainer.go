@@ -19,7 +19,7 @@ type course struct {
 }
 
 var fastCourse = course{
-	name: "fast", tables: []policy.ID{policy.FastGlance}, batch: 128, pace: 2,
+	name: "fast", tables: []policy.ID{policy.FastGlance}, batch: 256, pace: 1,
 	study: func(w *worker, learn bool) (bits float64) {
 		s := &w.sample
 		w.slopes, bits = softmax(w.slopes, w.fast.Score(w.weights, &s.position, &s.past, s.moves), s.played)
@@ -31,7 +31,7 @@ var fastCourse = course{
 }
 
 var netCourse = course{
-	name: "net", batch: 64, pace: 1,
+	name: "net", batch: 96, pace: 1,
 	tables: []policy.ID{
 		policy.NetGlance, policy.Position, policy.Square, policy.Context,
 		policy.Neighbor, policy.LookInput, policy.LookHidden, policy.LookOutput,

@@ -14,6 +14,12 @@ _ccompress() {
 		esac
 		options='--codec --fast --best --depth --engine --no-keep-engine --model -T --threads --block-size --max-output --old-engine --old-model -q --quiet -v --verbose --json -h --help'
 		;;
+	train)
+		case $previous in
+		--parts|--epochs|--seed|-T|--threads|--depth|--engine-plies) return ;;
+		esac
+		options='-o --output -f --force --parts --model --from-scratch --epochs --seed -T --threads --engine --depth --engine-plies --cache -h --help'
+		;;
 	*)
 		case $previous in
 		--codec) choices='auto engine net fast' ;;
@@ -28,7 +34,7 @@ _ccompress() {
 		COMPREPLY=($(compgen -W "$options" -- "$word"))
 	else
 		if ((COMP_CWORD == 1)); then
-			COMPREPLY=($(compgen -W 'repack' -- "$word"))
+			COMPREPLY=($(compgen -W 'repack train' -- "$word"))
 		fi
 		while IFS= read -r reply; do
 			COMPREPLY+=("$reply")

@@ -1,0 +1,214 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/policy"
+	"github.com/ccompress/ccompress/internal/safefile"
+	"github.com/ccompress/ccompress/internal/train"
+	"github.com/spf13/pflag"
+)
+
+var trainCommand = &command{
+	name:     "train",
+	summary:  "make a model of your own games, for --model",
+	operands: "-o MODEL FILE...",
+	examples: []example{
+		{"ccompress train -o club.model club.pgn", "tune the embedded model to these games"},
+		{"ccompress --model club.model club.pgn", "compress with it"},
+	},
+	details: `Some games are held back from training, and what their moves cost is reported
+for each file. Name a file twice to double its weight. An interrupted run goes
+on from MODEL.checkpoint when the same command is given again.
+
+An archive made with --model opens only with that model: keep the two together.`,
+	define: func(flags *pflag.FlagSet) action {
+		var j trainJob
+		j.output = pathFlag(flags, "output", "o", "write the model to `FILE`")
+		flags.BoolVarP(&j.force, "force", "f", false, "overwrite an existing model")
+		flags.StringSliceVar(&j.Parts, "parts", nil, "train only this `LIST` of fast, net, book and engine (default: fast and net, and engine if one is found)")
+		j.base = pathFlag(flags, "model", "", "start from the model in `FILE`, not the embedded one")
+		flags.BoolVar(&j.Scratch, "from-scratch", false, "start the parts from random weights, and make a book too; this needs many games")
+		flags.Float64Var(&j.Epochs, "epochs", 1, "pass over the games `N` times")
+		flags.Uint64Var(&j.Seed, "seed", 1, "seed the shuffling and the random weights with `N`")
+		j.threads, j.engine = threadsFlag(flags), engineFlag(flags)
+		j.depth = intFlag(flags, "depth", "", 1, 1, engine.MaxDepth, "search to depth `N`")
+		j.plies = intFlag(flags, "engine-plies", "", 100_000, 1, 1<<30, "ask the engine about `N` plies")
+		j.cache = pathFlag(flags, "cache", "", "keep the engine's scores in `DIR` (default: in the user's cache folder)")
+		return j.run
+	},
+}
+
+type trainJob struct {
+	train.Options
+	output, base, engine, cache *string
+	depth, plies                *int
+	threads                     func() int
+	force                       bool
+}
+
+func (j *trainJob) run(ctx context.Context, con *console, files []string) error {
+	if err := j.prepare(files); err != nil {
+		return err
+	}
+	out, err := safefile.Create(*j.output, safefile.Existing(j.force))
+	if errors.Is(err, fs.ErrExist) {
+		return withHint(err, "use -f to overwrite it")
+	} else if err != nil {
+		return err
+	}
+	defer out.Discard()
+	if err := j.openEngine(ctx, con); err != nil {
+		return err
+	}
+	if j.Pool != nil {
+		defer j.Pool.Close()
+	}
+	corpus, err := readCorpus(ctx, con, files)
+	if err != nil {
+		return err
+	}
+	j.Progress, j.Report = trainingProgress(con), lossReport(con, files)
+	defer con.status("")
+	model, err := train.Train(ctx, corpus, j.Options)
+	if errors.Is(err, train.ErrOtherJob) {
+		return withHint(inFile(j.Checkpoint, err), "remove it to start afresh")
+	} else if err != nil {
+		return err
+	}
+	if _, err := out.Write(model); err != nil {
+		return err
+	}
+	if err := out.Commit(); err != nil {
+		return err
+	}
+	return os.RemoveAll(j.Checkpoint)
+}
+
+func (j *trainJob) prepare(files []string) error {
+	switch {
+	case *j.output == "" || *j.output == "-":
+		return usagef("train needs -o and a file for the model")
+	case len(files) == 0:
+		return usagef("train needs a PGN file, or - for standard input")
+	case !(j.Epochs > 0 && j.Epochs <= 1000):
+		return usagef("--epochs must be above 0 and at most 1000")
+	}
+	for _, part := range j.Parts {
+		if !slices.Contains(train.Parts, part) {
+			return usagef("unknown part %q: the parts are %s", part, strings.Join(train.Parts, ", "))
+		}
+	}
+	if target, err := os.Stat(*j.output); err == nil {
+		for _, name := range files {
+			if source, err := os.Stat(name); err == nil && os.SameFile(source, target) {
+				return inFile(name, errors.New("input and output are the same file"))
+			}
+		}
+	}
+	j.Threads, j.Depth, j.EnginePlies, j.Checkpoint = j.threads(), *j.depth, *j.plies, *j.output+".checkpoint"
+	if *j.base == "" {
+		j.Base = policy.Embedded()
+		return nil
+	}
+	f, err := os.Open(*j.base)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	if j.Base, _, err = policy.Read(f); err != nil {
+		return inFile(*j.base, err)
+	}
+	return nil
+}
+
+// openEngine settles which parts to train, and starts an engine if one needs it.
+func (j *trainJob) openEngine(ctx context.Context, con *console) error {
+	path, err := engine.Find(*j.engine)
+	if j.Parts == nil {
+		j.Parts = []string{train.Fast, train.Net}
+		if j.Scratch {
+			j.Parts = append(j.Parts, train.Book)
+		}
+		if errors.Is(err, engine.ErrNotFound) {
+			con.notef("no engine found, so the model's engine part stays as it is")
+		} else {
+			j.Parts = append(j.Parts, train.Engine)
+		}
+	}
+	if !slices.Contains(j.Parts, train.Engine) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if j.Cache = *j.cache; j.Cache == "" {
+		dir, err := os.UserCacheDir()
+		if err != nil {
+			return withHint(err, "name a folder with --cache")
+		}
+		j.Cache = filepath.Join(dir, "ccompress")
+	}
+	j.Pool, err = engine.Open(ctx, path, j.Threads, engine.Options{})
+	return err
+}
+
+func readCorpus(ctx context.Context, con *console, files []string) (*train.Corpus, error) {
+	var corpus train.Corpus
+	for _, name := range files {
+		con.status("reading " + name)
+		pgn, err := openPGN(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		games, err := corpus.Read(pgn)
+		pgn.Close()
+		if err != nil {
+			return nil, inFile(name, err)
+		}
+		con.notef("%s: %d games", name, games)
+	}
+	return &corpus, nil
+}
+
+// trainingProgress keeps a line up to date on a terminal, and elsewhere writes
+// one each minute, for a log.
+func trainingProgress(con *console) func(task string, done, total int) {
+	show, every := con.status, time.Second/4
+	if !isTerminal(os.Stderr) {
+		show, every = func(line string) { con.notef("%s", line) }, time.Minute
+	}
+	var current string
+	var first int
+	var began, shown time.Time
+	return func(task string, done, total int) {
+		now := time.Now()
+		if task != current {
+			current, first, began, shown = task, done, now, now
+		}
+		if now.Sub(shown) >= every && done > first {
+			shown = now
+			left := now.Sub(began) / time.Duration(done-first) * time.Duration(total-done)
+			show(fmt.Sprintf("%s: %d%%, %v left", task, 100*done/total, left.Round(time.Second)))
+		}
+	}
+}
+
+func lossReport(con *console, files []string) func(model string, losses []train.Loss) {
+	return func(model string, losses []train.Loss) {
+		for i, loss := range losses {
+			if loss.Plies > 0 && slices.Index(files, files[i]) == i {
+				con.notef("%s: %.3f bits a ply on %d plies held back from %s", model, loss.PerPly(), loss.Plies, files[i])
+			}
+		}
+	}
+}

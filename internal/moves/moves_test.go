@@ -1,0 +1,215 @@
+package moves
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/fakeengine"
+	"github.com/ccompress/ccompress/rank"
+)
+
+func TestMain(m *testing.M) {
+	fakeengine.Intercept()
+	os.Exit(m.Run())
+}
+
+var starts = []string{
+	"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
+	"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
+	"nrkrqnbb/pppppppp/8/8/8/8/PPPPPPPP/NRKRQNBB w KQkq - 0 1",
+	"QQQQQQbk/Q4Qpp/Q5QQ/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1", // too many pieces for an engine
+	"8/PPP4k/8/8/8/8/4Kppp/8 b - - 0 60",
+}
+
+// randomGames plays likely moves, so that games share openings, and a few wild
+// and null ones.
+func randomGames(t testing.TB, seed uint64, n, maxPlies int) (games []*Game) {
+	random, ranker := rand.New(rand.NewPCG(seed, 0)), (*rank.Model)(nil).Fast()
+	for range n {
+		start, err := board.ParseFEN(starts[random.IntN(len(starts))])
+		if err != nil {
+			t.Fatal(err)
+		}
+		g := &Game{Start: start, Result: Result(random.IntN(4)), Names: [2]uint64{random.Uint64N(3), random.Uint64N(3)}}
+		g.Players = rank.Players{Ratings: [2]int{random.IntN(4000), 0}, Base: random.IntN(900) - 1}
+		line := rank.NewLine(start, g.Players)
+		for range random.IntN(maxPlies) {
+			r, _ := ranker.Rank(&line)
+			if len(r.Moves) == 0 {
+				break
+			}
+			m := r.Moves[r.Order()[random.IntN(len(r.Moves))>>random.IntN(12)]]
+			if random.IntN(90) == 0 && !line.Position.InCheck() {
+				m = board.NullMove
+			}
+			g.Moves = append(g.Moves, m)
+			line.Play(m)
+		}
+		games = append(games, g)
+	}
+	return games
+}
+
+func withoutMoves(games []*Game) (heads []*Game) {
+	for _, g := range games {
+		heads = append(heads, &Game{Start: g.Start, Players: g.Players, Names: g.Names, Result: g.Result})
+	}
+	return heads
+}
+
+func encode(t testing.TB, c Codec, games []*Game) []byte {
+	t.Helper()
+	stream, cost, err := c.Encode(t.Context(), games)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if spare := float64(len(stream)) - (cost.Choices+cost.Ends)/8; spare < -maxLanes || spare > 4*maxLanes {
+		t.Fatalf("%d bytes, but a cost of %+v", len(stream), cost)
+	}
+	return stream
+}
+
+func checkDecodes(t *testing.T, c Codec, stream []byte, want []*Game) {
+	t.Helper()
+	got := withoutMoves(want)
+	if err := c.Decode(t.Context(), stream, got, 1<<20); err != nil {
+		t.Fatal(err)
+	}
+	for i := range want {
+		if !slices.Equal(got[i].Moves, want[i].Moves) || !slices.Equal(got[i].Plies, want[i].Plies) {
+			t.Fatalf("game %d: got %v, want %v", i, got[i].Moves, want[i].Moves)
+		}
+	}
+}
+
+func TestEmbeddedCodecsRoundTrip(t *testing.T) {
+	games := append(randomGames(t, 1, 100, 120), randomGames(t, 2, 6, 3000)...)
+	for _, c := range []Codec{Fast(nil), Net(nil)} {
+		stream := encode(t, c, games)
+		checkDecodes(t, c, stream, games)
+		checkDecodes(t, c, stream, games[:7])
+		if err := c.Decode(t.Context(), stream, withoutMoves(games), 1000); !errors.Is(err, ErrDamaged) {
+			t.Errorf("past the limit on plies: %v", err)
+		}
+	}
+}
+
+func openPool(t *testing.T, path string, size int) *engine.Pool {
+	pool, err := engine.Open(t.Context(), path, size, engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(pool.Close)
+	return pool
+}
+
+func TestStockfishGivesTheSameBytesOnAnyThreadCount(t *testing.T) {
+	path, err := engine.Find("")
+	if err != nil {
+		t.Skip(err)
+	}
+	games := randomGames(t, 3, 130, 50)
+	games = append(games, new(*games[3]), new(*games[3]))
+	one, three := Engine(nil, openPool(t, path, 1), 1), Engine(nil, openPool(t, path, 3), 1)
+	stream := encode(t, three, games)
+	if stream[0] < 2 {
+		t.Fatalf("%d lanes: too few to test threads", stream[0])
+	}
+	if !bytes.Equal(stream, encode(t, one, games)) {
+		t.Error("one engine and three give different bytes")
+	}
+	checkDecodes(t, three, stream, games)
+	blind := EngineScores(nil, three.pool, 1)
+	checkDecodes(t, blind, encode(t, blind, games[:8]), games[:8])
+}
+
+func TestEngineFailureIsNotDamage(t *testing.T) {
+	path, err := fakeengine.Install(t.TempDir(), fakeengine.Crash)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, _, err = Engine(nil, openPool(t, path, 2), 1).Encode(t.Context(), randomGames(t, 4, 90, 120))
+	if !errors.Is(err, ErrEngine) {
+		t.Errorf("got %v, want %v", err, ErrEngine)
+	}
+}
+
+func TestCancellation(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	last := 0
+	c := Net(nil).WithProgress(func(done, _ int) {
+		if last = done; done == 3 {
+			cancel()
+		}
+	})
+	if _, _, err := c.Encode(ctx, randomGames(t, 5, 20, 40)); !errors.Is(err, context.Canceled) || last != 3 {
+		t.Errorf("%v after %d games", err, last)
+	}
+}
+
+func TestRepeatedGamesCostAFewBytes(t *testing.T) {
+	games := slices.DeleteFunc(randomGames(t, 6, 60, 160), func(g *Game) bool { return len(g.Moves) < 60 })
+	once := len(encode(t, Net(nil), games))
+	twice := len(encode(t, Net(nil), slices.Concat(games, games)))
+	if each := float64(twice-once) / float64(len(games)); each > 4 {
+		t.Errorf("a repeated game costs %.1f bytes", each)
+	}
+}
+
+func TestIllegalMoveIsAnError(t *testing.T) {
+	p := board.Start()
+	e4, _ := p.ParseSAN([]byte("e4"))
+	if _, _, err := Net(nil).Encode(t.Context(), []*Game{{Start: p, Moves: []board.Move{e4, e4}}}); !errors.Is(err, errIllegal) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSidelineHints(t *testing.T) {
+	g := slices.MaxFunc(randomGames(t, 7, 9, 90), func(a, b *Game) int { return len(a.Moves) - len(b.Moves) })
+	code := func(c *coder.Coder, hint func(ply int) board.Move) []byte {
+		side, line := Net(nil).NewSideline(), rank.NewLine(g.Start, g.Players)
+		for ply, m := range g.Moves {
+			shown := m
+			if c.Decoding() {
+				shown = board.NoMove
+			}
+			if m != board.NullMove && side.Code(c, &line, shown, board.NoMove, hint(ply), hint(ply)) != m {
+				t.Fatalf("ply %d came back wrong", ply)
+			}
+			line.Play(m)
+		}
+		if c.Decoding() {
+			return nil
+		}
+		return c.Finish()
+	}
+	right := func(ply int) board.Move { return g.Moves[ply] }
+	wrong := func(ply int) board.Move { return g.Moves[min(ply+2, len(g.Moves)-1)] }
+	short, long := code(coder.NewEncoder(), right), code(coder.NewEncoder(), wrong)
+	code(coder.NewDecoder(short), right)
+	code(coder.NewDecoder(long), wrong)
+	if 4*len(short) > len(long) {
+		t.Errorf("%d bytes with right hints, %d with wrong ones", len(short), len(long))
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	games := randomGames(f, 8, 6, 40)
+	f.Add(encode(f, Net(nil), games))
+	f.Add([]byte{})
+	f.Fuzz(func(t *testing.T, stream []byte) {
+		for _, c := range []Codec{Fast(nil), Net(nil)} {
+			if got := withoutMoves(games); c.Decode(t.Context(), stream, got, 2000) == nil {
+				checkDecodes(t, c, encode(t, c, got), got)
+			}
+		}
+	})
+}

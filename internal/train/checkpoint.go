@@ -1,0 +1,81 @@
+package train
+
+import (
+	"bufio"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/ccompress/ccompress/internal/policy"
+	"github.com/ccompress/ccompress/internal/safefile"
+)
+
+// A checkpoint is how far a run has come. Going on from it gives the same
+// model as a run that was never interrupted.
+type checkpoint struct {
+	Job    string // what was asked for
+	Model  []byte
+	Done   []string // courses
+	Step   int      // of the next course
+	States [policy.Tables]state
+}
+
+// ErrOtherJob reports a checkpoint that cannot serve this run.
+var ErrOtherJob = errors.New("the checkpoint is damaged, or is from other games or options")
+
+func (r *run) job() string {
+	var games uint64
+	for _, g := range r.corpus.games {
+		games = games*31 + g.id
+	}
+	base := crc32.ChecksumIEEE(policy.Encode(&r.Base.Stored, r.Base.Book))
+	return fmt.Sprint(games, base, r.Parts, r.Scratch, r.Epochs, r.Seed, r.Depth, r.EnginePlies)
+}
+
+func (r *run) save() error {
+	r.position.Job, r.position.Model = r.job(), policy.Encode(r.weights, r.book)
+	f, err := safefile.Create(r.Checkpoint, safefile.Replace)
+	if err != nil {
+		return err
+	}
+	defer f.Discard()
+	if err := gob.NewEncoder(f).Encode(&r.position); err != nil {
+		return err
+	}
+	r.saved = time.Now()
+	return f.Commit()
+}
+
+func (r *run) resume() error {
+	f, err := os.Open(r.Checkpoint)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer f.Close()
+	if gob.NewDecoder(bufio.NewReader(f)).Decode(&r.position) != nil || r.position.Job != r.job() {
+		return ErrOtherJob
+	}
+	model, err := policy.Decode(r.position.Model)
+	if err != nil {
+		return ErrOtherJob
+	}
+	r.weights, r.book = model.Aligned(), model.Book
+	return nil
+}
+
+// restore takes over a checkpoint's states, if they fit.
+func (t *trainer) restore(states *[policy.Tables]state) error {
+	for _, id := range t.tables {
+		from, to := states[id], t.states[id]
+		if copy(to.Exact, from.Exact)+copy(to.Mean, from.Mean)+copy(to.Square, from.Square) != 3*len(to.Exact) {
+			return ErrOtherJob
+		}
+	}
+	return nil
+}
