@@ -110,15 +110,14 @@ func (p Piece) Attacks(s Square, occupied Bitboard) Bitboard {
 // lineThrough returns the rank, file or diagonal that joins two squares, or
 // the empty set. It may leave out a.
 func lineThrough(a, b Square) Bitboard {
-	for _, line := range [4]Bitboard{a.fileSet(), a.rankSet(), diagonal[a&63], antidiagonal[a&63]} {
-		if line.Has(b) {
-			return line
-		}
-	}
-	return 0
+	ifJoins := func(line Bitboard) Bitboard { return line & -(line >> (b & 63) & 1) }
+	return ifJoins(a.fileSet()) | ifJoins(a.rankSet()) | ifJoins(diagonal[a&63]) | ifJoins(antidiagonal[a&63])
 }
+
+// span returns the squares numbered from one of two to the other.
+func span(a, b Square) Bitboard { return max(a, b).Bit()<<1 - min(a, b).Bit() }
 
 // between returns the squares that lie strictly between two on a line.
 func between(a, b Square) Bitboard {
-	return lineThrough(a, b) & (max(a, b).Bit() - 1) &^ (min(a, b).Bit()<<1 - 1)
+	return lineThrough(a, b) & span(a, b) &^ a.Bit() &^ b.Bit()
 }

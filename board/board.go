@@ -95,9 +95,12 @@ func (b Bitboard) Has(s Square) bool { return b>>(s&63)&1 != 0 }
 func (b Bitboard) Count() int { return bits.OnesCount64(uint64(b)) }
 
 // First returns the lowest square of a set that is not empty.
-func (b Bitboard) First() Square { return Square(bits.TrailingZeros64(uint64(b)) & 63) }
+func (b Bitboard) First() Square { return Square(bits.TrailingZeros64(uint64(b) | 1<<63)) }
 
 func (b Bitboard) last() Square { return Square(bits.Len64(uint64(b)) - 1) }
+
+// shift moves the squares by n, which must leave them all on the board.
+func (b Bitboard) shift(n int) Bitboard { return Bitboard(bits.RotateLeft64(uint64(b), n)) }
 
 func (b Bitboard) several() bool { return b&(b-1) != 0 }
 

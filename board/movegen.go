@@ -1,18 +1,14 @@
 package board
 
 // LegalMoves appends the legal moves to dst. Their order is the same in every
-// release, because archives depend on it: the king's steps, castling, then the
-// moves of knights, bishops, rooks, queens and pawns, each by origin and then
-// by target, with promotions from queen down to knight, and en passant last.
+// release, because archives depend on it: the king's steps, castling, the moves
+// of knights, bishops, rooks and queens, each by origin and then by target, and
+// last those of pawns.
 func (p *Position) LegalMoves(dst []Move) []Move {
 	us, occupied := p.Turn(), p.Occupied()
-	own, enemy, king := p.Side(us), p.Side(us.Other()), p.King(us)
+	own, king := p.Side(us), p.King(us)
+	dst = appendMoves(dst, king, p.safeSteps(king))
 
-	for steps := KingAttacks(king) &^ own; steps != 0; steps &= steps - 1 {
-		if to := steps.First(); p.Attackers(to, occupied^king.Bit())&enemy == 0 {
-			dst = append(dst, newMove(king, to))
-		}
-	}
 	allowed := ^own
 	switch checkers := p.Checkers(); {
 	case checkers == 0:
@@ -27,39 +23,82 @@ func (p *Position) LegalMoves(dst []Move) []Move {
 		allowed = checkers | between(king, checkers.First())
 	}
 
-	pinned := p.Shields(us)
-	for kind := Knight; kind <= Queen; kind++ {
-		for pieces := own & p.All(kind); pieces != 0; pieces &= pieces - 1 {
-			from := pieces.First()
-			targets := Piece(kind).Attacks(from, occupied) & allowed
-			if pinned.Has(from) {
-				targets &= lineThrough(king, from)
-			}
-			for ; targets != 0; targets &= targets - 1 {
-				dst = append(dst, newMove(from, targets.First()))
-			}
+	pinned := p.Shields(us) & own
+	open := func(from Square) Bitboard {
+		if pinned.Has(from) {
+			return allowed & lineThrough(king, from)
 		}
+		return allowed
+	}
+	for set := own & p.byKind[Knight] &^ pinned; set != 0; set &= set - 1 {
+		dst = appendMoves(dst, set.First(), KnightAttacks(set.First())&allowed)
+	}
+	for set := own & p.byKind[Bishop]; set != 0; set &= set - 1 {
+		from := set.First()
+		dst = appendMoves(dst, from, BishopAttacks(from, occupied)&open(from))
+	}
+	for set := own & p.byKind[Rook]; set != 0; set &= set - 1 {
+		from := set.First()
+		dst = appendMoves(dst, from, RookAttacks(from, occupied)&open(from))
+	}
+	for set := own & p.byKind[Queen]; set != 0; set &= set - 1 {
+		from := set.First()
+		dst = appendMoves(dst, from, (BishopAttacks(from, occupied)|RookAttacks(from, occupied))&open(from))
 	}
 	return p.pawnMoves(dst, allowed, pinned)
 }
 
+func appendMoves(dst []Move, from Square, targets Bitboard) []Move {
+	for ; targets != 0; targets &= targets - 1 {
+		dst = append(dst, newMove(from, targets.First()))
+	}
+	return dst
+}
+
+// safeSteps returns where the mover's king can go.
+func (p *Position) safeSteps(king Square) Bitboard {
+	them, k := p.turn.Other(), &p.byKind
+	enemy, occupied := p.Side(them), p.Occupied()^king.Bit()
+	diagonal, straight := enemy&(k[Bishop]|k[Queen]), enemy&(k[Rook]|k[Queen])
+	steps := KingAttacks(king) &^ p.Side(p.turn) &^ PawnAttacks(them, enemy&k[Pawn]) &^ KingAttacks(p.King(them))
+	for set := steps; set != 0; set &= set - 1 {
+		to := set.First()
+		attackers := KnightAttacks(to)&enemy&k[Knight] | BishopAttacks(to, occupied)&diagonal | RookAttacks(to, occupied)&straight
+		steps &^= (attackers | -attackers) >> 63 << to
+	}
+	return steps
+}
+
+// pawnMoves appends the steps, double steps and captures towards each wing of
+// the ordinary pawns, by target; then the moves of pinned and promoting pawns,
+// by origin and target and from queen down to knight; and en passant last.
 func (p *Position) pawnMoves(dst []Move, allowed, pinned Bitboard) []Move {
-	us := p.Turn()
-	own := p.Pieces(us, Pawn)
-	for pawns := own; pawns != 0; pawns &= pawns - 1 {
+	us, empty := p.Turn(), ^p.Occupied()
+	own, victims := p.Pieces(us, Pawn), p.Side(us.Other())&allowed
+	forward, third, seventh := 8, rank1<<16, rank8>>8
+	if us == Black {
+		forward, third, seventh = -8, rank8>>16, rank1<<8
+	}
+	plain := own &^ pinned &^ seventh
+	steps := plain.shift(forward) & empty
+	dst = appendShifted(dst, forward, steps&allowed)
+	dst = appendShifted(dst, 2*forward, (steps&third).shift(forward)&empty&allowed)
+	dst = appendShifted(dst, forward-1, (plain&^fileA).shift(forward-1)&victims)
+	dst = appendShifted(dst, forward+1, (plain&^fileH).shift(forward+1)&victims)
+
+	for pawns := own &^ plain; pawns != 0; pawns &= pawns - 1 {
 		from := pawns.First()
 		targets := p.pawnTargets(from) & allowed
 		if pinned.Has(from) {
 			targets &= lineThrough(p.King(us), from)
 		}
+		if !seventh.Has(from) {
+			dst = appendMoves(dst, from, targets)
+			continue
+		}
 		for ; targets != 0; targets &= targets - 1 {
-			m := newMove(from, targets.First())
-			if targets&(rank1|rank8) == 0 {
-				dst = append(dst, m)
-				continue
-			}
 			for kind := Queen; kind >= Knight; kind-- {
-				dst = append(dst, m|Move(kind)<<12)
+				dst = append(dst, newMove(from, targets.First())|Move(kind)<<12)
 			}
 		}
 	}
@@ -69,6 +108,14 @@ func (p *Position) pawnMoves(dst []Move, allowed, pinned Bitboard) []Move {
 				dst = append(dst, m)
 			}
 		}
+	}
+	return dst
+}
+
+// appendShifted appends moves that each come from so many squares before their target.
+func appendShifted(dst []Move, shift int, targets Bitboard) []Move {
+	for ; targets != 0; targets &= targets - 1 {
+		dst = append(dst, newMove(targets.First()-Square(shift), targets.First()))
 	}
 	return dst
 }
@@ -89,8 +136,8 @@ func (p *Position) pawnTargets(from Square) Bitboard {
 func (p *Position) canCastle(m Move) bool {
 	king, rook := m.castledSquares()
 	others := p.Occupied() &^ m.From().Bit() &^ m.To().Bit()
-	walk := between(m.From(), king) | king.Bit() | m.From().Bit()
-	if others&(walk|between(m.To(), rook)|rook.Bit()) != 0 {
+	walk := span(m.From(), king)
+	if others&(walk|span(m.To(), rook)) != 0 {
 		return false
 	}
 	for ; walk != 0; walk &= walk - 1 {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/internal/features"
-	"github.com/ccompress/ccompress/internal/policy"
+	"github.com/ccompress/ccompress/internal/nn"
 )
 
 // A Ranker weighs legal moves. It is not safe for concurrent use.
@@ -49,7 +49,7 @@ func (r *Ranking) list(l *Line) bool {
 	return len(r.Moves) > 1
 }
 
-func (r *Ranking) weigh(logits []int32) { r.Total = policy.Weigh(r.Weights, logits) }
+func (r *Ranking) weigh(logits []int32) { r.Total = nn.Exponentiate(r.Weights, logits) }
 
 // Players is what is known of those who play a game. Zero means unknown.
 type Players struct {

@@ -102,7 +102,7 @@ func TestEmbeddedCodecsRoundTrip(t *testing.T) {
 	}
 }
 
-func openPool(t *testing.T, path string, size int) *engine.Pool {
+func openPool(t testing.TB, path string, size int) *engine.Pool {
 	pool, err := engine.Open(t.Context(), path, size, engine.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -212,4 +212,34 @@ func FuzzDecode(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkCodecs(b *testing.B) {
+	games, plies := randomGames(b, 9, 100, 160), 0
+	for _, g := range games {
+		plies += len(g.Moves)
+	}
+	for _, name := range []string{"fast", "net", "engine"} {
+		c := map[string]Codec{"fast": Fast(nil), "net": Net(nil)}[name]
+		if name == "engine" {
+			path, err := engine.Find("")
+			if err != nil {
+				b.Skip(err)
+			}
+			c = Engine(nil, openPool(b, path, 1), 1)
+		}
+		stream := encode(b, c, games)
+		measure := func(direction string, run func() error) {
+			b.Run(name+"/"+direction, func(b *testing.B) {
+				for b.Loop() {
+					if err := run(); err != nil {
+						b.Fatal(err)
+					}
+				}
+				b.ReportMetric(float64(b.N*plies)/b.Elapsed().Seconds(), "plies/s")
+			})
+		}
+		measure("encode", func() error { _, _, err := c.Encode(b.Context(), games); return err })
+		measure("decode", func() error { return c.Decode(b.Context(), stream, withoutMoves(games), plies) })
+	}
 }

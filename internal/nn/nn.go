@@ -6,6 +6,8 @@
 // versions agree bit for bit. Vectors are a multiple of Lanes long.
 package nn
 
+import "slices"
+
 // Lanes is the number of elements that a kernel handles at a time.
 const Lanes = 64
 
@@ -84,4 +86,25 @@ func pair(out []uint8, sums []int16) {
 		a, b := int32(min(max(sums[i], 0), 255)), int32(min(max(sums[len(out)+i], 0), 255))
 		out[i] = uint8((a*b + 256) >> 9)
 	}
+}
+
+// Exponentiate turns logits, in 256ths of a bit, into weights, and returns
+// their total. The best weighs 2^21, so that a thousand fit in 32 bits, and each
+// gets 8 more, which bounds what a wild move can cost. There must be a logit.
+func Exponentiate(weights []uint32, logits []int32) (total uint32) {
+	if vectorInference {
+		return exponentiateVector(weights[:len(logits)], logits)
+	}
+	return exponentiate(weights, logits)
+}
+
+func exponentiate(weights []uint32, logits []int32) (total uint32) {
+	best := slices.Max(logits)
+	for i, logit := range logits {
+		// A parabola is within 0.3% of the power between two whole bits.
+		whole, part := uint32(best-logit)>>8, uint32(best-logit)&255
+		weights[i] = (1<<21-part*(5500-part*11>>1))>>whole + 8
+		total += weights[i]
+	}
+	return total
 }

@@ -178,3 +178,70 @@ loop:
 	JGT       loop
 	VZEROUPPER
 	RET
+
+DATA lanes<>+0(SB)/8, $0x0706050403020100
+GLOBL lanes<>(SB), RODATA|NOPTR, $8
+
+#define SPLAT32(value, x, y) MOVL $value, AX; VMOVD AX, x; VPBROADCASTD x, y
+
+// NEXT loads eight logits into Y0. Y1 marks those before the end, and Y14 counts down to it.
+#define NEXT VPCMPGTD Y15, Y14, Y1; VPMASKMOVD (SI)(CX*4), Y1, Y0; VPSUBD Y13, Y14, Y14
+
+// FOLD combines the eight elements of Y2, leaving the result in each.
+#define FOLD(op) \
+	VPERMQ $0x4e, Y2, Y0; op Y0, Y2, Y2; VPSHUFD $0x4e, Y2, Y0; op Y0, Y2, Y2; \
+	VPSHUFD $0xb1, Y2, Y0; op Y0, Y2, Y2
+
+// func exponentiateVector(weights []uint32, logits []int32) (total uint32)
+TEXT ·exponentiateVector(SB), NOSPLIT, $0-52
+	MOVQ         weights_base+0(FP), DI
+	MOVQ         logits_base+24(FP), SI
+	MOVQ         logits_len+32(FP), DX
+	VPMOVZXBD    lanes<>(SB), Y15
+	VMOVD        DX, X12
+	VPBROADCASTD X12, Y12
+	SPLAT32(8, X13, Y13)
+	VPBROADCASTD (SI), Y2
+	VMOVDQA      Y12, Y14
+	XORQ         CX, CX
+
+highest:
+	NEXT
+	VPBLENDVB Y1, Y0, Y2, Y0
+	VPMAXSD   Y0, Y2, Y2
+	ADDQ      $8, CX
+	CMPQ      CX, DX
+	JLT       highest
+	FOLD(VPMAXSD)
+	VMOVDQA   Y2, Y11
+	SPLAT32(255, X10, Y10)
+	SPLAT32(11, X9, Y9)
+	SPLAT32(5500, X8, Y8)
+	SPLAT32(0x200000, X7, Y7)
+	VPXOR     Y2, Y2, Y2
+	VMOVDQA   Y12, Y14
+	XORQ      CX, CX
+
+powers:
+	NEXT
+	VPSUBD     Y0, Y11, Y0
+	VPAND      Y10, Y0, Y3
+	VPSRLD     $8, Y0, Y0
+	VPMADDWD   Y9, Y3, Y4
+	VPSRLD     $1, Y4, Y4
+	VPSUBD     Y4, Y8, Y4
+	VPMADDWD   Y4, Y3, Y4
+	VPSUBD     Y4, Y7, Y4
+	VPSRLVD    Y0, Y4, Y4
+	VPADDD     Y13, Y4, Y4
+	VPAND      Y1, Y4, Y4
+	VPADDD     Y4, Y2, Y2
+	VPMASKMOVD Y4, Y1, (DI)(CX*4)
+	ADDQ       $8, CX
+	CMPQ       CX, DX
+	JLT        powers
+	FOLD(VPADDD)
+	VMOVD      X2, AX
+	MOVL       AX, total+48(FP)
+	VZEROUPPER
+	RET

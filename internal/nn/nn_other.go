@@ -1,4 +1,4 @@
-//go:build purego || !amd64
+//go:build purego || !(amd64 || arm64)
 
 package nn
 
@@ -13,3 +13,7 @@ func dotRowsVector(out []int16, in []uint8, t Table, rows []uint16, shift uint) 
 func clipVector(out []uint8, sums []int16) { clip(out, sums) }
 
 func pairVector(out []uint8, sums []int16) { pair(out, sums) }
+
+func exponentiateVector(weights []uint32, logits []int32) uint32 {
+	return exponentiate(weights, logits)
+}

@@ -47,6 +47,25 @@ func TestIntegerKernelsMatchPlainGo(t *testing.T) {
 	}
 }
 
+func TestExponentiate(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	for round := range 500 {
+		logits := make([]int32, 1+round%70)
+		for i := range logits {
+			logits[i] = r.Int32N(4<<(round%16)) - 3000
+		}
+		got, want := make([]uint32, len(logits)+8), make([]uint32, len(logits)+8)
+		if Exponentiate(got, logits) != exponentiate(want, logits) || !slices.Equal(got, want) {
+			t.Fatalf("%v: got %v, want %v", logits, got, want)
+		}
+		for i, logit := range logits {
+			if exact := 8 + math.Exp2(21+float64(logit-slices.Max(logits))/256); math.Abs(float64(got[i])-exact) > 1+0.003*exact {
+				t.Fatalf("weight %d, want %.0f", got[i], exact)
+			}
+		}
+	}
+}
+
 func TestKnownValues(t *testing.T) {
 	table := make(Table, 2*Lanes)
 	table[0], table[Lanes] = 100, 256-3

@@ -38,3 +38,6 @@ func unclipVector(gradient []float32, activations []uint8)
 
 //go:noescape
 func unpairVector(out, gradient []float32, sums []int16)
+
+//go:noescape
+func exponentiateVector(weights []uint32, logits []int32) (total uint32)

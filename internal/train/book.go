@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ccompress/ccompress/internal/nn"
 	"github.com/ccompress/ccompress/internal/policy"
 )
 
@@ -100,7 +101,7 @@ func countOpenings(games []*game) map[uint64][]policy.Tally {
 func (w *worker) appraise(key uint64, all []policy.Tally) page {
 	s, seen := &w.sample, policy.Sum(all)
 	weights := make([]uint32, len(s.moves))
-	total := policy.Weigh(weights, w.net.Score(w.weights, &s.position, &s.past, s.moves))
+	total := nn.Exponentiate(weights, w.net.Score(w.weights, &s.position, &s.past, s.moves))
 	all = slices.DeleteFunc(all, func(t policy.Tally) bool { return t.Move >= len(weights) })
 	rare := func(count uint32) bool { return uint64(count) <= seen/200 }
 	p := page{key: key, tallies: slices.DeleteFunc(slices.Clone(all), func(t policy.Tally) bool { return rare(t.Count) })}
@@ -122,7 +123,7 @@ func bookCourse(book policy.Book) course {
 	return course{study: func(w *worker, _ bool) float64 {
 		s := &w.sample
 		weights := make([]uint32, len(s.moves))
-		total := policy.Weigh(weights, w.net.Score(w.weights, &s.position, &s.past, s.moves))
+		total := nn.Exponentiate(weights, w.net.Score(w.weights, &s.position, &s.past, s.moves))
 		if tallies := book.Find(nil, &s.position, &s.past, len(s.moves)); len(tallies) > 0 {
 			total = policy.Blend(weights, total, tallies, policy.BookShare(policy.Sum(tallies)))
 		}

@@ -1,0 +1,22 @@
+//go:build !purego
+
+package nn
+
+// Every arm64 processor has NEON.
+const vectorInference = true
+
+//go:noescape
+func addRowsVector(sums []int16, t Table, rows []uint16)
+
+//go:noescape
+func dotRowsVector(out []int16, in []uint8, t Table, rows []uint16, shift uint)
+
+//go:noescape
+func clipVector(out []uint8, sums []int16)
+
+//go:noescape
+func pairVector(out []uint8, sums []int16)
+
+func exponentiateVector(weights []uint32, logits []int32) uint32 {
+	return exponentiate(weights, logits)
+}
