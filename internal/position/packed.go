@@ -1,0 +1,40 @@
+package position
+
+import "github.com/ccompress/ccompress/coder"
+
+// MaxPacked is the most bytes that the packed format takes for a position with
+// up to sixteen pieces a side, and so for any that a game can reach.
+const MaxPacked = 22
+
+// pack chooses among three codes, and the blob's length says which it chose.
+func pack(d *diagram) []byte {
+	c := coder.NewEncoder()
+	codeLikely(c, d)
+	if blob := c.Finish(); len(blob) < MaxPacked {
+		return pad(blob, 1)
+	}
+	if men := d.men(); max(men[0], men[1]) > maxMen {
+		return nibbles.encode(d)
+	}
+	c = coder.NewEncoder()
+	codeBounded(c, d)
+	return pad(c.Finish(), MaxPacked)
+}
+
+func unpack(blob []byte) *diagram {
+	d := new(diagram)
+	switch {
+	case len(blob) < MaxPacked:
+		codeLikely(coder.NewDecoder(blob), d)
+	case len(blob) == MaxPacked:
+		codeBounded(coder.NewDecoder(blob), d)
+	default:
+		return nibbles.decode(blob)
+	}
+	return d
+}
+
+// pad lengthens a blob with the zeros that a decoder assumes anyway.
+func pad(blob []byte, length int) []byte {
+	return append(blob, make([]byte, max(length-len(blob), 0))...)
+}
