@@ -1,0 +1,131 @@
+package ccompress
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/coder"
+)
+
+// A Game is what [EncodeGame] stores: a main line without tags or comments.
+type Game struct {
+	// FEN is the position that the game starts from, or "" for the normal one.
+	FEN string
+
+	// Moves are at most 20,000, in standard algebraic notation, with "--" for
+	// a null move. EncodeGame also takes long algebraic and UCI moves.
+	Moves []string
+
+	// Result is "1-0", "0-1", "1/2-1/2", "*" or "".
+	Result string
+
+	// Clocks is empty, or has for each move the time that its player had left
+	// after it, in whole milliseconds, or else [NoClock].
+	Clocks []time.Duration
+}
+
+// NoClock stands for a clock that was not recorded.
+const NoClock time.Duration = -1
+
+const nullMove = "--"
+
+// EncodeGame packs one game into a blob of about twenty bytes, or some sixty
+// with clocks. The blob names its model, so later releases can decode it. Of
+// the options, it heeds [WithCodec], except for [Engine], and [WithModel].
+//
+// It is safe for concurrent use, as is [DecodeGame].
+func EncodeGame(game Game, options ...Option) ([]byte, error) {
+	s, err := newSettings(options)
+	if err != nil {
+		return nil, err
+	}
+	b, err := game.parse()
+	if err != nil {
+		return nil, err
+	}
+	c := coder.NewEncoder()
+	if err := b.code(c, s); err != nil {
+		return nil, err
+	}
+	return c.Finish(), nil
+}
+
+// DecodeGame returns the game in a blob of [EncodeGame]. Only a blob that was
+// written [WithModel] needs an option: that one.
+func DecodeGame(blob []byte, options ...Option) (Game, error) {
+	s, err := newSettings(options)
+	if err != nil {
+		return Game{}, err
+	}
+	if len(blob) == 0 {
+		return Game{}, fmt.Errorf("%w: it is empty", ErrBadBlob)
+	}
+	b, c := gameBlob{}, coder.NewDecoder(blob)
+	switch err := b.code(c, s); {
+	case errors.Is(err, ErrWrongModel):
+		return Game{}, err
+	case c.Overrun():
+		return Game{}, fmt.Errorf("%w: it ends before the game does", ErrBadBlob)
+	case err != nil:
+		return Game{}, fmt.Errorf("%w: %w", ErrBadBlob, err)
+	case !c.Ended():
+		return Game{}, fmt.Errorf("%w: it does not end where the game does", ErrBadBlob)
+	}
+	return b.game(), nil
+}
+
+// parse checks a game and readies it for coding.
+func (g Game) parse() (b *gameBlob, err error) {
+	b = &gameBlob{result: slices.Index(results[:], g.Result), clocks: slices.Clone(g.Clocks)}
+	switch {
+	case b.result < 0:
+		return nil, fmt.Errorf("result %.20q is not 1-0, 0-1, 1/2-1/2 or *", g.Result)
+	case len(g.Moves) > maxGamePlies:
+		return nil, fmt.Errorf("a game of %d plies is longer than the limit of %d", len(g.Moves), maxGamePlies)
+	case len(g.Clocks) != 0 && len(g.Clocks) != len(g.Moves):
+		return nil, fmt.Errorf("%d clocks for %d plies", len(g.Clocks), len(g.Moves))
+	}
+	for i, left := range g.Clocks {
+		if left != NoClock && (left < 0 || left%time.Millisecond != 0) {
+			return nil, fmt.Errorf("ply %d: clock %v is negative, or not whole milliseconds", i+1, left)
+		}
+	}
+	if b.line.Start = board.Start(); g.FEN != "" {
+		if b.line.Start, err = board.ParseFEN(g.FEN); err != nil {
+			return nil, err
+		}
+	}
+	b.line.Moves, err = parseMoves(b.line.Start, g.Moves)
+	return b, err
+}
+
+func parseMoves(pos board.Position, texts []string) ([]board.Move, error) {
+	list := make([]board.Move, len(texts))
+	for i, text := range texts {
+		m, err := board.NullMove, error(nil)
+		if text != nullMove || pos.InCheck() {
+			m, err = pos.ParseSAN([]byte(text))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("ply %d, %.20q: %w", i+1, text, err)
+		}
+		list[i] = m
+		pos.Play(m)
+	}
+	return list, nil
+}
+
+func (b *gameBlob) game() Game {
+	g, pos := Game{Result: results[b.result], Clocks: b.clocks}, b.line.Start
+	if pos != board.Start() {
+		g.FEN = pos.FEN()
+	}
+	var buffer [8]byte
+	for _, m := range b.line.Moves {
+		g.Moves = append(g.Moves, string(pos.PlaySAN(buffer[:0], m)))
+	}
+	return g
+}
