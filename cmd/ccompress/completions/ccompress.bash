@@ -7,6 +7,26 @@ _ccompress() {
 		previous=${COMP_WORDS[COMP_CWORD-2]}
 	fi
 	case ${COMP_WORDS[1]} in
+	compare)
+		case $previous in
+		--codecs) choices='board-text board-nibbles descriptive algebraic from-to piece-to to-piece index uniform huffman engine-order engine-scores fast net engine gzip zstd xz' ;;
+		--format) choices='packed varlen nibbles mailbox bitboards' ;;
+		--sample|--depth) return ;;
+		esac
+		options='--codecs --sample --json --csv --plot -f --force --positions --format --engine --depth --model -h --help'
+		;;
+	game)
+		case $previous in
+		--codec) choices='net fast' ;;
+		esac
+		options='-d --decompress --codec --no-clocks --model -h --help'
+		;;
+	position)
+		case $previous in
+		--format) choices='packed varlen nibbles mailbox bitboards' ;;
+		esac
+		options='-d --decompress --format --counters -h --help'
+		;;
 	repack)
 		case $previous in
 		--codec) choices='auto engine net fast' ;;
@@ -34,7 +54,7 @@ _ccompress() {
 		COMPREPLY=($(compgen -W "$options" -- "$word"))
 	else
 		if ((COMP_CWORD == 1)); then
-			COMPREPLY=($(compgen -W 'repack train' -- "$word"))
+			COMPREPLY=($(compgen -W 'compare game position repack train' -- "$word"))
 		fi
 		while IFS= read -r reply; do
 			COMPREPLY+=("$reply")

@@ -1,0 +1,132 @@
+// Package compare measures ways to store games and positions on the user's own
+// games. Every figure comes from encoding, decoding, and checking the result.
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/archive"
+	"github.com/ccompress/ccompress/rank"
+)
+
+// Options say what to measure.
+type Options struct {
+	Codecs  []string // from Codecs; all if empty
+	Model   *rank.Model
+	Engines *archive.Engines // of one process, so that speeds are for one core
+	Depth   int
+
+	// Progress is told the name of each row before it is measured.
+	Progress func(row string)
+}
+
+// Codecs returns the names of the rows of both tables.
+func Codecs() (names []string) {
+	for _, row := range moveRows {
+		names = append(names, row.name)
+	}
+	for _, tool := range tools {
+		names = append(names, tool.name)
+	}
+	return names
+}
+
+// A setup is what the codecs are made from.
+type setup struct {
+	Options
+	pool     *engine.Pool
+	noEngine error // why pool is nil
+}
+
+// Games compares the codecs of moves, and those of whole files.
+func Games(ctx context.Context, in *Input, options Options) (*Report, error) {
+	rows, files := chooseMoveRows(options.Codecs), chooseFileRows(options.Codecs)
+	env := &setup{Options: options}
+	if slices.ContainsFunc(rows, func(r moveRow) bool { return r.needsEngine }) {
+		env.pool, env.noEngine = options.Engines.Open(ctx)
+		if env.noEngine != nil && !errors.Is(env.noEngine, engine.ErrNotFound) {
+			return nil, env.noEngine
+		}
+	}
+	s := in.draw(env.estimate(rows, files))
+	report, err := newReport(in, s)
+	if err != nil {
+		return nil, err
+	}
+	if env.pool != nil {
+		report.Engine, report.Depth = env.pool.Identity().Name, env.Depth
+	}
+	for _, row := range rows {
+		options.Progress(row.name)
+		result, err := row.measure(ctx, env, s)
+		if err != nil {
+			return nil, fmt.Errorf("codec %s: %w", row.name, err)
+		}
+		report.Moves = append(report.Moves, result)
+	}
+	for _, row := range files {
+		options.Progress(row.name + " on the whole text")
+		result, err := row.measure(ctx, env, s)
+		if err != nil {
+			return nil, fmt.Errorf("codec %s: %w", row.name, err)
+		}
+		report.Files = append(report.Files, result)
+	}
+	return report, nil
+}
+
+// estimate adds up the costs of the rows that will run.
+func (env *setup) estimate(rows []moveRow, files []fileRow) (total cost) {
+	add := func(c cost, needsEngine bool) {
+		if needsEngine && env.pool == nil {
+			return
+		}
+		if needsEngine { // each ply of depth takes about half as long again
+			for range env.Depth - 1 {
+				c.perPly += c.perPly / 2
+			}
+		}
+		total.perPly += c.perPly
+		total.perByte += c.perByte
+	}
+	for _, row := range rows {
+		add(cost{perPly: row.perPly}, row.needsEngine)
+	}
+	for _, row := range files {
+		add(row.cost, row.needsEngine)
+	}
+	return total
+}
+
+var errMismatch = errors.New("what was decoded differs from what was encoded")
+
+// A timing is how long each direction took, in seconds.
+type timing struct{ encode, decode float64 }
+
+// timeBoth runs encode and then decode.
+func timeBoth(encode, decode func() error) (t timing, err error) {
+	if t.encode, err = fastest(encode); err == nil {
+		t.decode, err = fastest(decode)
+	}
+	return t, err
+}
+
+// fastest repeats quick work, whose first run would mostly measure cold caches,
+// and returns the least time in seconds.
+func fastest(work func() error) (float64, error) {
+	const enough, mostRuns = 100 * time.Millisecond, 5
+	var times []time.Duration
+	for begun := time.Now(); len(times) == 0 || len(times) < mostRuns && time.Since(begun) < enough; {
+		start := time.Now()
+		if err := work(); err != nil {
+			return 0, err
+		}
+		times = append(times, time.Since(start))
+	}
+	return max(slices.Min(times), time.Microsecond).Seconds(), nil
+}

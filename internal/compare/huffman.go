@@ -1,0 +1,79 @@
+package compare
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/coder"
+)
+
+// huffman is Lichess's method: a fixed order of the moves, and one Huffman code
+// for the place in it. The tables are this project's own.
+var huffman = bitCodec{
+	write: func(t *tape, pos *board.Position, m board.Move) {
+		rankCode().Append(&t.Bits, squareValues.rank(pos, t.legal(pos), m))
+	},
+	read: func(t *tape, pos *board.Position) board.Move {
+		rank, length := rankCode().Get(&t.Bits, t.offset)
+		t.offset += length
+		legal := t.legal(pos)
+		if rank >= len(legal) {
+			return board.NoMove
+		}
+		keys := make([]int64, 0, 64)
+		for _, m := range legal {
+			keys = append(keys, squareValues.key(pos, m))
+		}
+		slices.Sort(keys)
+		return board.Move(keys[len(keys)-1-rank])
+	},
+}
+
+var rankCode = sync.OnceValue(func() *coder.Huffman {
+	counts := make([]uint32, board.MaxMoves)
+	copy(counts, rankCounts)
+	return coder.NewHuffman(counts)
+})
+
+// A squareTable says how much each kind of piece, from the pawn on, likes each
+// square, as White sees the board.
+type squareTable [6][64]int16
+
+// rank returns how many of the legal moves come before m.
+func (table *squareTable) rank(pos *board.Position, legal []board.Move, m board.Move) (rank int) {
+	key := table.key(pos, m)
+	for _, other := range legal {
+		if table.key(pos, other) > key {
+			rank++
+		}
+	}
+	return rank
+}
+
+// key is greater for a move that comes earlier. It ends in the move, which
+// breaks ties.
+func (table *squareTable) key(pos *board.Position, m board.Move) int64 {
+	kind, from, to := tableEntries(pos, m)
+	gain := int64(table[kind][to]) - int64(table[kind][from])
+	return (int64(class(pos, m))<<20+gain)<<16 + int64(m)
+}
+
+func tableEntries(pos *board.Position, m board.Move) (kind board.Kind, from, to board.Square) {
+	flip := 56 * board.Square(pos.Turn())
+	return pos.At(m.From()).Kind() - board.Pawn, m.From() ^ flip, m.To() ^ flip
+}
+
+// class orders moves by promotion, then capture, then safety from pawns, where
+// a cheaper piece has less to fear.
+func class(pos *board.Position, m board.Move) int {
+	them := pos.Turn().Other()
+	c := int(m.Promotion()) << 4
+	if captured(pos, m) != board.NoKind {
+		c += 8
+	}
+	if board.PawnAttacks(them, pos.Pieces(them, board.Pawn)).Has(m.To()) {
+		return c + int(board.King-pos.At(m.From()).Kind())
+	}
+	return c + int(board.King)
+}

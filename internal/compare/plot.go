@@ -1,0 +1,126 @@
+package compare
+
+import (
+	"errors"
+	"image/color"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// PlotFormats are the kinds of picture that WritePlot makes.
+var PlotFormats = []string{"svg", "png"}
+
+const (
+	panelWidth  = 460 // points
+	panelHeight = 400
+	margin      = 12
+)
+
+var (
+	ourColor   = color.RGBA{R: 0xc0, G: 0x39, B: 0x0b, A: 0xff}
+	otherColor = color.RGBA{R: 0x2b, G: 0x55, B: 0x80, A: 0xff}
+	gridColor  = color.Gray{Y: 0xe6}
+)
+
+// WritePlot draws size against speed, with a panel for each table.
+func (r *Report) WritePlot(w io.Writer, format string) error {
+	var panels []*plot.Plot
+	for _, t := range r.tables() {
+		if dots := dotsOf(t); len(dots) > 0 {
+			panels = append(panels, newPanel(t, dots))
+		}
+	}
+	if len(panels) == 0 {
+		return errors.New("nothing was measured, so there is nothing to plot")
+	}
+	picture := newPicture(vg.Length(len(panels))*panelWidth, panelHeight, format)
+	canvas := draw.New(picture)
+	canvas.SetColor(color.White) // or a dark page would show through
+	canvas.Fill(canvas.Rectangle.Path())
+
+	caption := panels[0].X.Tick.Label
+	caption.XAlign, caption.YAlign = draw.XCenter, draw.YBottom
+	canvas.FillText(caption, vg.Point{X: canvas.Center().X, Y: margin / 2}, "Lower and further right is better. Measured on "+r.Scope()+".")
+
+	tiles := draw.Tiles{Rows: 1, Cols: len(panels), PadX: 2 * margin, PadLeft: margin, PadRight: margin, PadTop: margin, PadBottom: 2.5 * margin}
+	for i, panel := range panels {
+		panel.Draw(tiles.At(canvas, i, 0))
+	}
+	_, err := picture.WriteTo(w)
+	return err
+}
+
+func newPicture(width, height vg.Length, format string) vg.CanvasWriterTo {
+	if format == "png" {
+		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(144))}
+	}
+	return vgsvg.New(width, height)
+}
+
+func dotsOf(t table) (list dots) {
+	speed := len(t.columns) - 2
+	for _, row := range t.rows {
+		if row.skipped != "" || row.values[0] <= 0 { // a logarithmic axis has no zero
+			continue
+		}
+		list = append(list, dot{
+			name:  row.name,
+			speed: t.columns[speed].forPeople(min(row.values[speed], row.values[speed+1])),
+			size:  row.values[0],
+			ours:  row.name == "packed" || slices.ContainsFunc(archives, func(a fileRow) bool { return a.name == row.name }),
+		})
+	}
+	return list
+}
+
+func newPanel(t table, list dots) *plot.Plot {
+	p := plot.New()
+	p.Title.Text, p.Title.Padding = t.title, margin/2
+	p.Title.TextStyle.Font = sans(14)
+	p.X.Label.Text = strings.TrimPrefix(t.columns[len(t.columns)-2].heading, "encode ") + " on one core, in the slower direction"
+	p.Y.Label.Text = t.columns[0].heading
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Scale, axis.Tick.Marker, axis.Padding = plot.LogScale{}, plot.TickerFunc(roundTicks), 0
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font, axis.Label.Padding = sans(11), sans(10), margin/2
+	}
+	grid := plotter.NewGrid()
+	grid.Horizontal.Color, grid.Vertical.Color = gridColor, gridColor
+	p.Add(grid, list)
+	return p
+}
+
+func sans(size vg.Length) font.Font {
+	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+}
+
+// roundTicks marks a logarithmic axis with plain numbers, as many as fit.
+func roundTicks(low, high float64) (ticks []plot.Tick) {
+	labelled := []float64{1}
+	if high/low < 12 {
+		labelled = []float64{1, 2, 3, 4, 5, 7}
+	} else if high/low < 2000 {
+		labelled = []float64{1, 2, 5}
+	}
+	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power++ {
+		for digit := 1.0; digit < 10; digit++ {
+			tick := plot.Tick{Value: digit * math.Pow10(power)}
+			if slices.Contains(labelled, digit) {
+				tick.Label = grouped(tick.Value, max(-power, 0))
+			}
+			if low <= tick.Value && tick.Value <= high {
+				ticks = append(ticks, tick)
+			}
+		}
+	}
+	return ticks
+}

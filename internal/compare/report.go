@@ -1,0 +1,91 @@
+package compare
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A Report is the outcome of a comparison. Its JSON form is part of the
+// command's interface.
+type Report struct {
+	Games      int  `json:"games"`
+	Plies      int  `json:"plies"`
+	InputBytes int  `json:"input_bytes"`
+	Sampled    bool `json:"sampled"` // some games were left out
+
+	Engine string `json:"engine,omitempty"`
+	Depth  int    `json:"depth,omitempty"`
+
+	Moves     []MoveResult     `json:"moves"`
+	Files     []FileResult     `json:"files"`
+	Positions []PositionResult `json:"positions,omitempty"`
+
+	drawnFrom int  // games
+	partial   bool // those were not all
+}
+
+// A MoveResult has figures, or else the reason why it was skipped.
+type MoveResult struct {
+	Codec string `json:"codec"`
+	*MoveFigures
+	Skipped string `json:"skipped,omitempty"`
+}
+
+// MoveFigures describe a codec of main lines.
+type MoveFigures struct {
+	BitsPerPly   float64 `json:"bits_per_ply"`   // for the choice of moves alone
+	BytesPerGame float64 `json:"bytes_per_game"` // with where the game ends
+	EncodeSpeed  float64 `json:"encode_plies_per_second"`
+	DecodeSpeed  float64 `json:"decode_plies_per_second"`
+}
+
+// A FileResult has figures, or else the reason why it was skipped.
+type FileResult struct {
+	Codec string `json:"codec"`
+	*FileFigures
+	Skipped string `json:"skipped,omitempty"`
+}
+
+// FileFigures describe a compressor of the games' whole text.
+type FileFigures struct {
+	Bytes        int     `json:"bytes"`
+	Ratio        float64 `json:"ratio"`
+	BytesPerGame float64 `json:"bytes_per_game"`
+	EncodeSpeed  float64 `json:"encode_bytes_per_second"`
+	DecodeSpeed  float64 `json:"decode_bytes_per_second"`
+}
+
+// A PositionResult describes a format of positions.
+type PositionResult struct {
+	Format      string  `json:"codec"`
+	MeanBytes   float64 `json:"mean_bytes"`
+	MaxBytes    int     `json:"max_bytes"`
+	EncodeSpeed float64 `json:"encode_positions_per_second"`
+	DecodeSpeed float64 `json:"decode_positions_per_second"`
+}
+
+func newReport(in *Input, s sample) (*Report, error) {
+	if s.plies == 0 {
+		return nil, errors.New("found no games with moves to compare")
+	}
+	return &Report{
+		Games: len(s.games), Plies: s.plies, InputBytes: len(s.text),
+		Sampled: in.partial || len(s.games) < len(in.games),
+		Moves:   []MoveResult{}, Files: []FileResult{},
+		drawnFrom: len(in.games), partial: in.partial,
+	}, nil
+}
+
+// Scope says which games were measured.
+func (r *Report) Scope() string {
+	games := grouped(float64(r.Games), 0) + " games"
+	switch from := grouped(float64(r.drawnFrom), 0); {
+	case r.partial:
+		games = fmt.Sprintf("a sample of %s of the first %s games", grouped(float64(r.Games), 0), from)
+	case r.Sampled:
+		games = fmt.Sprintf("a sample of %s of %s games", grouped(float64(r.Games), 0), from)
+	case r.Games == 1:
+		games = "1 game"
+	}
+	return fmt.Sprintf("%s (%s plies, %s bytes)", games, grouped(float64(r.Plies), 0), grouped(float64(r.InputBytes), 0))
+}

@@ -1,0 +1,106 @@
+package compare
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/ccompress/ccompress/internal/moves"
+)
+
+// A moveCodec codes main lines, and where each ends. Its decoder is told the
+// rest of each game, such as the start position.
+type moveCodec interface {
+	Encode(ctx context.Context, games []*moves.Game) ([]byte, moves.Cost, error)
+	Decode(ctx context.Context, stream []byte, games []*moves.Game, maxPlies int) error
+}
+
+// A moveRow is a row of the table of moves.
+type moveRow struct {
+	name        string
+	perPly      time.Duration // see cost
+	needsEngine bool
+	codec       func(*setup) moveCodec
+}
+
+const (
+	fastPerPly   = 2 * time.Microsecond
+	netPerPly    = 20 * time.Microsecond
+	enginePerPly = 700 * time.Microsecond
+	scoresPerPly = 1800 * time.Microsecond
+)
+
+var moveRows = []moveRow{
+	baseline("board-text", 4, boardText),
+	baseline("board-nibbles", 3, boardNibbles),
+	baseline("descriptive", 4, descriptive),
+	baseline("algebraic", 1, algebraic),
+	baseline("from-to", 1, fromTo),
+	baseline("piece-to", 1, pieceTo),
+	baseline("to-piece", 1, toPiece),
+	baseline("index", 1, index),
+	baseline("uniform", 1, arithmetic(uniform)),
+	baseline("huffman", 3, huffman),
+	{"engine-order", scoresPerPly, true, func(s *setup) moveCodec { return engineOrder(s.pool, s.Depth) }},
+	{"engine-scores", scoresPerPly, true, func(s *setup) moveCodec { return moves.EngineScores(s.Model, s.pool, s.Depth) }},
+	{"fast", fastPerPly, false, func(s *setup) moveCodec { return moves.Fast(s.Model) }},
+	{"net", netPerPly, false, func(s *setup) moveCodec { return moves.Net(s.Model) }},
+	{"engine", enginePerPly, true, func(s *setup) moveCodec { return moves.Engine(s.Model, s.pool, s.Depth) }},
+}
+
+func baseline(name string, microseconds int, codec moveCodec) moveRow {
+	return moveRow{name, time.Duration(microseconds) * time.Microsecond, false, func(*setup) moveCodec { return codec }}
+}
+
+func chooseMoveRows(names []string) []moveRow {
+	return slices.DeleteFunc(slices.Clone(moveRows), func(row moveRow) bool { return !wanted(names, row.name) })
+}
+
+func wanted(names []string, name string) bool { return len(names) == 0 || slices.Contains(names, name) }
+
+func (row moveRow) measure(ctx context.Context, env *setup, s sample) (MoveResult, error) {
+	if row.needsEngine && env.pool == nil {
+		return MoveResult{Codec: row.name, Skipped: env.noEngine.Error()}, nil
+	}
+	var (
+		codec   = row.codec(env)
+		stream  []byte
+		spent   moves.Cost
+		decoded []*moves.Game
+	)
+	t, err := timeBoth(func() (err error) {
+		stream, spent, err = codec.Encode(ctx, s.games)
+		return err
+	}, func() error {
+		decoded = withoutMoves(s.games)
+		return codec.Decode(ctx, stream, decoded, s.plies)
+	})
+	if err == nil && !slices.EqualFunc(s.games, decoded, func(a, b *moves.Game) bool { return slices.Equal(a.Moves, b.Moves) }) {
+		err = errMismatch
+	}
+	plies := float64(s.plies)
+	return MoveResult{Codec: row.name, MoveFigures: &MoveFigures{
+		BitsPerPly:   spent.Choices / plies,
+		BytesPerGame: float64(len(stream)) / float64(len(s.games)),
+		EncodeSpeed:  plies / t.encode,
+		DecodeSpeed:  plies / t.decode,
+	}}, err
+}
+
+// withoutMoves returns what a decoder knows beforehand.
+func withoutMoves(games []*moves.Game) []*moves.Game {
+	blanks := make([]*moves.Game, len(games))
+	for i, g := range games {
+		blanks[i] = &moves.Game{Start: g.Start, Players: g.Players, Names: g.Names, Result: g.Result}
+	}
+	return blanks
+}
+
+// codeLength codes the number of a game's plies as bytes that add up to it, of
+// which only the last is under 255. codeByte returns the byte written or read.
+func codeLength(plies int, codeByte func(int) int) (total int) {
+	for step := 255; step == 255; total += step {
+		step = codeByte(min(plies-total, 255))
+	}
+	return total
+}
