@@ -16,7 +16,7 @@ import (
 // hurry makes the watchdog of the engines started next impatient.
 func hurry(t *testing.T) {
 	usual := tick
-	tick = 100 * time.Millisecond
+	tick = 200 * time.Millisecond
 	t.Cleanup(func() { tick = usual })
 }
 

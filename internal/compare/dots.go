@@ -48,7 +48,7 @@ func (list dots) Plot(c draw.Canvas, p *plot.Plot) {
 
 		half := vg.Point{X: style.Width(d.name)/2 + 1, Y: style.Font.Size / 2}
 		place := freestPlace(centre, half, c.Rectangle, taken)
-		c.FillText(style, place, d.name)
+		c.FillText(style, place.Add(vg.Point{Y: 1}), d.name) // small letters sit low in their box
 		taken = append(taken, around(place, half))
 	}
 }
@@ -64,7 +64,7 @@ func freestPlace(dot, half vg.Point, frame vg.Rectangle, taken []vg.Rectangle) (
 		for _, other := range taken {
 			hidden += overlap(label, other)
 		}
-		if hidden < least {
+		if hidden < least-0.1 { // a tie, give or take rounding, goes to the earlier side
 			best, least = place, hidden
 		}
 	}

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"errors"
 	"image/color"
 	"io"
@@ -22,7 +23,7 @@ var PlotFormats = []string{"svg", "png"}
 
 const (
 	panelWidth  = 460 // points
-	panelHeight = 400
+	panelHeight = 420
 	margin      = 12
 )
 
@@ -50,9 +51,10 @@ func (r *Report) WritePlot(w io.Writer, format string) error {
 
 	caption := panels[0].X.Tick.Label
 	caption.XAlign, caption.YAlign = draw.XCenter, draw.YBottom
-	canvas.FillText(caption, vg.Point{X: canvas.Center().X, Y: margin / 2}, "Lower and further right is better. Measured on "+r.Scope()+".")
+	canvas.FillText(caption, vg.Point{X: canvas.Center().X, Y: margin / 2},
+		"Lower and further right is better. Speeds are for one core, in the slower direction.\nMeasured on "+r.Scope()+".")
 
-	tiles := draw.Tiles{Rows: 1, Cols: len(panels), PadX: 2 * margin, PadLeft: margin, PadRight: margin, PadTop: margin, PadBottom: 2.5 * margin}
+	tiles := draw.Tiles{Rows: 1, Cols: len(panels), PadX: 2 * margin, PadLeft: margin, PadRight: margin, PadTop: margin, PadBottom: 3.5 * margin}
 	for i, panel := range panels {
 		panel.Draw(tiles.At(canvas, i, 0))
 	}
@@ -87,7 +89,7 @@ func newPanel(t table, list dots) *plot.Plot {
 	p := plot.New()
 	p.Title.Text, p.Title.Padding = t.title, margin/2
 	p.Title.TextStyle.Font = sans(14)
-	p.X.Label.Text = strings.TrimPrefix(t.columns[len(t.columns)-2].heading, "encode ") + " on one core, in the slower direction"
+	p.X.Label.Text = strings.TrimPrefix(t.columns[len(t.columns)-2].heading, "encode ")
 	p.Y.Label.Text = t.columns[0].heading
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Scale, axis.Tick.Marker, axis.Padding = plot.LogScale{}, plot.TickerFunc(roundTicks), 0
@@ -95,8 +97,23 @@ func newPanel(t table, list dots) *plot.Plot {
 	}
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = gridColor, gridColor
-	p.Add(grid, list)
+	p.Add(grid, withoutGiants(list, &p.Legend))
 	return p
+}
+
+// withoutGiants names in the legend the dots that are so high that they would
+// squeeze the others together, and returns the others.
+func withoutGiants(list dots, legend *plot.Legend) dots {
+	const span = 50
+	least := slices.MinFunc(list, func(a, b dot) int { return cmp.Compare(a.size, b.size) }).size
+	legend.Top, legend.Left, legend.ThumbnailWidth = true, true, 0
+	legend.TextStyle.Font, legend.TextStyle.Color = sans(10), otherColor
+	return slices.DeleteFunc(list, func(d dot) bool {
+		if d.size > span*least {
+			legend.Add("↑ " + d.name + ": " + grouped(d.size, 0))
+		}
+		return d.size > span*least
+	})
 }
 
 func sans(size vg.Length) font.Font {
@@ -108,7 +125,9 @@ func roundTicks(low, high float64) (ticks []plot.Tick) {
 	labelled := []float64{1}
 	if high/low < 12 {
 		labelled = []float64{1, 2, 3, 4, 5, 7}
-	} else if high/low < 2000 {
+	} else if high/low < 60 {
+		labelled = []float64{1, 2, 3, 5}
+	} else if high/low < 500 {
 		labelled = []float64{1, 2, 5}
 	}
 	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power++ {
