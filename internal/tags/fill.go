@@ -30,6 +30,9 @@ type hole struct {
 	record  record
 }
 
+// lastStep returns the sign and size of step, as a context.
+func (h *hole) lastStep() uint64 { return uint64(signedScale(int(clamp(h.step, 1<<20)))) }
+
 // formed codes a value as a form and the fillings of its holes.
 func (p *pass) formed(q *question) *value {
 	t, text := q.topic, textOf(q.want)
@@ -63,11 +66,10 @@ func (p *pass) formed(q *question) *value {
 
 // likeText returns the topic's latest forms, and the previous tag's value.
 func (p *pass) likeText(t *topic) (like []byte) {
-	const limit = 200
 	for _, e := range t.forms.recent[:min(len(t.forms.recent), 4)] {
-		like = append(append(like, e.text[:min(len(e.text), limit)]...), 0)
+		like = appendLike(like, e.text)
 	}
-	return append(like, p.previous.text[:min(len(p.previous.text), limit)]...)
+	return appendLike(like, p.previous.text)
 }
 
 // chooseForm returns the text of a form that the wanted value has: a recent one
@@ -155,7 +157,7 @@ func (p *pass) number(q *question, h *hole, n int64, moved bool) int64 {
 		return p.digits(q, h, n, moved)
 	}
 	h.step = p.mix.Int(p.c, kindStep, step, h.name+bit(moved),
-		mix.Hash(h.name, uint64(signedScale(int(clamp(h.step, 1<<20))))),
+		mix.Hash(h.name, h.lastStep()),
 		mix.Hash(h.name, uint64(h.last), q.about[1]),
 		mix.Hash(h.name, q.about[0]),
 		mix.Hash(h.name, uint64(coder.Log2(uint64(abs(p.elapsed)))>>6)))
@@ -206,7 +208,7 @@ func (p *pass) digits(q *question, h *hole, n int64, moved bool) int64 {
 
 // codeDate codes a step from the tag's last date or the latest of any tag.
 func (p *pass) codeDate(h *hole, days int64) int64 {
-	const usual = 2020 * daysInYear
+	const usual, maxDays = 2020 * daysInYear, 10000 * daysInYear
 	bases := [2]int64{h.last, p.date}
 	best, miss := h.record.best(len(bases))
 	base := bases[best]
@@ -216,12 +218,12 @@ func (p *pass) codeDate(h *hole, days int64) int64 {
 	if p.date != 0 && h.last == 0 {
 		base, miss = p.date, 65
 	}
-	base = min(base, 10000*daysInYear)
+	base = min(base, maxDays)
 	days = base + p.mix.Int(p.c, kindDate, days-base, mix.Hash(h.name, bit(miss >= 64), uint64(p.news)),
 		mix.Hash(miss, uint64(p.news)),
-		mix.Hash(h.name, uint64(signedScale(int(clamp(h.step, 1<<20))))),
+		mix.Hash(h.name, h.lastStep()),
 		mix.Hash(h.name, uint64(base%daysInMonth/28)))
-	if days < 0 || days >= 10000*daysInYear {
+	if days < 0 || days >= maxDays {
 		p.fail()
 		return 0
 	}
@@ -243,7 +245,7 @@ func (p *pass) codeTime(h *hole, seconds int64) int64 {
 	if p.near(h, abs(step) < 1<<11, bit(p.changed), miss) {
 		h.step = p.mix.Int(p.c, kindTimeStep, step, setting,
 			mix.Hash(h.name, miss),
-			mix.Hash(h.name, uint64(signedScale(int(clamp(h.step, 1<<20))))),
+			mix.Hash(h.name, h.lastStep()),
 			mix.Hash(h.name, p.previous.hash),
 			mix.Hash(h.name, uint64(coder.Log2(uint64(p.duration))>>7)))
 		seconds = (around(bases[best]) + h.step%secondsInDay + 2*secondsInDay) % secondsInDay

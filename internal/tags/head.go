@@ -94,10 +94,7 @@ func (p *headPass) codeRound(f *field, want *Tag) *value {
 		q.about[0] = 1 << 32
 	}
 	q.guesses[1] = f.topic.last
-	v := p.guess(&q)
-	if v == nil {
-		v = p.unguessed(&q)
-	}
+	v := p.answer(&q)
 	if major(v.text) != major(p.round.text) {
 		p.news |= newRound
 	}
@@ -116,10 +113,7 @@ func (p *headPass) codeTimeControl(f *field, want *Tag) *value {
 	key := mix.Hash(f.topic.hash, p.event.hash)
 	q := question{field: f, want: want, about: [2]uint64{p.event.hash, mix.Hash(p.event.hash, uint64(p.seats[0].rating/200))}}
 	q.guesses[0], q.guesses[1], q.guesses[2] = p.seats[0].timeControl, p.seats[1].timeControl, p.memory[key]
-	v := p.guess(&q)
-	if v == nil {
-		v = p.unguessed(&q)
-	}
+	v := p.answer(&q)
 	p.seats[0].timeControl, p.seats[1].timeControl = v, v
 	if q.guesses[2] != v {
 		p.remember(key, v)

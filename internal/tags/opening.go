@@ -1,8 +1,8 @@
 package tags
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/ccompress/ccompress/internal/mix"
 )
@@ -15,6 +15,7 @@ const (
 
 // openings is what a pass knows of the names of openings.
 type openings struct {
+	book   *book
 	labels []*value // those of the book that have been used
 	line   line
 
@@ -78,7 +79,7 @@ func (p *tailPass) walk(facts *Facts) {
 		if v := p.visitors[position]; v != nil {
 			l.neighbor, l.shared = v, ply
 		}
-		if len(p.visitors) < 4*maxEntries && ply <= l.shared+6 {
+		if len(p.visitors) < 4*maxEntries && ply <= l.shared+3 {
 			p.visitors[position] = l.own
 		}
 	}
@@ -144,7 +145,10 @@ func (p *tailPass) codeOpening(f *field, want *Tag, facts *Facts) *value {
 
 	v := p.guessOpening(&q, best)
 	if v == nil {
-		v = p.unguessed(&q)
+		v = p.familiar(&q)
+	}
+	if v == nil {
+		v = p.spellOpening(&q, facts)
 	}
 	for _, source := range remembered {
 		if q.guesses[source] != v {
@@ -254,28 +258,44 @@ func (p *tailPass) guessOpening(q *question, best *anchor) *value {
 	return nil
 }
 
-// spellOpening spells a name with the help of the guesses, and of the game's
-// moves, which names often end in.
-func (p *pass) spellOpening(q *question) string {
+// spellOpening spells a name with the help of the guesses, of the names in other
+// schemes, and of the game's moves, which names often end in.
+func (p *tailPass) spellOpening(q *question, facts *Facts) *value {
 	var like []byte
 	for _, g := range q.guesses[fromBook:fromRival] {
 		if g != nil {
-			like = append(append(like, g.text[:min(len(g.text), 200)]...), 0)
+			like = appendLike(like, g.text)
 		}
 	}
-	if facts := p.refs.facts; facts.Start != nil && !p.cheap {
-		position := *facts.Start
-		var black []byte
-		for ply, m := range facts.Moves[:min(len(facts.Moves), bookPlies)] {
-			number := strconv.Itoa(ply/2 + 1)
-			if like = append(like, '-'); ply%2 == 0 {
-				like = append(append(like, number...), '.')
-			} else {
-				black = append(position.AppendSAN(append(black, "-"+number+"..."...), m), "-"+strconv.Itoa(ply/2+2)+"."...)
+	if !p.cheap {
+		like = appendMoves(like, facts)
+		for _, a := range p.line.deepest {
+			if a != nil {
+				like = appendLike(like, p.book.text(a.label))
 			}
-			like = position.PlaySAN(like, m)
 		}
-		like = append(like, black...)
 	}
-	return p.spell(textOf(q.want), MaxValue, subject{topic: q.topic.hash, like: like, labels: p.book.all()})
+	text := p.spell(textOf(q.want), MaxValue, subject{topic: q.topic.hash, like: like, labels: p.book.all()})
+	return &p.enter(&q.topic.values, text).value
+}
+
+// appendMoves appends the first moves as links write them: "-1.e4-e5-2.Nf3",
+// and then each way to start with Black, as in "-1...e5-2.".
+func appendMoves(dst []byte, facts *Facts) []byte {
+	if facts.Start == nil {
+		return dst
+	}
+	position := *facts.Start
+	var black []byte
+	for ply, m := range facts.Moves[:min(len(facts.Moves), bookPlies)] {
+		number := ply/2 + 1
+		if ply%2 == 0 {
+			dst = position.PlaySAN(fmt.Appendf(dst, "-%d.", number), m)
+			continue
+		}
+		start := len(dst) + 1
+		dst = position.PlaySAN(append(dst, '-'), m)
+		black = fmt.Appendf(black, "-%d...%s-%d.", number, dst[start:], number+1)
+	}
+	return append(dst, black...)
 }

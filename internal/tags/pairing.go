@@ -86,56 +86,67 @@ func (p *pairing) learn(set *weightSet, chosen int, total uint32) {
 	}
 }
 
-// describe computes the features of each entrant.
-func (p *pairing) describe(pool *pool, side int, white *entrant) {
-	high, low := pool.previous[0], pool.previous[1]
-	if high.score < low.score || high.score == low.score && high.rating < low.rating {
-		high, low = low, high
+// yardsticks returns whom a candidate should resemble (White, or else the last
+// board), and the lower placed player of the last board.
+func (p *pool) yardsticks(side int, white *entrant) (peer, low seating) {
+	peer, low = p.previous[0], p.previous[1]
+	if peer.score < low.score || peer.score == low.score && peer.rating < low.rating {
+		peer, low = low, peer
 	}
-	// Whom a candidate should resemble: White, or else the last board.
-	peer := high
-	if side == 1 {
-		peer = seating{white, white.score, white.rating, white.game}
-	} else if pool.played == 0 {
-		peer.score = pool.entrants[0].score
-	} else {
+	switch {
+	case side == 1:
+		peer = white.seating()
+	case p.played == 0:
+		peer.score = p.entrants[0].score
+	default:
 		peer.score = low.score
 	}
-	lowRank := pool.rankOf(low.entrant)
-	whiteColors := white.colors & 3
+	return peer, low
+}
 
+// describe computes the features of each entrant.
+func (p *pairing) describe(pool *pool, side int, white *entrant) {
+	const unranked = featureValues - 1
+	peer, low := pool.yardsticks(side, white)
+	lowRank, firstBoard := pool.rankOf(low.entrant), int(bit(pool.played == 0))
 	p.features = p.features[:0]
 	rank := 0
 	for _, e := range pool.entrants {
 		waited := min(pool.rounds-e.round, 3)
-		if pool.format == unpaired {
-			waited = 1
-		}
 		if e == white {
 			waited = 4
+		} else if pool.format == unpaired {
+			waited = 1
 		}
 		met := 0
 		if side == 1 {
 			met = min(slices.Index(white.opponents[:], e)+1, 3)
 		}
-		place, lowPlace := featureValues-1, featureValues-1
+		place, lowPlace := unranked, unranked
 		if waited != 0 && e != white {
 			place, lowPlace = scale(rank), signedScale(rank-lowRank)
 			rank++
 		}
+		away := pool.games - e.game
+		balance := bits.OnesCount(uint(e.colors&0x55)) - bits.OnesCount(uint(e.colors&0xaa))
 		p.features = append(p.features, [features]uint8{
+			// A Swiss round goes down the standings, each half of a score
+			// group against the other.
 			uint8(place),
 			uint8(lowPlace),
-			uint8(waited + 5*met),
-			uint8(min(2*scale((pool.games-e.game)>>4), 15) + scale(min(pool.games-e.game, 16))),
-			uint8(clamp(e.score-peer.score, 7) + 7 + 16*int(bit(pool.played == 0))),
-			uint8(e.colors&15 + 16*(whiteColors&1)),
+			uint8(clamp(e.score-peer.score, 7) + 7 + 16*firstBoard),
 			uint8(signedScale((e.rating - peer.rating) / 4)),
 			uint8(signedScale((e.rating - low.rating) / 2)),
-			uint8(signedScale(e.game - peer.game)),
+			// Each plays once a round, against someone new, in the other color.
+			uint8(waited + 5*met),
+			uint8(e.colors&15 + 16*(white.colors&1)),
+			// Teammates come one after another.
 			uint8(signedScale(e.game - pool.previous[1-side].game)),
+			uint8(5*(clamp(e.game-pool.previous[side].game, 2)+2) + clamp(balance, 2) + 2),
+			// Online, those who have just played, or who play much, play again.
+			uint8(min(2*scale(away/16), 15) + scale(min(away, 16))),
+			uint8(signedScale(e.game - peer.game)),
 			uint8(scale(e.games) + 16*min(e.streak, 1)),
-			uint8(clamp(bits.OnesCount(uint(e.colors&0x55))-bits.OnesCount(uint(e.colors&0xaa)), 2) + 2 + 5*(clamp(e.game-pool.previous[side].game, 2)+2)),
 		})
 	}
 }

@@ -58,7 +58,6 @@ type pass struct {
 	mix    *mix.Model
 	cheap  bool
 	budget *budget
-	book   *book
 
 	memory  map[uint64]*value // the last value seen with each key
 	entries int               // in all dictionaries

@@ -25,7 +25,7 @@ type standing struct {
 // ratings is what the block has shown of ratings at large.
 type ratings struct {
 	results  uint64    // three bits a game
-	mean     int       // above 1800, in 16ths
+	mean     int       // above usualRating, in 16ths
 	records  [3]record // for White, for Black, and with the opponent's rating known
 	drifts   uint64    // one bit a known player: whether the rating was off
 	shared   int       // above 0 if a rating goes on from one event to another
@@ -33,64 +33,11 @@ type ratings struct {
 	backward int       // above 0 if the games run from the latest to the earliest
 }
 
-const maxRating = 4095
-
-// An outcome is a Result tag that the models understand.
-type outcome int
-
 const (
-	whiteWins outcome = iota
-	blackWins
-	drawn
-	unfinished
-	undecided // any other text, or none
+	maxRating   = 4095
+	usualRating = 1800
+	usualFactor = 12 * 16
 )
-
-var results = [undecided]*value{newValue("1-0"), newValue("0-1"), newValue("1/2-1/2"), newValue("*")}
-
-func outcomeOf(result string) outcome {
-	for o, v := range results {
-		if v.text == result {
-			return outcome(o)
-		}
-	}
-	return undecided
-}
-
-// points returns a side's half points.
-func (o outcome) points(side int) int {
-	switch {
-	case o >= drawn:
-		return 1
-	case int(o) == side:
-		return 2
-	}
-	return 0
-}
-
-// codeResult comes before the ratings, which may be those after the game, and
-// so goes by the players' earlier ones.
-func (p *headPass) codeResult(f *field, want *Tag) *value {
-	white, black := p.seats[0], p.seats[1]
-	gap, level := uint64(1<<20), uint64(0)
-	if white.rating != 0 && black.rating != 0 {
-		gap, level = uint64(clamp(white.rating-black.rating, 600)+600)/40, uint64(white.rating+black.rating)/400
-	}
-	lead := uint64(clamp(white.form-black.form, 400)+400) / 50
-	p.outcome = outcome(p.mix.Choice(p.c, kindResult, int(outcomeOf(string(textOf(want)))), int(undecided)+1,
-		mix.Hash(gap/2, bit(p.pool.format == unpaired)),
-		mix.Hash(gap, uint64(p.pool.format)),
-		mix.Hash(gap/4, level),
-		mix.Hash(gap/4, lead),
-		p.event.hash,
-		mix.Hash(uint64(min(white.streak, 1)), uint64(white.lastPoints), bit(white.lastOpponent() == black)),
-		p.results&0x1ff))
-	p.results = p.results<<3 | uint64(p.outcome)
-	if p.outcome == undecided {
-		return p.general(f, want, 0, [2]uint64{})
-	}
-	return results[p.outcome]
-}
 
 // parseRating reads a rating that is written the usual way.
 func parseRating[T string | []byte](text T) (rating int, ok bool) {
@@ -144,7 +91,7 @@ func (p *headPass) codeRating(f *field, want *Tag) *value {
 // newRating codes a player's first rating, from whichever nearby one has been
 // closest of late.
 func (p *headPass) newRating(side, rating int) int {
-	mean := 1800 + p.mean/16
+	mean := usualRating + p.mean/16
 	bases := [4]int{mean, p.pool.previous[0].rating, p.pool.previous[1].rating, p.seats[1-side].rating}
 	record := &p.records[side]
 	if bases[3] != 0 {
@@ -253,8 +200,6 @@ func (p *headPass) codeChange(f *field, want *Tag) *value {
 	}
 	return &value{text: text, hash: uint64(change + 2*maxRating)}
 }
-
-const usualFactor = 12 * 16
 
 func (p *headPass) predictedChange(e, opponent *entrant, side, predicted, change int) int {
 	// Mirroring losses lets them share what is learned of wins.

@@ -162,7 +162,7 @@ func (p *headPass) codeNames(tags []Tag) (names []*value) {
 		key := mix.Hash(last, uint64(kindSchema))
 		name := p.memory[key]
 		if name == nil || !p.mix.Flag(p.c, kindKnown, name.text == string(want), 0, pair, 0, 0) {
-			name = newValue(p.spell(want, MaxName, subject{topic: key, setting: pair, terse: true}))
+			name = newValue(p.spell(want, MaxName, subject{topic: key, terse: true}))
 			p.remember(key, name)
 		}
 		names = append(names, name)

@@ -8,11 +8,17 @@ import (
 
 // A subject is what is known of a text before it is spelled.
 type subject struct {
-	topic, setting uint64
-	person         bool   // a player's name
-	terse          bool   // one of the few texts that the topic ever has
-	like           []byte // text that it may borrow from
-	labels         shelf  // texts that it may be
+	topic  uint64
+	person bool   // a player's name
+	terse  bool   // one of the few texts that the topic ever has
+	like   []byte // text that it may borrow from
+	labels shelf  // texts that it may be
+}
+
+// appendLike adds to a subject's like text, which is searched at every byte
+// and so must stay short.
+func appendLike(like []byte, text string) []byte {
+	return append(append(like, text[:min(len(text), 160)]...), 0)
 }
 
 // spell codes a text of up to limit bytes, one byte at a time.
@@ -27,7 +33,7 @@ func (p *pass) spell(want []byte, limit int, s subject) string {
 			next = want[len(text)]
 		}
 		if s.person {
-			next = p.nameByte(next, &state, len(text), s.setting)
+			next = p.nameByte(next, &state, len(text))
 		} else {
 			next = p.textByte(next, &state, &s)
 		}
@@ -100,7 +106,7 @@ func (s *speller) follow(text, like []byte) {
 
 // nameByte codes a byte of a name. Its contexts are short, so that priors learn
 // how names go and not who plays.
-func (p *pass) nameByte(b byte, s *speller, n int, setting uint64) byte {
+func (p *pass) nameByte(b byte, s *speller, n int) byte {
 	if p.cheap {
 		return byte(p.mix.Symbol(p.c, kindName, uint32(b), 8, s.last&0xff))
 	}
@@ -111,8 +117,7 @@ func (p *pass) nameByte(b byte, s *speller, n int, setting uint64) byte {
 		s.folded&0xffffffff,
 		s.word+s.classes&15,
 		mix.Hash(s.classes&0xfff, uint64(min(n, 20))),
-		mix.Hash(s.classes&0xffffff, setting),
-		mix.Hash(s.last&0xff, setting)))
+		s.classes&0xffff))
 }
 
 func (p *pass) textByte(b byte, s *speller, about *subject) byte {
@@ -123,11 +128,14 @@ func (p *pass) textByte(b byte, s *speller, about *subject) byte {
 	completed := about.labels.context()
 	if p.cheap {
 		context := s.last & 0xffff
-		if about.terse {
+		switch {
+		case about.terse && s.last < 256:
 			context = about.topic + s.prefix
-		} else if completed != 0 {
-			context = completed << 16
-		} else if s.matched > 3 {
+		case about.terse:
+			context = s.last & 0xffffff
+		case completed != 0:
+			context = completed << 24
+		case s.matched > 3:
 			context = expected << 48
 		}
 		return byte(p.mix.Symbol(p.c, kindText, uint32(b), 8, context))
