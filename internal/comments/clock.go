@@ -33,8 +33,8 @@ type clocks struct {
 	stated  timeControl // by the tag
 	players [2]player
 
-	// The last game's first clock and increment serve when the tag does not.
-	lastFirst, lastIncrement int64
+	// What the last game's clocks showed, if its tag was the same.
+	shown timeControl
 }
 
 // A player holds one side's use of time in a game.
@@ -55,8 +55,10 @@ type player struct {
 }
 
 func (k *clocks) startGame(g *game, tc timeControl) {
-	if k.players[0].readings > 0 {
-		k.lastFirst, k.lastIncrement = k.players[0].start, k.players[0].increment
+	if white, black := &k.players[0], &k.players[1]; tc != k.stated {
+		k.shown = timeControl{}
+	} else if white.readings > 0 && white.increment == black.increment {
+		k.shown = timeControl{white.start, white.increment}
 	}
 	k.game, k.stated = g, tc
 	p := player{start: tc.base, left: tc.base, increment: tc.increment, least: maxValue}
@@ -79,7 +81,7 @@ func (k *clocks) codeClock(c *coder.Coder, t turn, g grid, left int64) int64 {
 	} else {
 		most := g.index(p.left + p.increment)
 		left = g.value(most - k.codeSteps(c, g, most-g.index(left)))
-		k.spend(p, p.left+p.increment-left)
+		p.spend(p.left + p.increment - left)
 	}
 	k.learn()
 	p.left = left
@@ -92,7 +94,7 @@ func (k *clocks) codeElapsed(c *coder.Coder, t turn, g grid, spent int64) int64 
 	k.describe(t, g)
 	spent = g.value(k.codeSteps(c, g, g.index(spent)))
 	k.learn()
-	k.spend(p, spent)
+	p.spend(spent)
 	p.left += p.increment - spent
 	return spent
 }
@@ -100,7 +102,7 @@ func (k *clocks) codeElapsed(c *coder.Coder, t turn, g grid, spent int64) int64 
 // codeFirst codes a player's first clock, which is often one of a few values.
 func (k *clocks) codeFirst(c *coder.Coder, t turn, g grid, left int64) int64 {
 	base, other := k.stated.base, k.players[k.game.mover(t.ply).Other()]
-	guesses := [...]int64{base, base + k.stated.increment, other.start, base / 2, k.lastFirst, base * 60}
+	guesses := [...]int64{base, base + k.stated.increment, other.start, base / 2, k.shown.base, base * 60}
 	for i, guess := range guesses {
 		if guess > 0 && !slices.Contains(guesses[:i], guess) && k.flag(c, familyFirst, i, left == guess) {
 			return guess
@@ -115,22 +117,24 @@ func (k *clocks) codeFirst(c *coder.Coder, t turn, g grid, left int64) int64 {
 
 // begin takes from the first clock what the tag did not say.
 func (k *clocks) begin(p *player, first int64) {
-	switch base := k.stated.base; {
-	case first == base/2:
+	switch {
+	case first == k.stated.base/2:
 		p.increment = 0 // Lichess's "berserk"
-	case base == 0 && magnitude(first-k.lastFirst) <= magnitude(first/16):
-		p.increment = k.lastIncrement
+	case magnitude(first-k.shown.base) <= magnitude(first/16):
+		p.increment = k.shown.increment
 	}
 	p.readings, p.start = 1, first
 }
 
 // codeSteps codes a time spent, in steps of g.
 func (k *clocks) codeSteps(c *coder.Coder, g grid, steps int64) int64 {
-	f, parts := familySeconds, int64(1)
-	if g != wholes {
+	f, parts, coarse := familySeconds, int64(1), max(steps, 0)
+	if g == wholes {
+		coarse = k.smallNumber(c, f, coarse)
+	} else {
 		f, parts = familyTenths, 100/g.step()
+		coarse = k.number(c, f, coarse/parts)
 	}
-	coarse := k.number(c, f, max(steps, 0)/parts)
 	if coarse == 0 && k.flag(c, f, 0, steps < 0) {
 		return ^k.number(c, familyGain, ^steps)
 	}
@@ -140,14 +144,22 @@ func (k *clocks) codeSteps(c *coder.Coder, g grid, steps int64) int64 {
 	return coarse*parts + k.number(c, familyFine, steps%parts)
 }
 
-func (k *clocks) spend(p *player, spent int64) {
-	// One gain may be a slip of the clock. Two show a larger increment.
-	if gain := p.increment - spent; spent < 0 && gain <= maxIncrement {
+// correctIncrement mends an increment that the clocks contradict.
+func (p *player) correctIncrement(spent int64) {
+	switch gain := p.increment - spent; {
+	case spent < 0 && gain <= maxIncrement:
+		// One gain may be a slip of the clock. Two show a larger increment.
 		if p.excess > p.increment {
 			p.increment = (min(gain, p.excess) + one/2) / one * one
 		}
 		p.excess = gain
+	case p.readings == 12 && p.least >= p.increment && p.increment >= 5*one:
+		p.increment = 0 // nobody plays a whole opening so slowly
 	}
+}
+
+func (p *player) spend(spent int64) {
+	p.correctIncrement(spent)
 	spent = max(0, min(spent, 1e9))
 	log, instant := scale(spent/100, 256), btoi(spent <= 100)
 	n := max(p.readings, 1)

@@ -62,6 +62,7 @@ const (
 	kindMoreMarks
 	kindNetFlag
 	kindNetNumber
+	kindNetSmall
 	kinds
 )
 

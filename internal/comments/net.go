@@ -1,6 +1,7 @@
 package comments
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/ccompress/ccompress/coder"
@@ -133,7 +134,7 @@ func (n *net) flag(c *coder.Coder, f family, which int, v bool) bool {
 // number codes a number that is not negative.
 func (n *net) number(c *coder.Coder, f family, v int64) int64 {
 	if n.counters != nil {
-		return int64(n.counters.Uint(c, kindNetNumber, uint64(v), n.context<<8|uint64(f)) << 1 >> 1)
+		return int64(n.counters.Uint(c, kindNetNumber, uint64(v), n.context<<8|uint64(f)) & math.MaxInt64)
 	}
 	first, length := int(f)*familyNodes, 0
 	for length < 63 && !n.decide(c, first+8*min(length, lengths-1), bits.Len64(uint64(v)) == length) {
@@ -152,6 +153,19 @@ func (n *net) number(c *coder.Coder, f family, v int64) int64 {
 		got = got<<size | int64(c.Uniform(uint32(v>>rest)&(1<<size-1), 1<<size))
 	}
 	return got
+}
+
+// smallNumber is number for values that are mostly below 4. Counters are then
+// quicker to ask for each in turn.
+func (n *net) smallNumber(c *coder.Coder, f family, v int64) int64 {
+	const few = 4
+	if n.counters == nil {
+		return n.number(c, f, v)
+	}
+	if small := n.counters.Choice(c, kindNetSmall, int(min(v, few)), few+1, n.context<<8|uint64(f)); small < few {
+		return int64(small)
+	}
+	return few + n.number(c, f, v-few)
 }
 
 // signed codes any number, with families f and f+1.

@@ -2,6 +2,7 @@ package comments
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 
 	"github.com/ccompress/ccompress/board"
@@ -104,14 +105,19 @@ func (n notation) appendLead(dst []byte, p *board.Position, i int) []byte {
 // looksLikeLine is a quick test that spares most words and numbers a parse.
 func looksLikeLine(text []byte) bool {
 	if isDigit(text[0]) {
-		text = bytes.TrimLeft(text[:min(len(text), 16)], "0123456789")
-		if len(text) == 0 || text[0] != '.' {
+		text = text[:min(len(text), 20)]
+		for len(text) > 0 && isDigit(text[0]) {
+			text = text[1:]
+		}
+		if len(text) < 2 || text[0] != '.' || isDigit(text[1]) {
 			return false
 		}
 		text = bytes.TrimLeft(text, ". ")
 	}
-	word := text[:moveLength(text)]
-	return len(word) >= 2 && isLetter(word[0]) && bytes.ContainsAny(word, "12345678-")
+	if len(text) < 2 || !isLetter(text[0]) {
+		return false
+	}
+	return slices.ContainsFunc(text[:moveLength(text)], func(b byte) bool { return isDigit(b) || b == '-' })
 }
 
 // moveLength returns the length of the word that text starts with, as far as a

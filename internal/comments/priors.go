@@ -88,7 +88,7 @@ func (p *priors) marshal() []byte {
 // frozen returns a net that shares the weights and does not learn.
 func (w netWeights) frozen() net { return net{rows: w.rows, nodes: w.nodes} }
 
-var RowRate, NodeRate int64 = 60, 120
+var RowRate, NodeRate int64 = 130, 60
 
 // learning returns a net with its own copy of the weights.
 func (w netWeights) learning() net {

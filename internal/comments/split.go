@@ -39,7 +39,7 @@ func (m *Model) splitComment(body []byte, g greed) bool {
 	inCommand := false
 	for i := 0; i < len(body); {
 		b := body[i]
-		if mayStartField[b] && len(s.fields) < maxHoles {
+		if mayStartField(body, i) && len(s.fields) < maxHoles {
 			s.fields = append(s.fields, field{})
 			if kind, n := m.parseField(body, i, g || greed(inCommand), &s.fields[len(s.fields)-1]); n > 0 {
 				s.template = append(s.template, kind)
@@ -62,12 +62,13 @@ func (m *Model) splitComment(body []byte, g greed) bool {
 	return true
 }
 
-var mayStartField = func() (set [256]bool) {
-	for _, b := range []byte("0123456789+-#abcdefghKQRBNOGY") {
-		set[b] = true
+// mayStartField passes over most bytes quickly.
+func mayStartField(body []byte, i int) bool {
+	if b := body[i]; !isLetter(b) {
+		return isDigit(b) || b == '+' || b == '-' || b == '#'
 	}
-	return set
-}()
+	return i == 0 || !isLetter(body[i-1]) && body[i-1] != '%'
+}
 
 func isLetter(b byte) bool { return b|0x20-'a' < 26 }
 
