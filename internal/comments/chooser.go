@@ -17,7 +17,7 @@ type option struct {
 
 const (
 	traits         = 12
-	chooserWeights = 4608
+	chooserWeights = 4096
 )
 
 // offer returns n blank options, to be filled in before code. Traits that are
@@ -50,17 +50,15 @@ func (h *chooser) code(c *coder.Coder, chosen int, trust int) int {
 	return chosen
 }
 
-var ChooserRate int64 = 6
-
 func (h *chooser) learn(chosen int, total uint32, trust int) {
-	const limit = 24 << 16
+	const rate, limit = 6, 24 << 16
 	nudge := func(w *int32, step int64) { *w = max(-limit, min(*w+int32(step), limit)) }
 	unit, slope := int64(1<<46/uint64(total)), int64(0)
 	for i := range h.options {
 		miss := int64(btoi(i == chosen))<<16 - int64(h.chances[i])*unit>>30
 		o := &h.options[i]
 		slope += miss * int64(o.logit)
-		if step := (miss*ChooserRate + 256) >> 9; step != 0 {
+		if step := (miss*rate + 256) >> 9; step != 0 {
 			for _, t := range o.traits {
 				nudge(&h.weights[t], step)
 			}

@@ -17,7 +17,7 @@ const (
 	familyFirst
 	clockFamilies
 
-	clockRows = 1024
+	clockRows = 934
 )
 
 // A timeControl is in milliseconds. A base of zero means that it is not known.

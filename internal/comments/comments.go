@@ -173,13 +173,17 @@ func (m *Model) Code(c *coder.Coder, at *Place, body []byte, limit int) ([]byte,
 	m.out = m.out[:0]
 	m.lines.startComment()
 	for i := range s.holes {
-		h, v := &s.holes[i], &field{}
-		if c.Decoding() {
-			m.out = append(m.out, h.before...)
-		} else {
-			v = &m.split.fields[i]
+		h := &s.holes[i]
+		if !c.Decoding() {
+			m.codeField(c, h, &m.split.fields[i])
+			continue
 		}
-		m.codeField(c, h, v)
+		m.out = append(m.out, h.before...)
+		start := len(m.out)
+		// No field is empty, so the limit bounds the work too.
+		if m.codeField(c, h, &field{}); len(m.out) == start || len(m.out) > limit {
+			return nil, ErrDamaged
+		}
 	}
 	m.move.comments++
 	if !c.Decoding() {

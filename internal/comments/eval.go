@@ -14,7 +14,7 @@ const (
 	familyNewMate                   // when there is no mate to go from
 	evalFamilies
 
-	evalRows = 1280
+	evalRows = 890
 )
 
 // Flags of familyStep and familyRecall.

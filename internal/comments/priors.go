@@ -88,11 +88,9 @@ func (p *priors) marshal() []byte {
 // frozen returns a net that shares the weights and does not learn.
 func (w netWeights) frozen() net { return net{rows: w.rows, nodes: w.nodes} }
 
-var RowRate, NodeRate int64 = 130, 60
-
 // learning returns a net with its own copy of the weights.
 func (w netWeights) learning() net {
-	return net{rows: slices.Clone(w.rows), nodes: slices.Clone(w.nodes), rowRate: RowRate, nodeRate: NodeRate}
+	return net{rows: slices.Clone(w.rows), nodes: slices.Clone(w.nodes), rowRate: 130, nodeRate: 60}
 }
 
 func (m *Model) start() {

@@ -17,7 +17,7 @@ const (
 	holeSquares
 	holeArrows
 
-	maxHoles = 64 // any further ones are plain bytes
+	maxHoles = 256 // any further ones are plain bytes
 )
 
 func isHole(b byte) bool { return holeNumber <= b && b <= holeArrows }
@@ -62,7 +62,8 @@ func (s *shape) cut(template []byte) {
 var classes = [...]uint32{holeClock: 1, holeElapsed: 1, holeEval: 2, holeLine: 4, holeNumber: 8, holeSquares: 8, holeArrows: 8}
 
 // keyFor names a hole by the word before it. Where there is none, it goes by
-// the bytes on either side; holes that are still alike are counted.
+// the bytes on either side; holes that are still alike are counted, up to the
+// point where they can only be a list.
 func (s *shape) keyFor(h *hole) uint64 {
 	word := bytes.TrimRight(h.before, " ")
 	label := h.before[bytes.LastIndexAny(word, " ,[")+1:]
@@ -70,9 +71,10 @@ func (s *shape) keyFor(h *hole) uint64 {
 	if len(label) < 2 {
 		key += uint64(h.suffix)
 	}
-	for _, other := range s.holes {
-		if other.key == key {
-			key = mix.Hash(key)
+	const listLength = 4
+	for alike, i := 0, 0; alike < listLength && i < len(s.holes); i++ {
+		if s.holes[i].key == key {
+			key, alike = mix.Hash(key), alike+1
 		}
 	}
 	return key

@@ -2,6 +2,7 @@ package comments
 
 import (
 	"math/rand/v2"
+	"regexp"
 
 	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/internal/mix"
@@ -66,6 +67,27 @@ func (t *Trainer) Priors() []byte {
 // ProsePrior returns the contents of package prose's prior.bin.
 func (t *Trainer) ProsePrior() []byte { return prose.Train(t.texts) }
 
+// SlowedDown returns PGN with all times ten times as long, or nil unless its
+// clocks are in tenths of a second. Such a copy stands in for classical games,
+// whose clocks are seldom published.
+func SlowedDown(pgn []byte) []byte {
+	if !regexp.MustCompile(`%clk [0-9:]+\.[0-9]\]`).Match(pgn) {
+		return nil
+	}
+	times := regexp.MustCompile(`%clk [0-9:.]+|TimeControl "[0-9+]+`)
+	return times.ReplaceAllFunc(pgn, func(text []byte) (slow []byte) {
+		for len(text) > 0 {
+			if !isDigit(text[0]) {
+				slow, text = append(slow, text[0]), text[1:]
+				continue
+			}
+			value, spelling, n := parseNumber(text)
+			slow, text = style{colons: spelling.colons}.appendNumber(slow, 10*value), text[n:]
+		}
+		return slow
+	})
+}
+
 // examples holds what a net was shown and what it then had to decide.
 type examples struct {
 	starts []uint32
@@ -81,9 +103,14 @@ func (e *examples) begin(rows []uint16) {
 
 func (e *examples) add(node int, bit bool) { e.data = append(e.data, uint16(2*node+btoi(bit))) }
 
-var Steps, FitRow, FitNode int64 = 3_000_000, 400, 400
+// How a net is fitted. The rates fall to zero from these.
+const (
+	epochs      = 8
+	fitRowRate  = 300
+	fitNodeRate = 200
+)
 
-// fit trains a net from scratch on examples drawn at random, at a falling rate.
+// fit trains a net from scratch on examples drawn at random.
 func (e *examples) fit(w netWeights) {
 	if len(e.starts) == 0 {
 		return
@@ -98,9 +125,9 @@ func (e *examples) fit(w netWeights) {
 	}
 	n, c := w.frozen(), coder.NewEncoder()
 	starts := append(e.starts, uint32(len(e.data)))
-	steps := min(Steps, 8*int64(len(e.starts)))
+	steps := epochs * int64(len(e.starts))
 	for step := range steps {
-		n.rowRate, n.nodeRate = 1+FitRow*(steps-step)/steps, 1+FitNode*(steps-step)/steps
+		n.rowRate, n.nodeRate = 1+fitRowRate*(steps-step)/steps, 1+fitNodeRate*(steps-step)/steps
 		i := random.IntN(len(e.starts))
 		example := e.data[starts[i]:starts[i+1]]
 		n.features.n = copy(n.features.rows[:], example[1:1+example[0]])

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"iter"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/ccompress/ccompress/internal/comments"
 	"github.com/ccompress/ccompress/internal/mix"
@@ -99,8 +100,13 @@ func primeTags(ctx context.Context, samples [][]byte) ([]PriorsFile, error) {
 
 func primeComments(ctx context.Context, samples [][]byte) ([]PriorsFile, error) {
 	trainer := comments.NewTrainer()
+	for _, sample := range samples {
+		if slow := comments.SlowedDown(sample); slow != nil {
+			samples = append(slices.Clip(samples), slow)
+		}
+	}
 	for _, codec := range []moves.Codec{moves.Fast(nil), moves.Net(nil)} {
-		for b := range blocksInTurn(samples, 64, 300<<10) {
+		for b := range blocksInTurn(samples, 256, 300<<10) {
 			if !bytes.Contains(b.plain, []byte("{")) {
 				continue
 			}
