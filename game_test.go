@@ -1,11 +1,13 @@
 package ccompress_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"log"
 	"math"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -15,6 +17,7 @@ import (
 
 	"github.com/ccompress/ccompress"
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/rank"
 )
 
 func ExampleEncodeGame() {
@@ -157,8 +160,36 @@ func TestDecodeGameRefuses(t *testing.T) {
 			t.Errorf("%s: got %v, %v", name, game, err)
 		}
 	}
-	if _, err := ccompress.DecodeGame([]byte{0b001_00000, 1, 2, 3}); !errors.Is(err, ccompress.ErrWrongModel) {
-		t.Errorf("a blob for other weights gives %v", err)
+}
+
+func TestGameNeedsTheWeightsThatWroteIt(t *testing.T) {
+	file, err := os.ReadFile("internal/policy/embedded.model")
+	if err != nil {
+		t.Fatal(err)
+	}
+	weights := func() ccompress.Option {
+		model, err := rank.ReadModel(bytes.NewReader(file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return ccompress.WithModel(model)
+	}
+	own := weights()
+	file[100]++
+	other := weights()
+	for _, codec := range []ccompress.Codec{ccompress.Net, ccompress.Fast} {
+		blob, _ := ccompress.EncodeGame(clubGame, own, ccompress.WithCodec(codec))
+		if game, err := ccompress.DecodeGame(blob, own); !reflect.DeepEqual(game, clubGame) {
+			t.Errorf("%s: got %v, %v", codec, game, err)
+		}
+		for _, options := range [][]ccompress.Option{nil, {other}} {
+			if _, err := ccompress.DecodeGame(blob, options...); !errors.Is(err, ccompress.ErrWrongModel) {
+				t.Errorf("%s: without its weights, the error is %v", codec, err)
+			}
+		}
+	}
+	if game, err := ccompress.DecodeGame(roundTripGame(t, clubGame), other); !reflect.DeepEqual(game, clubGame) {
+		t.Errorf("a blob of the embedded weights gives %v, %v", game, err)
 	}
 }
 

@@ -38,7 +38,7 @@ func main() {
 
 func generate(args []string) ([]byte, error) {
 	if len(args) < 2 || args[0] != "huffman" && args[0] != "packed" {
-		return nil, errors.New("usage: tablegen huffman|packed FILE...")
+		return nil, errors.New("want huffman or packed, and then files of games")
 	}
 	var games []*moves.Game
 	for _, name := range args[1:] {
