@@ -3,7 +3,7 @@
 //
 // A [Cutter] makes the blocks, and [Encode] and [Decode] code each on its own.
 // docs/blocks.md describes the payload. [ParseGame] and [Games] give games as
-// the models read them, and [Prime] makes the priors that the models start from.
+// the models read them, and [Priors] makes the tables that the models start from.
 package model
 
 import (

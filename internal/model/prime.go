@@ -19,25 +19,23 @@ var priors string
 
 const priorBits = 14
 
-// A PriorsFile is a file that a model embeds.
-type PriorsFile struct {
+// A Prior is a file that a model embeds and starts from.
+type Prior struct {
+	Name string
 	Path string // from the module's root, with slashes
-	Data []byte
+	// Make returns the file's content, given sample files of one source each.
+	Make func(ctx context.Context, samples [][]byte) ([]byte, error)
 }
 
-// Prime makes the priors of all models from sample files, each of one source.
-// The models learn from how surprising the embedded rankers find each move, so
-// prime again after changing those.
-func Prime(ctx context.Context, samples [][]byte) ([]PriorsFile, error) {
-	var files []PriorsFile
-	for _, prime := range []func(context.Context, [][]byte) ([]PriorsFile, error){primeLayout, primeTags, primeComments} {
-		more, err := prime(ctx, samples)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, more...)
+// Priors lists the priors of all models. None depends on another, but those of
+// layout and comments learn from the embedded rankers' view of each move.
+func Priors() []Prior {
+	return []Prior{
+		{"layout", "internal/model/priors.bin", primeLayout},
+		{"tags", "internal/tags/priors.bin", primeTags},
+		{"comments", "internal/comments/priors.bin", primeComments},
+		{"prose", "internal/prose/prior.bin", primeProse},
 	}
-	return files, nil
 }
 
 // blocksInTurn takes a block of each sample in turn, up to the given number of
@@ -66,10 +64,10 @@ func blocksInTurn(samples [][]byte, rounds int, sizes ...int) iter.Seq[*Block] {
 	}
 }
 
-func primeLayout(ctx context.Context, samples [][]byte) ([]PriorsFile, error) {
+func primeLayout(ctx context.Context, samples [][]byte) ([]byte, error) {
 	trainer := mix.NewTrainer(mixConfig, priorBits)
-	// Priors matter most to small files.
 	random := rand.New(rand.NewPCG(1, 1))
+	// Priors matter most to small files.
 	for b := range blocksInTurn(samples, 48, 100<<10, 4<<10, 12<<10, 40<<10) {
 		if len(b.Text) < 16<<10 && random.IntN(3) == 0 {
 			b = NewCutter(2 * 16 << 10).Cut(respell(b, randomDialect(random)))
@@ -81,10 +79,10 @@ func primeLayout(ctx context.Context, samples [][]byte) ([]PriorsFile, error) {
 		}
 		trainer.Learn(e.text.mix)
 	}
-	return []PriorsFile{{"internal/model/priors.bin", []byte(trainer.Snapshot())}}, nil
+	return []byte(trainer.Snapshot()), nil
 }
 
-func primeTags(ctx context.Context, samples [][]byte) ([]PriorsFile, error) {
+func primeTags(ctx context.Context, samples [][]byte) ([]byte, error) {
 	var blocks [][]tags.Game
 	for b := range blocksInTurn(samples, 64, 700<<10) {
 		e := newEncoder(ctx, moves.Fast(nil), b)
@@ -95,10 +93,10 @@ func primeTags(ctx context.Context, samples [][]byte) ([]PriorsFile, error) {
 		}
 		blocks = append(blocks, games)
 	}
-	return []PriorsFile{{"internal/tags/priors.bin", tags.Train(blocks)}}, nil
+	return tags.Train(blocks), nil
 }
 
-func primeComments(ctx context.Context, samples [][]byte) ([]PriorsFile, error) {
+func primeComments(ctx context.Context, samples [][]byte) ([]byte, error) {
 	trainer := comments.NewTrainer()
 	for _, sample := range samples {
 		if slow := comments.SlowedDown(sample); slow != nil {
@@ -106,19 +104,31 @@ func primeComments(ctx context.Context, samples [][]byte) ([]PriorsFile, error) 
 		}
 	}
 	for _, codec := range []moves.Codec{moves.Fast(nil), moves.Net(nil)} {
-		for b := range blocksInTurn(samples, 256, 300<<10) {
-			if !bytes.Contains(b.plain, []byte("{")) {
-				continue
-			}
-			e := newEncoder(ctx, codec, b)
-			e.text.comments = trainer.Model(e.text.prose, e.text.sideline, codec.Cheap())
-			if _, err := e.encode(); err != nil {
-				return nil, err
-			}
+		if err := showComments(ctx, trainer, codec, samples); err != nil {
+			return nil, err
 		}
 	}
-	return []PriorsFile{
-		{"internal/comments/priors.bin", trainer.Priors()},
-		{"internal/prose/prior.bin", trainer.ProsePrior()},
-	}, nil
+	return trainer.Priors(), nil
+}
+
+func primeProse(ctx context.Context, samples [][]byte) ([]byte, error) {
+	trainer := comments.NewTrainer()
+	if err := showComments(ctx, trainer, moves.Fast(nil), samples); err != nil {
+		return nil, err
+	}
+	return trainer.ProsePrior(), nil
+}
+
+func showComments(ctx context.Context, trainer *comments.Trainer, codec moves.Codec, samples [][]byte) error {
+	for b := range blocksInTurn(samples, 256, 300<<10) {
+		if !bytes.Contains(b.plain, []byte("{")) {
+			continue
+		}
+		e := newEncoder(ctx, codec, b)
+		e.text.comments = trainer.Model(e.text.prose, e.text.sideline, codec.Cheap())
+		if _, err := e.encode(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	priorLines = 32_000 // of 32 bytes
+	priorLines = 24_500 // of 32 bytes
 	spareLines = 64     // candidates for each, which is room for nearly all contexts
 	runLength  = 300    // texts that are kept together, as one block's might be
 )
@@ -92,7 +92,11 @@ func trainPrior(texts [][]byte, lines int) []byte {
 		random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
 		return texts
 	}
-	candidates := make([]feature, 16*spareLines*lines)
+	room := 1 // in lines
+	for _, text := range texts {
+		room += 2 * allContexts * (len(text) + 1)
+	}
+	candidates := make([]feature, 16*min(room, spareLines*lines))
 	fit(candidates, shuffle(), true)
 
 	kept := make([]feature, 16*lines)

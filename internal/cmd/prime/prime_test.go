@@ -1,0 +1,75 @@
+package main
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ccompress/ccompress/internal/model"
+)
+
+const moduleRoot = "../../.."
+
+var samples = []string{
+	moduleRoot + "/testdata/odd/eval-clk.pgn",
+	moduleRoot + "/testdata/odd/comments.pgn",
+}
+
+func emptyModule(t *testing.T) string {
+	root := t.TempDir()
+	for _, prior := range model.Priors() {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(root, prior.Path)), 0o777); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return root
+}
+
+func readPrior(t *testing.T, root string, prior model.Prior) []byte {
+	data, err := os.ReadFile(filepath.Join(root, prior.Path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestPriorsAreRepeatableAndFitTheirModels(t *testing.T) {
+	together, apart := emptyModule(t), emptyModule(t)
+	if err := prime(t.Context(), io.Discard, together, "", samples); err != nil {
+		t.Fatal(err)
+	}
+	for _, prior := range model.Priors() {
+		if err := prime(t.Context(), io.Discard, apart, prior.Name, samples); err != nil {
+			t.Fatal(err)
+		}
+		made, embedded := readPrior(t, together, prior), readPrior(t, moduleRoot, prior)
+		if !bytes.Equal(made, readPrior(t, apart, prior)) {
+			t.Errorf("%s differs when it is made alone", prior.Name)
+		}
+		// Only the book of openings grows with the samples.
+		if len(made) > len(embedded) || len(made) < len(embedded) && prior.Name != "tags" {
+			t.Errorf("%s has %d bytes, but %d are embedded", prior.Name, len(made), len(embedded))
+		}
+	}
+}
+
+func TestMistakes(t *testing.T) {
+	root := emptyModule(t)
+	for _, test := range []struct {
+		root, only string
+		files      []string
+		want       string
+	}{
+		{root, "tags,moves", samples, `no prior is named "moves"`},
+		{root, "", nil, "want files of games"},
+		{root, "", []string{"missing.pgn"}, "missing.pgn"},
+		{t.TempDir(), "", samples, "not the module's root"},
+	} {
+		if err := prime(t.Context(), io.Discard, test.root, test.only, test.files); err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("got %v, want %q", err, test.want)
+		}
+	}
+}
