@@ -86,12 +86,12 @@ func (c *coding) newEngines(path string) *archive.Engines {
 	return &archive.Engines{Path: path, Processes: c.threads(), Kept: keptEngine}
 }
 
-func keptEngine(fingerprint uint64) string {
+func keptEngine(name string, fingerprint uint64) string {
 	store, err := enginestore.Default()
 	if err != nil {
 		return ""
 	}
-	return store.Find(fingerprint)
+	return store.Find(name, fingerprint)
 }
 
 // forWriting returns the options for a Writer. The first call chooses the codec.

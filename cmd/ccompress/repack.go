@@ -77,14 +77,14 @@ func (r *repack) readingOptions() (options archive.Options, err error) {
 		}
 	}
 	options.Engines = c.newEngines(*r.oldEngine)
-	options.Engines.Kept = func(fingerprint uint64) string {
-		if c.pool != nil && c.pool.Identity().Fingerprint == fingerprint {
+	options.Engines.Kept = func(name string, fingerprint uint64) string {
+		if c.pool != nil && c.pool.Identity().Name == name && c.pool.Identity().Fingerprint == fingerprint {
 			return c.pool.Path()
 		}
 		if c.pool == nil && *c.enginePath != "" { // no engine writes, so it is meant for reading
 			return *c.enginePath
 		}
-		return keptEngine(fingerprint)
+		return keptEngine(name, fingerprint)
 	}
 	return options, nil
 }

@@ -24,7 +24,7 @@ type Engines struct {
 
 	// Kept returns the path of a copy of an engine, or "". It is asked when
 	// Path is empty and the engine that was found is not the one needed.
-	Kept func(fingerprint uint64) string
+	Kept func(name string, fingerprint uint64) string
 
 	mu     sync.Mutex
 	pools  map[launch]*engine.Pool
@@ -81,7 +81,7 @@ func (e *Engines) matching(ctx context.Context, need container.EngineSettings) (
 	if err == nil || e.Path != "" || e.Kept == nil {
 		return pool, err
 	}
-	kept := e.Kept(need.Fingerprint)
+	kept := e.Kept(need.Name, need.Fingerprint)
 	if kept == "" {
 		return nil, err
 	}

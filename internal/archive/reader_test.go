@@ -102,7 +102,9 @@ func TestFindingTheEngine(t *testing.T) {
 	need := firstMember(t, data).Header.Engine
 	pool, err := other.Open(t.Context())
 	check(t, err)
-	kept := func(fingerprint uint64) string { return map[uint64]string{need.Fingerprint: right.Path}[fingerprint] }
+	kept := func(_ string, fingerprint uint64) string {
+		return map[uint64]string{need.Fingerprint: right.Path}[fingerprint]
+	}
 	t.Setenv("CCOMPRESS_ENGINE", other.Path)
 
 	for name, test := range map[string]struct {

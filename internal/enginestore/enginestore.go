@@ -1,8 +1,9 @@
 // Package enginestore keeps one copy of each engine that has written an
 // archive, so that the archive still opens after the engine is upgraded.
 //
-// A copy is found by its fingerprint alone. An archive can therefore choose
-// among the engines that the user has compressed with, and name nothing else.
+// A copy is found by comparing the names of the files that are there. An
+// archive can therefore choose among the engines that the user has compressed
+// with, and name nothing else.
 package enginestore
 
 import (
@@ -47,23 +48,22 @@ func dataDirectory() (string, error) {
 	return filepath.Join(home, ".local", "share"), err
 }
 
-// Find returns the path of the copy with the fingerprint, or "".
-func (s Store) Find(fingerprint uint64) string {
+// Find returns the path of the copy of an engine, or "".
+func (s Store) Find(name string, fingerprint uint64) string {
+	want := stem(name, fingerprint)
 	entries, _ := os.ReadDir(string(s)) // a store that cannot be read has no copies
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), prefix(fingerprint)) && !entry.IsDir() {
+		if strings.TrimSuffix(entry.Name(), extension(entry.Name())) == want && !entry.IsDir() {
 			return filepath.Join(string(s), entry.Name())
 		}
 	}
 	return ""
 }
 
-func prefix(fingerprint uint64) string { return fmt.Sprintf("%016x-", fingerprint) }
-
 // Keep makes sure that the store has a working copy of the engine at path,
 // whose identity is id. It returns the copy's path and whether it is new.
 func (s Store) Keep(ctx context.Context, path string, id engine.Identity) (kept string, isNew bool, err error) {
-	old := s.Find(id.Fingerprint)
+	old := s.Find(id.Name, id.Fingerprint)
 	if old != "" && serves(ctx, old, path, id) {
 		return old, false, nil
 	}
@@ -79,7 +79,7 @@ func (s Store) Keep(ctx context.Context, path string, id engine.Identity) (kept 
 	if err := check(ctx, staged, id); err != nil {
 		return "", false, fmt.Errorf("a copy of %s does not work by itself: %w", path, err)
 	}
-	kept = filepath.Join(string(s), prefix(id.Fingerprint)+fileName(id.Name)+extension(path))
+	kept = filepath.Join(string(s), stem(id.Name, id.Fingerprint)+extension(path))
 	if err := os.Rename(staged, kept); err != nil {
 		return "", false, err
 	}
@@ -177,12 +177,13 @@ func sameProgram(a, b string) bool {
 	}
 }
 
-// fileName makes an engine's name safe as part of a file's name on any system.
-func fileName(name string) string {
+// stem names a copy, safely on any system. The engine's name is part of it, as
+// builds with one fingerprint may have several, and an archive asks for both.
+func stem(name string, fingerprint uint64) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '.'
 	})
-	return strings.Join(words, "-")
+	return fmt.Sprintf("%016x-%s", fingerprint, strings.Join(words, "-"))
 }
 
 // extension is the part of a program's name that Windows needs to run it.

@@ -34,7 +34,7 @@ func newEngine(t *testing.T) (path string, id engine.Identity) {
 func keep(t *testing.T, s Store, path string, id engine.Identity, wantNew bool) string {
 	t.Helper()
 	kept, isNew, err := s.Keep(t.Context(), path, id)
-	if err != nil || isNew != wantNew || s.Find(id.Fingerprint) != kept {
+	if err != nil || isNew != wantNew || s.Find(id.Name, id.Fingerprint) != kept {
 		t.Fatalf("Keep = %q, %v, %v; want new to be %v", kept, isNew, err, wantNew)
 	}
 	if entries := must(os.ReadDir(string(s))); len(entries) != 1 || !entries[0].Type().IsRegular() {
@@ -54,7 +54,7 @@ func TestKeepsOneCopyOfWhatALinkPointsTo(t *testing.T) {
 	}
 	keep(t, s, path+"-link", id, true)
 	keep(t, s, path, id, false)
-	if found := s.Find(id.Fingerprint + 1); found != "" {
+	if found := s.Find(id.Name, id.Fingerprint+1); found != "" {
 		t.Errorf("another fingerprint finds %s", found)
 	}
 }

@@ -24,6 +24,7 @@ type Behaviour string
 const (
 	Sound        Behaviour = "sound"
 	OtherRelease Behaviour = "other-release" // has another name and other scores
+	OtherBuild   Behaviour = "other-build"   // scores as Sound does, under another name
 	Limited      Behaviour = "limited"       // gives three lines at most, ignores searchmoves, lacks Chess960
 	Verbose      Behaviour = "verbose"       // scores as Sound does, amid all that UCI allows
 )
@@ -119,8 +120,11 @@ func (f *fake) obey(command string, args []string) {
 
 func (f *fake) introduce() {
 	name := "Fake 1"
-	if f.behaviour == OtherRelease {
+	switch f.behaviour {
+	case OtherRelease:
 		name = "Fake 2"
+	case OtherBuild:
+		name = "Fake 1 AVX2"
 	}
 	fmt.Fprintln(f.out, "id name", name)
 	fmt.Fprintln(f.out, "option name Hash type spin default 16 min 1 max 1024")
