@@ -72,11 +72,26 @@ func (j *job) decode(ctx context.Context, in *input, w io.Writer, toTerminal boo
 		first, last := j.games.within(a.Games())
 		return nil, a.CopyGames(ctx, w, first, last)
 	}
+	if err := checkNeeds(ctx, in, options); err != nil {
+		return nil, err
+	}
 	unfinished, err := decodeAll(ctx, w, in, options)
 	if unfinished {
 		warnOfUnfinishedAppend(j.con, in.name)
 	}
 	return nil, err
+}
+
+// checkNeeds spares the user a long run that would fail at a late member.
+func checkNeeds(ctx context.Context, in *input, options archive.Options) error {
+	if !in.info.Mode().IsRegular() {
+		return nil
+	}
+	source, err := in.randomAccess()
+	if err != nil {
+		return err
+	}
+	return archive.CheckNeeds(ctx, source, options)
 }
 
 func decodeAll(ctx context.Context, w io.Writer, source io.Reader, options archive.Options) (unfinishedAppend bool, err error) {
@@ -112,15 +127,7 @@ func warnOfUnfinishedAppend(con *console, name string) {
 // when it is first needed.
 func decodedSize(in *input) func() (size int64, known bool) {
 	return sync.OnceValues(func() (size int64, known bool) {
-		a, err := archive.Open(in.file, in.size(), archive.Options{})
-		if err != nil {
-			return 0, false
-		}
-		defer a.Close()
-		for _, m := range a.Members() {
-			size += m.Size
-		}
-		return size, true
+		return archive.TextSize(io.NewSectionReader(in.file, 0, in.size()))
 	})
 }
 

@@ -136,6 +136,9 @@ func (r *repack) recode(ctx context.Context, in *input, out *safefile.File, read
 	if _, err := r.coding.forWriting(ctx); err != nil {
 		return archive.Stats{}, err
 	}
+	if err := checkNeeds(ctx, in, reading); err != nil {
+		return archive.Stats{}, err
+	}
 	old, err := archive.NewReader(ctx, in, reading)
 	if err != nil {
 		return archive.Stats{}, err

@@ -79,7 +79,7 @@ func Open(r io.ReaderAt, size int64, o Options) (*Archive, error) {
 }
 
 func (a *Archive) add(m container.Member) {
-	member := Member{Header: m.Header, CompressedSize: m.Length, Blocks: len(m.Blocks)}
+	member := Member{Header: m.Header, Size: m.Size, CompressedSize: m.Length, Blocks: len(m.Blocks)}
 	for _, e := range m.Blocks {
 		b := listed{Entry: e, member: len(a.members), before: a.games, first: a.games + 1}
 		if e.Leading && member.Games > 0 {
@@ -88,7 +88,6 @@ func (a *Archive) add(m container.Member) {
 		a.games += int64(e.Games)
 		b.last = max(b.first, a.games)
 		member.Games += int64(e.Games)
-		member.Size += int64(e.Size)
 		if e.Size > 0 {
 			a.blocks = append(a.blocks, b)
 		}

@@ -53,6 +53,13 @@ func TestGamesOfJoinedArchives(t *testing.T) {
 		t.Errorf("listed %s: %d games, %d bytes in %d", got, a.Games(), size, compressed)
 	}
 
+	if got, known := TextSize(sectionOf(data)); got != size || !known {
+		t.Errorf("TextSize = %d, %t; want %d", got, known, size)
+	}
+	if _, known := TextSize(sectionOf(data[1:])); known {
+		t.Error("the size is known without the first member")
+	}
+
 	var readers sync.WaitGroup
 	for _, count := range []int64{1, 2, 11, 24} {
 		readers.Go(func() {

@@ -3,6 +3,7 @@ package container
 import (
 	"encoding/binary"
 	"io"
+	"iter"
 	"slices"
 )
 
@@ -18,6 +19,7 @@ type Member struct {
 	Header Header
 	Offset int64
 	Length int64
+	Size   int64 // bytes of text
 	Blocks []Entry
 }
 
@@ -63,7 +65,7 @@ func ReadIndex(file *io.SectionReader) (*Index, error) {
 func readBackward(file *io.SectionReader) (*Index, error) {
 	index := &Index{End: file.Size()}
 	for end := index.End; end > 0 || index.Members == nil; {
-		m, err := readMemberBefore(file, end)
+		m, err := readMemberBefore(file, end, withBlocks)
 		if err != nil {
 			return nil, err
 		}
@@ -81,9 +83,26 @@ func readBackward(file *io.SectionReader) (*Index, error) {
 	return index, nil
 }
 
+// Outline yields the members from the last to the first, without keeping their
+// Blocks, so that its memory is bounded. It ends early at anything unsound.
+func Outline(file *io.SectionReader) iter.Seq[Member] {
+	return func(yield func(Member) bool) {
+		for end := file.Size(); end > 0; {
+			m, err := readMemberBefore(file, end, withoutBlocks)
+			if err != nil || !yield(m) {
+				return
+			}
+			end = m.Offset
+		}
+	}
+}
+
+// Whether to keep the entries of an index.
+const withBlocks, withoutBlocks = true, false
+
 const errFooter = flaw("the footer leads nowhere")
 
-func readMemberBefore(file *io.SectionReader, end int64) (Member, error) {
+func readMemberBefore(file *io.SectionReader, end int64, keep bool) (Member, error) {
 	const maxFooterSize = 5
 	in := fieldsAt(file, max(end-maxFooterSize, 0))
 	tail := in.bytes(int(end - in.offset))
@@ -99,7 +118,7 @@ func readMemberBefore(file *io.SectionReader, end int64) (Member, error) {
 	if in.peek(markSize) == magic {
 		m = in.soleMember()
 	} else {
-		m = in.index()
+		m = in.index(keep)
 	}
 	in.expect(string(footer(in.offset-start)), errFooter)
 	if in.offset != end || m.Offset < 0 {
@@ -123,7 +142,7 @@ func (f *fields) soleMember() Member {
 	if !fr.sole {
 		f.fail(errFooter)
 	}
-	m.Blocks = []Entry{fr.entry(place)}
+	m.Size, m.Blocks = int64(fr.Size), []Entry{fr.entry(place)}
 	return m
 }
 
@@ -134,14 +153,15 @@ const (
 )
 
 // index reads an index, and places its blocks right before it.
-func (f *fields) index() Member {
+func (f *fields) index(keep bool) Member {
 	end := f.offset
+	var length int64 // of the blocks so far
 	f.expect(indexMark, errFooter)
 	m := Member{Header: f.settings()}
 	f.beginSum()
 	count := f.number("number of blocks", min(MaxBlocks, f.file.Size()/minFrameLength))
 	for i := int64(0); i < count && f.err == nil; i++ {
-		e := Entry{first: i == 0, length: f.number("length", maxFrameLength)}
+		e := Entry{Place: Place{Offset: length}, first: i == 0, length: f.number("length", maxFrameLength)}
 		e.Size = int(f.number("size", MaxBlockSize))
 		games := f.number("number of games", int64(min(e.Size, MaxBlockGames))<<1|1)
 		e.Games, e.Leading = int(games>>1), games&1 != 0
@@ -149,17 +169,19 @@ func (f *fields) index() Member {
 		if e.length < minFrameLength {
 			f.fail(flaw("impossible length"))
 		}
-		m.Blocks = append(m.Blocks, e)
+		length, m.Size = length+e.length, m.Size+int64(e.Size)
+		if keep {
+			m.Blocks = append(m.Blocks, e)
+		}
 	}
 	f.checksum()
 	if count == 0 {
 		f.fail(flaw("no blocks"))
 	}
-	for i := range slices.Backward(m.Blocks) {
-		end -= m.Blocks[i].length
-		m.Blocks[i].Offset = end
+	for i := range m.Blocks {
+		m.Blocks[i].Offset += end - length
 	}
-	m.Offset = end - m.Header.size()
+	m.Offset = end - length - m.Header.size()
 	return m
 }
 
@@ -177,7 +199,7 @@ func readForward(file *io.SectionReader) (*Index, error) {
 			if err != nil {
 				return nil, err
 			}
-			m.Blocks = append(m.Blocks, fr.entry(place))
+			m.Size, m.Blocks = m.Size+int64(fr.Size), append(m.Blocks, fr.entry(place))
 		}
 		if err := r.endMember(); err != nil {
 			return nil, err

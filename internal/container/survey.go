@@ -185,7 +185,7 @@ func (m *Remains) goesBack(block Survivor) bool {
 func (s *surveyor) takeIndex() bool {
 	start := s.in.offset
 	var listed Member
-	if !s.try(start, func() { listed = s.in.index() }) {
+	if !s.try(start, func() { listed = s.in.index(withBlocks) }) {
 		return false
 	}
 	s.beginMember()
