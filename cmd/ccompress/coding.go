@@ -120,7 +120,7 @@ func (c *coding) settleCodec(ctx context.Context) (err error) {
 		}
 		return nil
 	}
-	c.options.Depth = cmp.Or(*c.depth, c.defaultDepth)
+	c.options.Depth = c.searchDepth()
 	if c.pool, err = c.options.Engines.Open(ctx); err != nil {
 		return withHint(err, "--codec net needs no engine")
 	}
@@ -130,6 +130,8 @@ func (c *coding) settleCodec(ctx context.Context) (err error) {
 	}
 	return nil
 }
+
+func (c *coding) searchDepth() int { return cmp.Or(*c.depth, c.defaultDepth) }
 
 // chooseCodec does what auto stands for, and says what it chose. An engine
 // that the user named is never passed over.

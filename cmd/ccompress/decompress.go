@@ -31,14 +31,17 @@ func (j *job) decompressFile(ctx context.Context, in *input) (err error) {
 		return explainReadError(err, "")
 	}
 	for _, loss := range losses {
-		j.con.report(inFile(in.name, errors.New(loss.String())))
+		j.con.report(inFile(in.name, explainLoss(loss)))
+	}
+	if len(losses) > 0 && written.Load() == 0 {
+		return errors.New("nothing could be salvaged")
 	}
 	if err := j.finish(in, out, !j.test && j.mayRemove(in, out.isFile())); err != nil {
 		return err
 	}
 	switch {
 	case len(losses) > 0:
-		return fmt.Errorf("the archive is damaged; salvaged %s", formatSize(written.Load()))
+		return fmt.Errorf("salvaged %s despite these faults", formatSize(written.Load()))
 	case j.test:
 		j.reporter.tested(in.name, written.Load())
 	case !out.terminal:
@@ -58,6 +61,7 @@ func (j *job) decode(ctx context.Context, in *input, w io.Writer, toTerminal boo
 
 	switch {
 	case j.salvage:
+		options.Depth = j.coding.searchDepth() // in case the header is lost
 		source, err := in.randomAccess()
 		if err != nil {
 			return nil, err
@@ -159,6 +163,14 @@ func explainReadError(err error, prefix string) error {
 		return withHint(err, "ccompress -d --salvage writes the blocks that are still sound")
 	}
 	return err
+}
+
+// explainLoss adds a hint if the games are not lost for good.
+func explainLoss(loss archive.Loss) error {
+	if errors.Is(loss, archive.ErrWrongEngine) || errors.Is(loss, archive.ErrWrongModel) {
+		return explainReadError(loss, "")
+	}
+	return loss
 }
 
 // A gameRange is the value of --games. Zero for last means up to the end.

@@ -13,7 +13,7 @@ import (
 // A Loss is a fault that Salvage met, or games that it could not recover.
 type Loss struct {
 	// First and Last number the games lost, from 1. First is 0 for a fault
-	// alone. Last is First-1 if no game began in the lost text, and Unknown if
+	// alone. Last is First-1 if no game began in the lost text, and unknown if
 	// the archive no longer says how many did.
 	First, Last int64
 
@@ -24,14 +24,16 @@ type Loss struct {
 	Cause error // nil if a Loss before this one gives it
 }
 
-// Unknown is the Last of a Loss without a known end.
-const Unknown = -1
+// unknown is the Last of a Loss without a known end.
+const unknown = -1
 
-func (l Loss) String() string {
+func (l Loss) Unwrap() error { return l.Cause }
+
+func (l Loss) Error() string {
 	var parts []string
 	switch {
 	case l.First == 0:
-	case l.Last == Unknown:
+	case l.Last == unknown:
 		parts = append(parts, fmt.Sprintf("lost any games from %d on", l.First))
 	case l.First == l.Last:
 		parts = append(parts, fmt.Sprintf("lost game %d", l.First))
@@ -115,7 +117,7 @@ func (s *salvager) member(m *container.Remains) error {
 	case m.Games > seen:
 		s.lose(seen, m.Games, nil)
 	case m.Games < 0:
-		s.losses = append(s.losses, Loss{First: s.before + seen + 1, Last: Unknown, Renumbered: s.renumbered})
+		s.losses = append(s.losses, Loss{First: s.before + seen + 1, Last: unknown, Renumbered: s.renumbered})
 		s.renumbered = true
 	}
 	s.before += max(seen, m.Games)

@@ -91,7 +91,8 @@ type fake struct {
 	out       *bufio.Writer
 	position  board.Position
 	searches  int
-	memory    int // searches since ucinewgame, which sway the scores as in a real engine
+	depth     string // of the current search
+	memory    int    // searches since ucinewgame, which sway the scores as in a real engine
 }
 
 func (f *fake) obey(command string, args []string) {
@@ -110,6 +111,7 @@ func (f *fake) obey(command string, args []string) {
 	case "go":
 		f.searches++
 		f.memory++
+		f.depth = args[1]
 		if f.searches <= soundSearches || !f.misbehave() {
 			f.search(args)
 		}
@@ -209,7 +211,7 @@ func (f *fake) lines(wanted []string) []line {
 
 func (f *fake) noise(move string) int {
 	h := fnv.New32a()
-	fmt.Fprint(h, move, f.memory, f.behaviour == OtherRelease)
+	fmt.Fprint(h, move, f.depth, f.memory, f.behaviour == OtherRelease)
 	if f.behaviour == Erratic {
 		fmt.Fprint(h, f.searches)
 	}
