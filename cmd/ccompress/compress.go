@@ -27,7 +27,7 @@ func (j *job) compressFile(ctx context.Context, in *input) error {
 	remove := j.mayRemove(in, out.isFile())
 	stats, err := j.compressTo(ctx, in, out, j.verify || remove)
 	if err != nil {
-		if out.isFile() && (j.resume || time.Since(started) > longRun) {
+		if out.isFile() && !j.appending && (j.resume || time.Since(started) > longRun) {
 			return j.suspend(out.file, err)
 		}
 		return err
@@ -113,7 +113,11 @@ func (j *job) appendFile(ctx context.Context, in *input) error {
 		err = appendix.Commit()
 	}
 	if err != nil {
-		return errors.Join(err, appendix.Abort())
+		appendix.Abort() // if this fails too, readers ignore what is left
+		return err
+	}
+	if !safefile.HasName(file, target) {
+		return fmt.Errorf("not appended: %s was removed or replaced meanwhile", target)
 	}
 	if remove {
 		if err := in.remove(); err != nil {

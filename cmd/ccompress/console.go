@@ -42,9 +42,7 @@ func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 // report shows an error and its hint.
 func (c *console) report(err error) {
-	for line := range strings.SplitSeq(err.Error(), "\n") {
-		c.println("ccompress: " + line)
-	}
+	c.println("ccompress: " + err.Error())
 	if hinted, ok := errors.AsType[hintedError](err); ok {
 		c.hint(hinted.hint)
 	}

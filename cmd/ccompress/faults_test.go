@@ -240,6 +240,18 @@ func TestKilledAppendLeavesOldGames(t *testing.T) {
 	}
 }
 
+func TestAppendToReplacedArchiveFails(t *testing.T) {
+	s := newSandbox(t)
+	s.run("ccompress --fast games.pgn -o all.ccz")
+	p := s.start(smallBlocks + "--fast --append -o all.ccz")
+	s.feed(p, "all.ccz", len(s.read("all.ccz"))+100)
+	s.run("echo other | ccompress --fast -f -o all.ccz")
+	p.stdin.Close()
+	if s.wantEnd(p, "exit status 1"); !strings.Contains(p.stderr.String(), "replaced meanwhile") {
+		t.Errorf("stderr: %s", &p.stderr)
+	}
+}
+
 func TestEngineKilledInMidRun(t *testing.T) {
 	s := newSandbox(t)
 	s.installEngine(fakeengine.Sound)

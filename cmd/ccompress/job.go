@@ -116,6 +116,8 @@ func (j *job) run(ctx context.Context, con *console, operands []string) error {
 
 func (j *job) readsArchives() bool { return j.decompress || j.test || j.list }
 
+const jsonNeedsFile = "--json prints on stdout, so the archive needs an output file"
+
 func (j *job) checkUsage(operands []string) error {
 	named := *j.outputName != ""
 	toStdout := j.toStdout || *j.outputName == standardStream || !named && slices.Contains(operands, standardStream)
@@ -138,7 +140,7 @@ func (j *job) checkUsage(operands []string) error {
 		{j.appending && (!named || toStdout), "--append needs the archive's name: ccompress --append -o ARCHIVE FILE"},
 		{j.appending && j.resume, "--append cannot be combined with --resume"},
 		{j.resume && toStdout && !j.readsArchives(), "--resume needs an output file"},
-		{j.reporter.json && toStdout && !j.readsArchives(), "--json prints on stdout, so the archive needs an output file"},
+		{j.reporter.json && toStdout && !j.readsArchives(), jsonNeedsFile},
 	} {
 		if rule.broken {
 			return usageError{errors.New(rule.mistake)}

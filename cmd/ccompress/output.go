@@ -33,6 +33,9 @@ func (j *job) createOutput(ctx context.Context, in *input) (*output, error) {
 	if err != nil {
 		return nil, err
 	}
+	if out.file == nil && j.reporter.json && !j.decompress { // under a name such as /dev/stdout
+		return nil, errors.New(jsonNeedsFile)
+	}
 	if out.terminal && !j.decompress && !j.force {
 		out.discard()
 		return nil, withHint(errors.New("will not write an archive to a terminal"), "redirect the output, or use -f")
@@ -52,6 +55,10 @@ func (j *job) openTarget(ctx context.Context, in *input, target string) (*output
 	// A rename must not replace a link such as /dev/stdout.
 	if target == standardStream || isLink(target) && os.SameFile(existing, stdout) {
 		return &output{Writer: j.con.stdout, name: "stdout", terminal: isTerminal(os.Stdout)}, nil
+	}
+
+	if safefile.IsTemporary(in.file, target) {
+		return nil, withHint(errors.New("has the name of the output's temporary file"), "rename it, or choose another output")
 	}
 
 	create := func() (*safefile.File, error) { return safefile.Create(target, safefile.Existing(j.force)) }

@@ -1,7 +1,6 @@
 package container
 
 import (
-	"errors"
 	"io"
 	"os"
 	"strings"
@@ -36,7 +35,8 @@ func Append(file *os.File) (*Appendix, error) {
 	}
 	// The mark must be on disk before anything that follows it.
 	if err := a.mark(pendingMark); err != nil {
-		return nil, errors.Join(err, a.Abort())
+		a.Abort() // the first error says what is wrong
+		return nil, err
 	}
 	return a, nil
 }

@@ -18,6 +18,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -87,6 +88,7 @@ func Resume(target string, existing Existing) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.leftovers = temporaries(target, 2)
 	return f, nil
 }
 
@@ -131,6 +133,25 @@ func temporaryName(target string, n int) string {
 	return dir + stem + ".ccpart"
 }
 
+// temporaries returns the names of target's temporary files, from the nth on.
+func temporaries(target string, n int) (names []string) {
+	for ; exists(temporaryName(target, n)); n++ {
+		names = append(names, temporaryName(target, n))
+	}
+	return names
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
+
+// IsTemporary reports whether a file would be taken for a temporary file of
+// target, and so be changed or removed.
+func IsTemporary(file *os.File, target string) bool {
+	return slices.ContainsFunc(temporaries(target, 1), func(name string) bool { return HasName(file, name) })
+}
+
 // openLeftover opens and locks a temporary file of an earlier run. In a shared
 // directory the name may be a stranger's link or file, which it refuses.
 func openLeftover(name string) (*os.File, error) {
@@ -163,17 +184,23 @@ func openLocked(name string, flag int, want fs.FileInfo) (*os.File, error) {
 		return nil, err
 	}
 	// The last holder of the lock may have put another file under the name.
-	if lock(file) != nil || !isAt(file, name, want) {
+	if lock(file) != nil || !isSame(file, want) || !HasName(file, name) {
 		file.Close()
 		return nil, fmt.Errorf("%s is %w", name, ErrBusy)
 	}
 	return file, nil
 }
 
-func isAt(file *os.File, name string, want fs.FileInfo) bool {
-	opened, openedErr := file.Stat()
-	named, namedErr := os.Stat(name)
-	return openedErr == nil && namedErr == nil && os.SameFile(opened, want) && os.SameFile(named, want)
+// HasName reports whether name still leads to an open file. A lock does not
+// keep others from removing or replacing it.
+func HasName(file *os.File, name string) bool {
+	named, err := os.Stat(name)
+	return err == nil && isSame(file, named)
+}
+
+func isSame(file *os.File, want fs.FileInfo) bool {
+	opened, err := file.Stat()
+	return err == nil && os.SameFile(opened, want)
 }
 
 // Write writes to the file. Its errors name the target.
@@ -245,7 +272,7 @@ func (f *File) Commit() error {
 		f.Chmod(0o666 &^ umask)
 	}
 	// Without a sync, a power cut could leave an empty file in place of the old one.
-	if f.Durable || f.replacesFile() {
+	if f.Durable || exists(f.target) {
 		if err := f.file.Sync(); err != nil {
 			return f.describe("write", err)
 		}
@@ -266,18 +293,13 @@ func (f *File) Commit() error {
 	return nil
 }
 
-func (f *File) replacesFile() bool {
-	_, err := os.Lstat(f.target)
-	return err == nil
-}
-
 func (f *File) rename() error {
 	if f.existing == Refuse {
 		// Unlike a rename, a link fails if a file has appeared meanwhile.
 		if os.Link(f.file.Name(), f.target) == nil {
 			return os.Remove(f.file.Name())
 		}
-		if f.replacesFile() {
+		if exists(f.target) {
 			return existsError(f.target)
 		}
 		// The file system has no links.
@@ -315,8 +337,9 @@ func (f *File) Suspend() string {
 	}
 	f.done = true
 	f.file.Close()
-	if f.Leftover() != "" && os.Rename(f.file.Name(), f.leftovers[0]) == nil {
-		return f.leftovers[0]
+	// Resume looks under the first name, which an older run may have taken.
+	if first := temporaryName(f.target, 1); f.Leftover() == first && os.Rename(f.file.Name(), first) == nil {
+		return first
 	}
 	return f.file.Name()
 }
