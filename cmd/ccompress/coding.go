@@ -64,7 +64,7 @@ func (c *coding) start(con *console) error {
 	if err != nil {
 		return err
 	}
-	tuneCollector(c.threads())
+	tuneCollector(c.threads(), 0)
 	c.con = con
 	c.options = archive.Options{
 		Model:     model,

@@ -137,6 +137,9 @@ func (j *job) encode(ctx context.Context, e encoding) (stats archive.Stats, err 
 	if err != nil {
 		return stats, err
 	}
+	if e.in.packed {
+		e.games = &windowed{Reader: e.games, threads: j.coding.threads()}
+	}
 	var read counter
 	e.games, e.total = io.TeeReader(e.games, &read), e.in.expectedSize(&read)
 	return e.run(ctx, j.coding)
