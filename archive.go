@@ -59,8 +59,8 @@ func OpenArchive(r io.ReaderAt, size int64, options ...Option) (*Archive, error)
 	if err != nil {
 		return nil, err
 	}
-	unwatch := context.AfterFunc(s.ctx, func() { games.Close() })
-	return &Archive{s.ctx, games, unwatch}, nil
+	unwatch := context.AfterFunc(s.context(), func() { games.Close() })
+	return &Archive{s.context(), games, unwatch}, nil
 }
 
 // Len returns the number of games.

@@ -83,6 +83,24 @@ func TestReset(t *testing.T) {
 	}
 }
 
+// A sync.Pool of gzip's readers or writers is often filled with zero values.
+func TestResetOfZeroValues(t *testing.T) {
+	var (
+		archive bytes.Buffer
+		w       ccompress.Writer
+		r       ccompress.Reader
+	)
+	w.Reset(&archive) // the later calls repeat any error
+	io.WriteString(&w, twoGames)
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	r.Reset(&archive)
+	if text, err := io.ReadAll(&r); string(text) != twoGames || err != nil {
+		t.Errorf("got %q, %v", text, err)
+	}
+}
+
 func TestErrorsAreDistinct(t *testing.T) {
 	sound, _ := io.ReadAll(archiveOf(twoGames))
 	inputs := map[error]string{

@@ -1,6 +1,7 @@
 package ccompress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,12 +32,14 @@ const (
 type Option func(*settings) error
 
 type settings struct {
-	ctx context.Context
+	ctx context.Context // nil for none
 	archive.Options
 }
 
+func (s settings) context() context.Context { return cmp.Or(s.ctx, context.Background()) }
+
 func newSettings(options []Option) (settings, error) {
-	s := settings{ctx: context.Background()}
+	var s settings
 	for _, option := range options {
 		if err := option(&s); err != nil {
 			return s, err

@@ -56,9 +56,9 @@ func (z *Reader) Close() error {
 }
 
 // Reset closes the Reader and starts it on the archive in r, with the same
-// options.
+// options. It also readies a zero Reader, with the default options.
 func (z *Reader) Reset(r io.Reader) error {
 	z.Close()
-	z.current, z.err = archive.NewReader(z.settings.ctx, r, z.settings.Options)
+	z.current, z.err = archive.NewReader(z.settings.context(), r, z.settings.Options)
 	return z.err
 }

@@ -47,11 +47,12 @@ func (z *Writer) Close() error {
 }
 
 // Reset abandons the current archive, if it is not closed, and begins another
-// in w with the same options.
+// in w with the same options. It also readies a zero Writer, with the default
+// options.
 func (z *Writer) Reset(w io.Writer) error {
 	if z.current != nil {
 		z.current.Abort()
 	}
-	z.current, z.err = archive.NewWriter(z.settings.ctx, w, z.settings.Options)
+	z.current, z.err = archive.NewWriter(z.settings.context(), w, z.settings.Options)
 	return z.err
 }
