@@ -1,9 +1,13 @@
 package pgn
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
 
 // A class is a set of properties of a byte.
-type class uint8
+type class uint16
 
 const (
 	blank     class = 1 << iota // white space within a line
@@ -14,6 +18,7 @@ const (
 	delimiter                   // ends a word
 	nameByte                    // may be in a tag's name
 	wideLead                    // may begin one of wideSpaces
+	quoting                     // a quote or a backslash
 )
 
 var classes = func() (table [256]class) {
@@ -29,6 +34,7 @@ var classes = func() (table [256]class) {
 	add(mark|delimiter, "!?")
 	add(delimiter, "{}()[];$*,\x00\x1a")
 	add(nameByte, " \t_-+#=:./'()")
+	add(quoting, `"\`)
 	add(wideLead, "\xa0\xc2\xe2\xe3\xef")
 	for b := 0x80; b < len(table); b++ {
 		table[b] |= nameByte
@@ -118,6 +124,49 @@ func lex(data []byte, lineStart bool) (Kind, int) {
 	}
 	return lexWord(data)
 }
+
+// lexUsual is lex for the usual moves and move numbers, and gives no length for
+// anything else. It looks at eight bytes at once, which spares it the branches
+// that a processor cannot foresee.
+func lexUsual(data []byte) (Kind, int) {
+	if len(data) < 16 {
+		return Text, 0
+	}
+	word := binary.LittleEndian.Uint64(data)
+	digits := bytesBetween(word, '0', '9')
+	if n := leadingBytes(digits); n > 0 {
+		if end := dotsEnd(data, n); end > n {
+			return Number, end
+		}
+		return Text, 0
+	}
+	n := leadingBytes(digits | bytesBetween(word|eachByte*0x20, 'a', 'z'))
+	if n < 2 || data[n-2]-'a' >= 8 || data[n-1]-'1' >= 8 {
+		return Text, 0
+	}
+	if data[n] == '+' {
+		n++
+	}
+	if classes[data[n]]&(blank|lineEnd) == 0 {
+		return Text, 0
+	}
+	return Move, n
+}
+
+const (
+	eachByte = 0x0101010101010101
+	topBits  = eachByte * 0x80
+)
+
+// bytesBetween sets the top bit of each byte of word that is from low to high,
+// which are ASCII.
+func bytesBetween(word, low, high uint64) uint64 {
+	ascii := word &^ topBits
+	return (ascii + eachByte*(0x80-low)) &^ (ascii + eachByte*(0x7f-high)) &^ word & topBits
+}
+
+// leadingBytes counts the bytes with their top bit set, up to the first without.
+func leadingBytes(marks uint64) int { return bits.TrailingZeros64(^marks&topBits) / 8 }
 
 func spaceLen(data []byte) int {
 	for n := 0; ; {
@@ -210,22 +259,20 @@ func lexTag(data []byte, lineStart bool) (Kind, int) {
 
 // tagEnd returns the end of a well-formed tag whose value starts at i, or 0.
 func tagEnd(data []byte, i int) int {
-	for escaped := false; i < len(data); i++ {
-		switch b := data[i]; {
-		case b == '\n' || b == '\r':
-			return 0
-		case b == '"' && !escaped:
+	for {
+		switch i = until(data, i, lineEnd|quoting); {
+		case i == len(data) || data[i] != '\\':
 			return closingEnd(data, i)
-		default:
-			escaped = b == '\\' && !escaped
+		case i+1 < len(data) && classes[data[i+1]]&quoting != 0:
+			i++
 		}
+		i++
 	}
-	return 0
 }
 
 // closingEnd returns the end of the quote and bracket at i, or 0 if they are not there.
 func closingEnd(data []byte, i int) int {
-	if data[i] != '"' {
+	if i == len(data) || data[i] != '"' {
 		return 0
 	}
 	if i = span(data, i+1, blank); i < len(data) && data[i] == ']' {

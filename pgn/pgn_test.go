@@ -118,6 +118,12 @@ func checkText(t *testing.T, text []byte) {
 		if name, value := got.Pair(); !bytes.Contains(got.Text, name) || !bytes.Contains(got.Text, value) {
 			t.Fatalf("%q has no name %q or value %q", got.Text, name, value)
 		}
+		rest := text[len(joined):min(len(text), len(joined)+MaxToken)]
+		if kind, n := lexUsual(rest); n > 0 {
+			if wantKind, wantLength := lex(rest, false); kind != wantKind || n != wantLength {
+				t.Fatalf("%.30q: the quick way gives a %v of %d bytes, not a %v of %d", rest, kind, n, wantKind, wantLength)
+			}
+		}
 		joined = append(joined, got.Text...)
 	}
 	if _, err := r.Next(); err != io.EOF || !bytes.Equal(joined, text) {

@@ -37,11 +37,19 @@ type gameState struct {
 // Scan returns the token at the start of data, as a part of data. The caller
 // passes the text from the end of the previous token: at least [MaxToken] bytes
 // of it, or all that is left. Only empty data gives an empty token.
+//
+// After a token shorter than MaxToken, the caller may step over blanks.
 func (s *Scanner) Scan(data []byte) Token {
 	if len(data) == 0 {
 		return Token{}
 	}
 	data = data[:min(len(data), MaxToken)]
+	if s.game.underWay && s.game.phase == inMoves && s.midLine && s.unfinished == Text {
+		// Moves and numbers tell nothing new here, and are most of a file.
+		if kind, n := lexUsual(data); n > 0 {
+			return Token{Text: data[:n], Kind: kind}
+		}
+	}
 	kind, n := s.lex(data)
 	token := Token{Text: data[:n], Kind: kind}
 	if kind == Space {

@@ -124,7 +124,11 @@ type moveID struct {
 // New returns a model, which costs nothing until it is used. A cheap one is
 // several times faster.
 func New(text *prose.Model, sideline *moves.Sideline, cheap bool) *Model {
-	return &Model{text: text, sideline: sideline, cheap: cheap, priors: embeddedPriors}
+	m := &Model{text: text, sideline: sideline, cheap: cheap, priors: embeddedPriors}
+	if cheap {
+		m.priors = cheapPriors
+	}
+	return m
 }
 
 // StartGame comes before each game's comments. The time control is in seconds,

@@ -14,13 +14,32 @@ const width = 32
 // A vector holds weights, with 16 fractional bits.
 type vector [width]int32
 
+// A packed is a vector with two weights in each word, so that one addition
+// serves both.
+type packed [width / 2]int64
+
+func (v *vector) pack() (p packed) {
+	for i := range p {
+		p[i] = int64(v[2*i]) + int64(v[2*i+1])<<32
+	}
+	return p
+}
+
+func (p *packed) unpack() (v vector) {
+	for i, pair := range p {
+		v[2*i], v[2*i+1] = int32(pair), int32((pair+1<<31)>>32)
+	}
+	return v
+}
+
 // A net codes numbers with a small neural network. Each feature of the
 // situation adds its row to the hidden layer, and each binary decision has a
 // node whose weights turn that layer into a chance.
 type net struct {
-	rows, nodes []vector
-	rowRate     int64 // of learning, in 65536ths; 0 leaves the weights unchanged
-	nodeRate    int64
+	rows     []packed
+	nodes    []vector
+	rowRate  int64 // of learning, in 65536ths; 0 leaves the weights unchanged
+	nodeRate int64
 
 	features features
 	hidden   vector // 8 fractional bits
@@ -59,15 +78,17 @@ const (
 // look works out the hidden layer from the features.
 func (n *net) look() {
 	rows := n.features.rows[:n.features.n]
-	for j := 0; j < width; j += 8 {
-		var a, b, c, d, e, f, g, h int32
+	var sum packed
+	for j := 0; j < len(sum); j += 8 {
+		var a, b, c, d, e, f, g, h int64
 		for _, row := range rows {
 			w := n.rows[row][j : j+8]
 			a, b, c, d, e, f, g, h = a+w[0], b+w[1], c+w[2], d+w[3], e+w[4], f+w[5], g+w[6], h+w[7]
 		}
-		for k, sum := range [...]int32{a, b, c, d, e, f, g, h} {
-			n.hidden[j+k] = max(0, min(sum>>8, maxHidden))
-		}
+		*(*[8]int64)(sum[j:]) = [8]int64{a, b, c, d, e, f, g, h}
+	}
+	for j, v := range sum.unpack() {
+		n.hidden[j] = max(0, min(v>>8, maxHidden))
 	}
 	n.hidden[0] = 1 << 8 // a bias
 	if n.examples != nil {
@@ -111,8 +132,9 @@ func (n *net) learn() {
 		}
 	}
 	n.blame = [width]int64{}
-	for j := 0; j < width; j += 8 {
-		s := step[j : j+8]
+	steps := step.pack()
+	for j := 0; j < len(steps); j += 8 {
+		s := steps[j : j+8]
 		a, b, c, d, e, f, g, h := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
 		for _, row := range n.features.rows[:n.features.n] {
 			w := n.rows[row][j : j+8]

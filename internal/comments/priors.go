@@ -22,9 +22,33 @@ type priors struct {
 	cheap, full   string
 }
 
-type netWeights struct{ rows, nodes []vector }
+type netWeights struct {
+	rows  []packed
+	nodes []vector
+}
+
+// visit shows each row and then each node to a function, which may change them.
+func (w netWeights) visit(f func(*vector)) {
+	var row vector
+	for i := range w.rows {
+		row = w.rows[i].unpack()
+		f(&row)
+		w.rows[i] = row.pack()
+	}
+	for i := range w.nodes {
+		f(&w.nodes[i])
+	}
+}
 
 var embeddedPriors = sync.OnceValue(func() *priors { return loadPriors(embedded) })
+
+// cheapPriors leaves out the nets, which take longest to load.
+var cheapPriors = sync.OnceValue(func() *priors {
+	const netBytes = 2 * width * (clockRows + evalRows + int(clockFamilies+evalFamilies)*familyNodes)
+	p := choosersOnly()
+	p.load(embedded[netBytes:])
+	return p
+})
 
 const (
 	cheapPriorBits = 14
@@ -39,32 +63,33 @@ func mixConfig(cheap bool) mix.Config {
 }
 
 func blankPriors() *priors {
-	return &priors{
-		clock:  netWeights{make([]vector, clockRows), make([]vector, clockFamilies*familyNodes)},
-		eval:   netWeights{make([]vector, evalRows), make([]vector, evalFamilies*familyNodes)},
-		lines:  make([]int32, chooserWeights),
-		arrows: make([]int32, arrowWeights),
-	}
+	p := choosersOnly()
+	p.clock = netWeights{make([]packed, clockRows), make([]vector, clockFamilies*familyNodes)}
+	p.eval = netWeights{make([]packed, evalRows), make([]vector, evalFamilies*familyNodes)}
+	return p
+}
+
+func choosersOnly() *priors {
+	return &priors{lines: make([]int32, chooserWeights), arrows: make([]int32, arrowWeights)}
 }
 
 // weights visits all weights in the order they are stored, with the number of
 // low bits that storing drops.
 func (p *priors) weights(visit func(weights []int32, shift int)) {
-	for _, vectors := range [][]vector{p.clock.rows, p.clock.nodes, p.eval.rows, p.eval.nodes} {
-		for i := range vectors {
-			visit(vectors[i][:], 5)
-		}
+	for _, w := range []netWeights{p.clock, p.eval} {
+		w.visit(func(v *vector) { visit(v[:], 5) })
 	}
 	visit(p.lines, 6)
 	visit(p.arrows, 6)
 }
 
-// loadPriors takes empty data for an untrained model.
 func loadPriors(data string) *priors {
 	p := blankPriors()
-	if data == "" {
-		return p
-	}
+	p.load(data)
+	return p
+}
+
+func (p *priors) load(data string) {
 	p.weights(func(weights []int32, shift int) {
 		for i := range weights {
 			weights[i] = (int32(data[2*i]) | int32(int8(data[2*i+1]))<<8) << shift
@@ -72,7 +97,6 @@ func loadPriors(data string) *priors {
 		data = data[2*len(weights):]
 	})
 	p.cheap, p.full = data[:2<<cheapPriorBits], data[2<<cheapPriorBits:]
-	return p
 }
 
 func (p *priors) marshal() []byte {

@@ -116,13 +116,11 @@ func (e *examples) fit(w netWeights) {
 		return
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, vectors := range [][]vector{w.rows, w.nodes} {
-		for i := range vectors {
-			for j := range vectors[i] {
-				vectors[i][j] = random.Int32N(1<<12) - 1<<11
-			}
+	w.visit(func(v *vector) {
+		for i := range v {
+			v[i] = random.Int32N(1<<12) - 1<<11
 		}
-	}
+	})
 	n, c := w.frozen(), coder.NewEncoder()
 	starts := append(e.starts, uint32(len(e.data)))
 	steps := epochs * int64(len(e.starts))

@@ -80,10 +80,7 @@ func (k *counter) update(bit bool) {
 	} else {
 		p -= ((p-1)*rate + 0xffff) >> 16
 	}
-	if k.count() < maxCount {
-		state++
-	}
-	*k = counter(p<<16 | state)
+	*k = counter(p<<16 | state + min(maxCount-k.count(), 1))
 }
 
 // By a counter's support and count, rates holds the step of an update, of

@@ -56,6 +56,10 @@ func New(config Config, priors string) *Model {
 	return m
 }
 
+// CheapPriors returns the part of priors made for c that serves a cheap Model
+// with the same kinds and first contexts.
+func (c Config) CheapPriors(priors string) string { return priors[c.weightBytes():] }
+
 const golden = 0x9e3779b97f4a7c15
 
 // Hash combines values into one context.

@@ -27,6 +27,7 @@ const (
 	tightStyle
 	numberStyle
 	respelledStyle
+	runStyle
 )
 
 func (m *textModel) codeStyleFlag(which uint64, value bool, clue uint64) bool {

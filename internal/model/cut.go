@@ -93,6 +93,10 @@ func (c *Cutter) scan(b *Block, plain []byte, limit int) int {
 		token := c.scanner.Scan(plain[at:])
 		start := at
 		at += len(token.Text)
+		end := at
+		if at < limit && plain[at] == ' ' && len(token.Text) < pgn.MaxToken {
+			at++ // nearly half of all tokens would be this
+		}
 		switch token.Kind {
 		case pgn.Space:
 			continue
@@ -100,11 +104,11 @@ func (c *Cutter) scan(b *Block, plain []byte, limit int) int {
 			tagCount++
 		case pgn.Text:
 			if n := len(b.items); n > 0 && b.items[n-1].kind == textItem {
-				b.items[n-1].end = uint32(at)
+				b.items[n-1].end = uint32(end)
 				continue
 			}
 		}
-		b.items = append(b.items, item{start: uint32(start), end: uint32(at), kind: itemKinds[token.Kind]})
+		b.items = append(b.items, item{start: uint32(start), end: uint32(end), kind: itemKinds[token.Kind]})
 		if token.StartsGame {
 			b.firsts = append(b.firsts, len(b.items)-1)
 			if len(b.firsts) > MaxGames || tagCount > maxBlockTags {

@@ -71,11 +71,13 @@ func appendForm(dst, text []byte, tag tags.Tag) []byte {
 }
 
 func appendTag(dst []byte, form string, tag tags.Tag) []byte {
-	before, between, after := "[", ` "`, `"]`
-	if form != standardTag {
-		before, after, _ = strings.Cut(form, "N")
-		between, after, _ = strings.Cut(after, "V")
+	if form == standardTag {
+		dst = append(append(dst, '['), tag.Name...)
+		dst = append(append(dst, ' ', '"'), tag.Value...)
+		return append(dst, '"', ']')
 	}
+	before, after, _ := strings.Cut(form, "N")
+	between, after, _ := strings.Cut(after, "V")
 	dst = append(append(dst, before...), tag.Name...)
 	dst = append(append(dst, between...), tag.Value...)
 	return append(dst, after...)

@@ -48,9 +48,9 @@ func (m *textModel) advance() {
 	l := m.line
 	m.hasMoves = true
 	if m.played > 1 || l.broken {
-		m.annotation = 1
+		m.annotation = unannotated
 		if m.commented {
-			m.annotation = 2
+			m.annotation = annotated
 		}
 	}
 	l.ply, l.quiet, l.mark, l.suggested = l.ply+1, l.quiet+1, 0, board.NoMove

@@ -138,6 +138,54 @@ func TestFallbacks(t *testing.T) {
 	}
 }
 
+func TestRuns(t *testing.T) {
+	const black = "[FEN \"4k3/8/8/8/8/8/8/R3K3 b Q - 0 99\"]\n"
+	for text, want := range map[string]bool{
+		"1. e4 e5 2. Nf3 Nc6 *":            true,
+		"1.e4 e5 2.Nf3 {the end} *":        true,
+		"1. e4 -- 2. d4 (2. c4) *":         true,
+		black + "99... Ke7 100. O-O-O Ke6": true,
+		"1. e4 e5 2.Nf3 *":                 false,
+		"1. e4 e5 3. Nf3 *":                false,
+		"1. e4 e5 2... Nf3 *":              false,
+		"1. e4 e5 Nf3 *":                   false,
+		"1. e4 1... e5 *":                  false,
+		"1. e4  e5 *":                      false,
+		"1. e4\te5 *":                      false,
+		"1. e4 e5! 2. Nf3 *":               false,
+		"1. e4 e5 2. Ngf3 *":               false,
+	} {
+		text := []byte("[Event \"?\"]\n" + text)
+		roundTrip(t, fast(), text, testBlockSize)
+		e := newEncoder(t.Context(), fast(), NewCutter(testBlockSize).Cut(text))
+		if _, err := e.encode(); err != nil || (e.text.layout.runs == 0b11) != want {
+			t.Errorf("%q: runs %b, want a run: %v; error %v", text, e.text.layout.runs, want, err)
+		}
+	}
+}
+
+// Each of these is as long as its move in SAN, or has its form.
+func TestNearlyStandardMoves(t *testing.T) {
+	for _, word := range []string{"Nxf3", "Nf3+", "Pd4", "ed5", "e-d5", "e:d5", "Pxd5", "Pd5", "4xd5", "Bb5", "dxd4", "Ba6+", "g1f3", "nf3"} {
+		text := strings.Repeat("[Event \"?\"]\n1. e4 d5 2. "+word+" *\n", 2)
+		roundTrip(t, fast(), []byte(text), testBlockSize)
+	}
+}
+
+// Under the fast codec, a large block has a model of layout of its own.
+func TestLargeCheapBlock(t *testing.T) {
+	size := func(name string) int {
+		text := readFile(t, oddDir, name)
+		return roundTrip(t, fast(), bytes.Repeat(text, cheapLayoutSize/len(text)+1), testBlockSize).size * len(text)
+	}
+	plain := size("plain.pgn")
+	for _, name := range []string{"pieces-german.pgn", "long-algebraic.pgn", "uci-moves.pgn", "check-missing.pgn"} {
+		if got := size(name); 10*got > 11*plain {
+			t.Errorf("%s takes %d%% of what plain.pgn does", name, 100*got/plain)
+		}
+	}
+}
+
 func TestGamesAreTheSameAtAnyBlockSize(t *testing.T) {
 	for _, name := range []string{"comments-brackets.pgn", "utf16le.pgn", "no-tags.pgn", "title-text.pgn"} {
 		text := readFile(t, oddDir, name)

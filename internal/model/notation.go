@@ -124,6 +124,30 @@ func readMove(p *board.Position, word []byte, language int) (board.Move, error) 
 	return m, err
 }
 
+// isShortSAN reports whether an English word, which means move m in p and no
+// other, is of the form e4, dxe4, Ne4 or Nxe4 and rightly so. That is m in SAN,
+// unless it gives check, and saves writing the move to compare the two.
+func isShortSAN(word []byte, m board.Move, p *board.Position) bool {
+	kind, captures := p.At(m.From()).Kind(), p.At(m.To()) != board.NoPiece
+	switch {
+	case m == board.NullMove || m.IsCastling() || !isRank(word[len(word)-1]):
+		return false
+	case captures:
+		return len(word) == 4 && word[1] == 'x' && word[0] == initial(kind, m)
+	case kind == board.Pawn:
+		return len(word) == 2
+	}
+	return len(word) == 3 && word[0] == initial(kind, m)
+}
+
+// initial returns the first letter of a move in SAN.
+func initial(kind board.Kind, m board.Move) byte {
+	if kind == board.Pawn {
+		return nameOf(m.From())[0]
+	}
+	return alphabets[english].letter(kind)[0]
+}
+
 // appendEnglish appends a word as the board reads moves, less whatever trails it.
 func appendEnglish(dst, word []byte, language int) []byte {
 	switch {

@@ -144,15 +144,19 @@ func (r *reader) playMove(g *reading, line *readLine, it *item, word []byte, lan
 		return
 	}
 	line.before = line.after
-	r.san = line.after.PlaySAN(r.san[:0], m)
-	if string(r.san) != string(word) {
+	line.after.Play(m)
+	if language != english || !isShortSAN(word, m, &line.before) || line.after.InCheck() {
+		r.san = line.before.AppendSAN(r.san[:0], m)
+		it.respelled = string(r.san) != string(word)
+	}
+	if it.respelled {
 		n := newNotation(m, r.san)
 		if _, ok := n.match(word, new(spelling), new(spelling), 0); !ok {
-			line.after = line.before
+			line.after, it.respelled = line.before, false
 			r.fail(g, line, word, board.ErrNotation)
 			return
 		}
-		it.respelled, g.respelled = true, true
+		g.respelled = true
 	}
 	it.kind, it.move = moveItem, m
 	switch {
@@ -210,7 +214,7 @@ func (s *section) tidy() {
 		case moveItem, nullItem, tagItem:
 			tail = len(kept) + 1
 		case numberItem:
-			if _, digits := leadingNumber(text); digits > maxNumberSize || digits > 1 && text[0] == '0' {
+			if !isPlainNumber(text) {
 				it.kind = textItem
 			}
 		case commentItem:
@@ -281,6 +285,15 @@ func readLead(s *section, continues bool) {
 		}
 	}
 	s.tidy()
+}
+
+// isPlainNumber reports whether a move number can be written again from its value.
+func isPlainNumber(text []byte) bool {
+	if len(text) <= maxNumberSize && text[0] != '0' {
+		return true
+	}
+	_, digits := leadingNumber(text)
+	return digits == 1 || digits <= maxNumberSize && text[0] != '0'
 }
 
 // leadingNumber reads the digits that text starts with. The value is right for up to 18.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/ccompress/ccompress/board"
 )
@@ -42,13 +43,16 @@ type notation struct {
 
 // newNotation takes a move with its standard text.
 func newNotation(m board.Move, san []byte) notation {
-	bare := bytes.TrimRight(san, "+#")
+	bare := san
+	if last := san[len(san)-1]; last == '+' || last == '#' {
+		bare = san[:len(san)-1]
+	}
 	n := notation{move: m, piece: board.King, check: san[len(bare):]}
 	if m == board.NullMove || m.IsCastling() {
 		return n
 	}
-	if n.piece, bare = cutPiece(bare, english); n.piece == board.NoKind {
-		n.piece = board.Pawn
+	if n.piece = board.Pawn; !isFile(bare[0]) {
+		n.piece, bare = board.Knight+board.Kind(strings.IndexByte("NBRQK", bare[0])), bare[1:]
 	}
 	if m.Promotion() != board.NoKind {
 		bare = bare[:len(bare)-len("=Q")]

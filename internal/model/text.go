@@ -3,7 +3,6 @@ package model
 import (
 	"bytes"
 	"context"
-	"strconv"
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
@@ -40,6 +39,17 @@ const (
 
 var mixConfig = mix.Config{Kinds: mixKinds, Contexts: 5, TableBits: 17}
 
+// Below this size a block's layout is mixed in full whatever the codec: it is
+// over in no time, and is too short to learn a dialect from one context.
+const cheapLayoutSize = 256 << 10
+
+func newMix(cheap bool, size int) *mix.Model {
+	if !cheap || size < cheapLayoutSize {
+		return mix.New(mixConfig, priors)
+	}
+	return mix.New(mix.Config{Kinds: mixKinds, TableBits: priorBits, Cheap: true}, mixConfig.CheapPriors(priors))
+}
+
 // A textModel codes a block's third stream: all that the heads and the main
 // lines leave to be told. One description serves both directions. An encoder
 // passes each method the text in question; a decoder passes nothing, and finds
@@ -63,6 +73,7 @@ type textModel struct {
 	gameState
 	lines []line // the main line and the open variations
 	shape shape
+	place comments.Place
 
 	out           []byte // the part of a section that is being decoded
 	body, section []byte // buffers for out
@@ -87,17 +98,23 @@ type gameState struct {
 	inHeader  bool
 	hasMoves  bool
 
-	annotation uint8 // whether the move before the last had a comment: unknown, no or yes
+	annotation uint8 // whether the move before the last had a comment
 	commented  bool  // the last move has one
 	commentEnd byte  // a class of the last comment's end, while it is the last item
 	seen       uint64
 	lastWords  [2]uint64 // where the last moves that were not played went
 }
 
+// The values of gameState.annotation, which is 0 until it is known.
+const (
+	unannotated = 1 + iota
+	annotated
+)
+
 func newTextModel(ctx context.Context, c *coder.Coder, codec moves.Codec, size int) *textModel {
 	m := &textModel{
 		ctx: ctx, c: c, decoding: c.Decoding(),
-		mix:      mix.New(mixConfig, priors),
+		mix:      newMix(codec.Cheap(), size),
 		tags:     tags.New(codec.Cheap(), 2*size),
 		prose:    prose.New(codec.Cheap()),
 		sideline: codec.NewSideline(),
@@ -116,7 +133,11 @@ func (m *textModel) fail(err error) {
 
 // write adds to a decoder's output.
 func write[T string | []byte](m *textModel, text T) {
-	if m.decoding {
+	switch {
+	case !m.decoding:
+	case len(text) == 1: // most gaps, which are not worth a call to copy
+		m.out = append(m.out, text[0])
+	default:
 		m.out = append(m.out, text...)
 	}
 }
@@ -163,6 +184,12 @@ func (m *textModel) codeBody(s section, first int) (from, to int) {
 			from = len(m.out)
 		}
 		m.codeContent(got, it, text)
+		if m.mayStartRun(got) {
+			if run := m.codeRun(&s, i+1, got.gap); run > 0 {
+				i += run
+				at = int(s.items[i].end)
+			}
+		}
 	}
 	return from, max(from, to)
 }
@@ -197,7 +224,7 @@ func (m *textModel) codeContent(s *shape, it *item, text []byte) {
 		fallthrough
 	case numberItem:
 		if m.decoding {
-			m.out = append(strconv.AppendInt(m.out, m.line.ply/2, 10), s.word...)
+			m.out = append(appendNumber(m.out, m.line.ply/2), s.word...)
 		}
 	case commentItem:
 		m.codeComment(text)
@@ -255,12 +282,12 @@ func (m *textModel) codeComment(text []byte) {
 		text = text[1 : len(text)-1]
 	}
 	l := m.current()
-	place := comments.Place{After: &l.after, Move: l.move, Ply: m.played, Variation: m.depth > 0, Mark: l.mark}
+	m.place = comments.Place{After: &l.after, Move: l.move, Ply: m.played, Variation: m.depth > 0, Mark: l.mark}
 	if l.move != board.NoMove {
-		place.Before = &l.before
+		m.place.Before = &l.before
 	}
 	before := m.c.Spent()
-	body, err := m.comments.Code(m.c, &place, text, max(m.room-len(m.out), 0))
+	body, err := m.comments.Code(m.c, &m.place, text, max(m.room-len(m.out), 0))
 	m.charge(CommentsPart, before)
 	m.fail(err)
 	if m.decoding {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"encoding/binary"
 	"unicode/utf8"
 )
 
@@ -94,19 +95,17 @@ func (u *unwrapper) unwrap(s section, first int) section {
 		return s
 	}
 	flat := u.flat[:0]
-	lineBreak, copied, moved := len(u.style.lineBreak()), s.start, 0
+	lineBreak, copied := len(u.style.lineBreak()), s.start
+	starts, ends := 0, 0 // how many have been moved
 	// moveUpTo moves the edges of items that come before limit. One inside a
 	// break, as after a comment that takes in the trailing space, goes to its start.
 	moveUpTo := func(limit, breakStart int) {
-		for ; moved < 2*len(s.items); moved++ {
-			edge := &s.items[moved/2].start
-			if moved%2 == 1 {
-				edge = &s.items[moved/2].end
-			}
-			if int(*edge) >= limit {
-				return
-			}
-			*edge = uint32(len(flat) + min(int(*edge), breakStart) - copied)
+		shift := len(flat) - copied
+		for ; starts < len(s.items) && int(s.items[starts].start) < limit; starts++ {
+			s.items[starts].start = uint32(min(int(s.items[starts].start), breakStart) + shift)
+		}
+		for ; ends < len(s.items) && int(s.items[ends].end) < limit; ends++ {
+			s.items[ends].end = uint32(min(int(s.items[ends].end), breakStart) + shift)
 		}
 	}
 	for _, line := range u.lines {
@@ -267,11 +266,14 @@ func (u *unwrapper) fit(width int32) (score int) {
 }
 
 func isASCII(text []byte) bool {
-	var all byte
-	for _, b := range text {
-		all |= b
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64(text)
 	}
-	return all < utf8.RuneSelf
+	for _, b := range text {
+		all |= uint64(b)
+	}
+	return all&0x8080808080808080 == 0
 }
 
 func countColumns(text []byte) (n int32) {

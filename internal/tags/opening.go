@@ -13,6 +13,14 @@ const (
 	cheapPlies = 16
 )
 
+// longestDetour is how many plies a game may leave the earlier ones for, and
+// still be found to transpose into them.
+const longestDetour = 6
+
+// cheapAnchors is how many names a cheap model is content with. The deepest
+// come first, and the first few moves have the most.
+const cheapAnchors = 12
+
 // openings is what a pass knows of the names of openings.
 type openings struct {
 	book   *book
@@ -62,7 +70,7 @@ func (p *tailPass) walk(facts *Facts) {
 		plies = cheapPlies
 	}
 	*l = line{known: true, positions: positionsOf(l.positions[:0], facts, plies), anchors: l.anchors[:0]}
-	for ply := len(l.positions) - 1; ply >= 0; ply-- {
+	for ply := len(l.positions) - 1; ply >= 0 && (!p.cheap || len(l.anchors) < cheapAnchors); ply-- {
 		l.anchors = p.book.appendAnchors(l.anchors, l.positions[ply], ply)
 	}
 	for i := range slices.Backward(l.anchors) {
@@ -76,6 +84,9 @@ func (p *tailPass) walk(facts *Facts) {
 	}
 	l.own = &visit{}
 	for ply, position := range l.positions {
+		if ply > l.shared+longestDetour {
+			break
+		}
 		if v := p.visitors[position]; v != nil {
 			l.neighbor, l.shared = v, ply
 		}

@@ -35,6 +35,13 @@ type (
 	weights   [int(formats) * seats]weightSet
 )
 
+// sum is written out, as it runs for each entrant in each game.
+func (s *weightSet) sum(f *[features]uint8) int32 {
+	const n = featureValues
+	return s[0][f[0]%n] + s[1][f[1]%n] + s[2][f[2]%n] + s[3][f[3]%n] + s[4][f[4]%n] + s[5][f[5]%n] +
+		s[6][f[6]%n] + s[7][f[7]%n] + s[8][f[8]%n] + s[9][f[9]%n] + s[10][f[10]%n] + s[11][f[11]%n]
+}
+
 // code codes which of the pool's entrants takes a side; nil if it has none.
 func (p *pairing) code(c *coder.Coder, pool *pool, side int, white, want *entrant) *player {
 	if len(pool.entrants) == 0 {
@@ -49,11 +56,7 @@ func (p *pairing) code(c *coder.Coder, pool *pool, side int, white, want *entran
 
 	p.logits, p.chances = p.logits[:0], p.chances[:0]
 	for i := range p.features {
-		sum := int32(0)
-		for k, v := range &p.features[i] {
-			sum += set[k][v%featureValues]
-		}
-		p.logits = append(p.logits, sum>>weightUnit)
+		p.logits = append(p.logits, set.sum(&p.features[i])>>weightUnit)
 	}
 	top, total := slices.Max(p.logits), uint32(0)
 	for _, logit := range p.logits {
@@ -110,6 +113,10 @@ func (p *pairing) describe(pool *pool, side int, white *entrant) {
 	peer, low := pool.yardsticks(side, white)
 	lowRank, firstBoard := pool.rankOf(low.entrant), int(bit(pool.played == 0))
 	p.features = p.features[:0]
+	if side == 1 {
+		white.markOpponents(true)
+		defer white.markOpponents(false)
+	}
 	rank := 0
 	for _, e := range pool.entrants {
 		waited := min(pool.rounds-e.round, 3)
@@ -117,10 +124,6 @@ func (p *pairing) describe(pool *pool, side int, white *entrant) {
 			waited = 4
 		} else if pool.format == unpaired {
 			waited = 1
-		}
-		met := 0
-		if side == 1 {
-			met = min(slices.Index(white.opponents[:], e)+1, 3)
 		}
 		place, lowPlace := unranked, unranked
 		if waited != 0 && e != white {
@@ -138,7 +141,7 @@ func (p *pairing) describe(pool *pool, side int, white *entrant) {
 			uint8(signedScale((e.rating - peer.rating) / 4)),
 			uint8(signedScale((e.rating - low.rating) / 2)),
 			// Each plays once a round, against someone new, in the other color.
-			uint8(waited + 5*met),
+			uint8(waited + 5*e.met),
 			uint8(e.colors&15 + 16*(white.colors&1)),
 			// Teammates come one after another.
 			uint8(signedScale(e.game - pool.previous[1-side].game)),
@@ -148,6 +151,15 @@ func (p *pairing) describe(pool *pool, side int, white *entrant) {
 			uint8(signedScale(e.game - peer.game)),
 			uint8(scale(e.games) + 16*min(e.streak, 1)),
 		})
+	}
+}
+
+// markOpponents sets or clears the met of those whom e has played.
+func (e *entrant) markOpponents(set bool) {
+	for i, opponent := range slices.Backward(e.opponents[:]) {
+		if opponent != nil {
+			opponent.met = min(i+1, 3) * int(bit(set))
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ func mixConfig(cheap bool, tableBits int) mix.Config {
 // file saves most time on.
 func tableBits(cheap bool, limit int) int {
 	if cheap {
-		return min(max(bits.Len(uint(limit))-5, 14), 17)
+		return min(max(bits.Len(uint(limit))-7, 14), 16)
 	}
 	return min(max(bits.Len(uint(limit))-1, 16), 20)
 }

@@ -30,6 +30,7 @@ type entrant struct {
 	lastPoints int
 	form       int // recent results beyond what the ratings expected
 	streak     int // of games against opponents[0]
+	met        int // while Black is chosen: 1 to 3 by how long ago White played them, or 0
 
 	standing
 	timeControl *value

@@ -2,6 +2,7 @@ package tags
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 
 	"github.com/ccompress/ccompress/coder"
@@ -31,6 +32,10 @@ type ratings struct {
 	shared   int       // above 0 if a rating goes on from one event to another
 	spurned  [2]int    // what the other answer to that would predict, or 0
 	backward int       // above 0 if the games run from the latest to the earliest
+
+	// The values that have been used.
+	ratingTexts [maxRating + 1]*value
+	changeTexts [2*maxRating + 1]*value
 }
 
 const (
@@ -85,7 +90,10 @@ func (p *headPass) codeRating(f *field, want *Tag) *value {
 		return p.fail()
 	}
 	e.rating, e.change = rating, 0
-	return &value{text: strconv.Itoa(rating), hash: uint64(rating) + 2}
+	if p.ratingTexts[rating] == nil {
+		p.ratingTexts[rating] = &value{text: strconv.Itoa(rating), hash: uint64(rating) + 2}
+	}
+	return p.ratingTexts[rating]
 }
 
 // newRating codes a player's first rating, from whichever nearby one has been
@@ -194,11 +202,11 @@ func (p *headPass) codeChange(f *field, want *Tag) *value {
 		p.backward = clamp(p.backward+2*int(bit(change == implied))-1, 8)
 	}
 	e.learn(change, surprise)
-	text := strconv.Itoa(change)
-	if change >= 0 {
-		text = "+" + text
+	v := &p.changeTexts[change+maxRating]
+	if *v == nil {
+		*v = &value{text: fmt.Sprintf("%+d", change), hash: uint64(change + 2*maxRating)}
 	}
-	return &value{text: text, hash: uint64(change + 2*maxRating)}
+	return *v
 }
 
 func (p *headPass) predictedChange(e, opponent *entrant, side, predicted, change int) int {
