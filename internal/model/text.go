@@ -43,8 +43,8 @@ var mixConfig = mix.Config{Kinds: mixKinds, Contexts: 5, TableBits: 17}
 // over in no time, and is too short to learn a dialect from one context.
 const cheapLayoutSize = 256 << 10
 
-func newMix(cheap bool, size int) *mix.Model {
-	if !cheap || size < cheapLayoutSize {
+func newMix(cheap bool) *mix.Model {
+	if !cheap {
 		return mix.New(mixConfig, priors)
 	}
 	return mix.New(mix.Config{Kinds: mixKinds, TableBits: priorBits, Cheap: true}, mixConfig.CheapPriors(priors))
@@ -60,15 +60,17 @@ type textModel struct {
 	decoding bool
 	err      error // the first
 
-	mix       *mix.Model
-	tags      *tags.Model
-	comments  *comments.Model
-	prose     *prose.Model
-	sideline  *moves.Sideline
-	layout    layout
-	speller   speller
-	wrapper   wrapper
-	unwrapper unwrapper
+	cheapLayout bool
+	mix         *mix.Model
+	wordMix     *mix.Model // see fullMix
+	tags        *tags.Model
+	comments    *comments.Model
+	prose       *prose.Model
+	sideline    *moves.Sideline
+	layout      layout
+	speller     speller
+	wrapper     wrapper
+	unwrapper   unwrapper
 
 	gameState
 	lines []line // the main line and the open variations
@@ -114,12 +116,13 @@ const (
 func newTextModel(ctx context.Context, c *coder.Coder, codec moves.Codec, size int) *textModel {
 	m := &textModel{
 		ctx: ctx, c: c, decoding: c.Decoding(),
-		mix:      newMix(codec.Cheap(), size),
-		tags:     tags.New(codec.Cheap(), 2*size),
-		prose:    prose.New(codec.Cheap()),
-		sideline: codec.NewSideline(),
-		room:     2 * size, // a line break may stand for two spaces
+		cheapLayout: codec.Cheap() && size >= cheapLayoutSize,
+		tags:        tags.New(codec.Cheap(), 2*size),
+		prose:       prose.New(codec.Cheap()),
+		sideline:    codec.NewSideline(),
+		room:        2 * size, // a line break may stand for two spaces
 	}
+	m.mix = newMix(m.cheapLayout)
 	m.comments = comments.New(m.prose, m.sideline, codec.Cheap())
 	m.layout.gaps, m.layout.words = newLexicon(commonGaps, gapKind), newLexicon(commonWords, entryKind)
 	return m

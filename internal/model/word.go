@@ -15,9 +15,21 @@ const (
 	maxWord     = 32
 )
 
+// fullMix returns a model that is not cheap. These moves are most of their
+// games, and one context would cost a third more.
+func (m *textModel) fullMix() *mix.Model {
+	if !m.cheapLayout {
+		return m.mix
+	}
+	if m.wordMix == nil {
+		m.wordMix = mix.New(mixConfig, priors)
+	}
+	return m.wordMix
+}
+
 // codeWord codes a move that is not played, and returns it to a decoder.
 func (m *textModel) codeWord(word []byte) []byte {
-	turn := uint64(m.line.ply & 1)
+	model, turn := m.fullMix(), uint64(m.line.ply&1)
 	theirs, ours := m.lastWords[0], m.lastWords[1]
 	m.scratch = m.scratch[:0]
 	var prefix, target uint64
@@ -27,14 +39,14 @@ func (m *textModel) codeWord(word []byte) []byte {
 			letter = uint32(word[i])
 			symbol = min(uint32(strings.IndexByte(moveLetters, word[i])), otherLetter)
 		}
-		symbol = m.mix.Symbol(m.c, wordKind, symbol, 5,
+		symbol = model.Symbol(m.c, wordKind, symbol, 5,
 			prefix<<1|turn, target&0xff<<8|uint64(i), mix.Hash(prefix, theirs), mix.Hash(target&0xff, theirs, uint64(i)), mix.Hash(prefix, ours))
 		switch symbol {
 		case endOfWord:
 			m.lastWords = [2]uint64{target & 0xffff, theirs}
 			return m.scratch
 		case otherLetter:
-			letter = m.mix.Symbol(m.c, otherLetterKind, letter, 8, prefix&0xff, prefix)
+			letter = model.Symbol(m.c, otherLetterKind, letter, 8, prefix&0xff, prefix)
 		default:
 			letter = uint32(moveLetters[symbol])
 		}
