@@ -2,6 +2,9 @@
 version: 2
 project_name: ccompress
 
+before:
+  hooks: [.ci/release-files]
+
 builds:
   - main: ./cmd/ccompress
     env: [CGO_ENABLED=0]
@@ -19,15 +22,11 @@ archives:
     wrap_in_directory: true
     files:
       - LICENSE
+      - { src: .release/THIRD-PARTY-LICENSES, dst: ., strip_parent: true }
       - README.md
       - docs/*
       - { src: cmd/ccompress/man/*, dst: man, strip_parent: true }
       - { src: cmd/ccompress/completions/*, dst: completions, strip_parent: true }
-
-before:
-  hooks:
-    # Debian wants manual pages compressed.
-    - sh -c 'gzip -9n <cmd/ccompress/man/ccompress.1 >cmd/ccompress/ccompress.1.gz'
 
 nfpms:
   - formats: [deb]
@@ -44,7 +43,7 @@ nfpms:
     recommends: [stockfish]
     mtime: "{{ .CommitDate }}"
     contents:
-      - src: cmd/ccompress/ccompress.1.gz
+      - src: .release/ccompress.1.gz
         dst: /usr/share/man/man1/ccompress.1.gz
       - src: cmd/ccompress/completions/ccompress.bash
         dst: /usr/share/bash-completion/completions/ccompress
@@ -54,6 +53,8 @@ nfpms:
         dst: /usr/share/fish/vendor_completions.d/ccompress.fish
       - src: LICENSE
         dst: /usr/share/doc/ccompress/copyright
+      - src: .release/THIRD-PARTY-LICENSES
+        dst: /usr/share/doc/ccompress/THIRD-PARTY-LICENSES
       - src: README.md
         dst: /usr/share/doc/ccompress/README.md
       - src: docs/*
