@@ -10,11 +10,10 @@ import (
 	"github.com/ccompress/ccompress/board"
 )
 
-// Limits on what an [Identity] holds.
-const (
-	MaxHash = 64 // MiB
-	MaxName = 64 // bytes
-)
+// MaxHash is the greatest Hash of [Options].
+const MaxHash = 64
+
+const maxName = 64 // bytes
 
 // Options are the settings that change an engine's scores and can be chosen.
 // The others are pinned or left at the engine's defaults. The zero value is the
@@ -25,8 +24,7 @@ type Options struct {
 	Hash int
 }
 
-// Validate checks options that come from an untrusted source.
-func (o Options) Validate() error {
+func (o Options) validate() error {
 	if o.Hash < 0 || o.Hash > MaxHash {
 		return fmt.Errorf("engine hash size %d MiB is not between 0 and %d", o.Hash, MaxHash)
 	}
@@ -35,7 +33,7 @@ func (o Options) Validate() error {
 
 // An Identity tells engines apart by their behaviour.
 type Identity struct {
-	Name        string  // as the engine gives it, in printable ASCII
+	Name        string  // as the engine gives it, in up to 64 bytes of printable ASCII
 	Options     Options // as they were set
 	Fingerprint uint64  // a hash of its scores in a few fixed positions
 
@@ -80,7 +78,7 @@ func (e *Engine) handshake(options Options) (Identity, error) {
 		switch string(w.next()) {
 		case "id":
 			if string(w.next()) == "name" && len(w) > 0 {
-				id.Name = printable(w[1:], MaxName)
+				id.Name = printable(w[1:], maxName)
 				e.name = id.Name
 			}
 		case "option":
@@ -106,7 +104,7 @@ func (e *Engine) pinOptions(options Options) (Options, error) {
 	}
 	if hash, ok := e.offers["hash"]; ok {
 		options.Hash = max(min(options.Hash, hash.max), hash.min, 1)
-		if err := options.Validate(); err != nil {
+		if err := options.validate(); err != nil {
 			return options, err
 		}
 		c = fmt.Appendf(c, "setoption name Hash value %d\n", options.Hash)

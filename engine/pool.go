@@ -31,7 +31,7 @@ func Open(ctx context.Context, path string, processes int, options Options) (*Po
 	if processes < 1 {
 		return nil, fmt.Errorf("a pool of %d engine processes is too small", processes)
 	}
-	if err := options.Validate(); err != nil {
+	if err := options.validate(); err != nil {
 		return nil, err
 	}
 	p := &Pool{path: path, inUse: make(chan struct{}, processes)}

@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"bytes"
 	"strings"
 	"testing"
+
+	"github.com/ccompress/ccompress/internal/container"
 )
 
 var infoTests = []struct {
@@ -56,6 +59,7 @@ func FuzzLine(f *testing.F) {
 		f.Add([]byte(test.line))
 	}
 	f.Add([]byte("name Hash type spin default 16 min 1 max 33554432"))
+	f.Add(bytes.Repeat([]byte("long name "), 20))
 	f.Fuzz(func(t *testing.T, line []byte) {
 		v, ok, err := parseInfo(line)
 		if ok && (err != nil || v.rank < 1 || v.rank > maxMultiPV || v.score < -Mate || v.score > Mate) {
@@ -64,8 +68,8 @@ func FuzzLine(f *testing.F) {
 		if name, _ := parseOption(line); strings.ContainsAny(name, "\r\n") {
 			t.Errorf("option is named %q", name)
 		}
-		name := printable(line, MaxName)
-		if len(name) > MaxName || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' }) {
+		name := printable(line, maxName)
+		if len(name) > container.MaxEngineName || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' }) {
 			t.Errorf("engine is named %q", name)
 		}
 	})

@@ -28,7 +28,7 @@ Every codec takes as long to decode as to encode:
   engine  the smallest archive; about a thousand plies a second on each core;
           opens only with the engine release that wrote it, of which a copy
           is kept in $XDG_DATA_HOME/ccompress
-  net     nearly as small and about a hundred times as fast; opens anywhere
+  net     nearly as small and dozens of times as fast; opens anywhere
   fast    larger, and several times as fast again; opens anywhere
   auto    engine if Stockfish is found, else net
 A greater --depth, as with --best, slows both directions several times over.

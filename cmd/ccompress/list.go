@@ -32,7 +32,7 @@ func newListEntry(name string, members ...archive.Member) listEntry {
 		e.add(listEntry{CompressedBytes: m.CompressedSize, UncompressedBytes: m.Size, Games: m.Games, Blocks: int64(m.Blocks)})
 		addOnce(&e.Codecs, m.Codec.String())
 		if m.Codec == archive.Engine {
-			addOnce(&e.Needs, fmt.Sprintf("%s (fingerprint %016x)", m.Engine.Name, m.Engine.Fingerprint))
+			addOnce(&e.Needs, m.Engine.String())
 		}
 		if m.Model != 0 {
 			addOnce(&e.Needs, fmt.Sprintf("model %016x", m.Model))

@@ -90,7 +90,7 @@ func (e *Engines) matching(ctx context.Context, need container.EngineSettings) (
 
 func (e *Engines) try(ctx context.Context, name string, need container.EngineSettings) (*engine.Pool, error) {
 	pool, err := e.open(ctx, name, engine.Options{Hash: need.Hash})
-	wrong := fmt.Errorf("%w: the archive needs %s", ErrWrongEngine, describe(need))
+	wrong := fmt.Errorf("%w: the archive needs %v", ErrWrongEngine, need)
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
@@ -100,7 +100,7 @@ func (e *Engines) try(ctx context.Context, name string, need container.EngineSet
 		return nil, fmt.Errorf("%w, and the one found is unusable: %w", wrong, err)
 	}
 	if found := settingsOf(pool, need.Depth); found.Name != need.Name || found.Fingerprint != need.Fingerprint {
-		return nil, fmt.Errorf("%w, but %s is %s", wrong, pool.Path(), describe(found))
+		return nil, fmt.Errorf("%w, but %s is %v", wrong, pool.Path(), found)
 	}
 	return pool, nil
 }
@@ -108,10 +108,6 @@ func (e *Engines) try(ctx context.Context, name string, need container.EngineSet
 func settingsOf(pool *engine.Pool, depth int) container.EngineSettings {
 	id := pool.Identity()
 	return container.EngineSettings{Name: id.Name, Fingerprint: id.Fingerprint, Depth: depth, Hash: id.Options.Hash}
-}
-
-func describe(s container.EngineSettings) string {
-	return fmt.Sprintf("%s (fingerprint %016x)", s.Name, s.Fingerprint)
 }
 
 // Close stops all engines, and lets no more start.

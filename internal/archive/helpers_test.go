@@ -113,6 +113,16 @@ func decompress(data []byte, o Options) (string, error) {
 	return string(text), err
 }
 
+// decompressByIndex returns the games up to last.
+func decompressByIndex(data []byte, last int64, o Options) (string, error) {
+	a, err := Open(bytes.NewReader(data), int64(len(data)), o)
+	if err != nil {
+		return "", err
+	}
+	defer a.Close()
+	return copyGames(a, 1, last)
+}
+
 func wantText(t testing.TB, data []byte, o Options, want string) {
 	t.Helper()
 	if got, err := decompress(data, o); got != want || err != nil {

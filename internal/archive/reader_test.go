@@ -25,15 +25,29 @@ func TestReaderKeepsTheContract(t *testing.T) {
 
 func TestEveryCutAndFlip(t *testing.T) {
 	eachCodec(t, func(t *testing.T, o Options) {
-		text := join(randomGames(22, 2))
+		// A long tag fills a block cheaply, both in bytes and in searches.
+		text := strings.ReplaceAll(join(randomGames(3, 2)), "Test", strings.Repeat("a", MinBlockSize/3))
 		data := compress(t, text, o)
-		if blocks := len(firstMember(t, data).Blocks); blocks != 2 {
-			t.Fatalf("%d blocks", blocks)
+		blocks := firstMember(t, data).Blocks
+		if len(blocks) != 2 {
+			t.Fatalf("%d blocks", len(blocks))
 		}
+		salvageable := []string{"", text[:blocks[0].Size], text[blocks[0].Size:], text}
 		for i := range data {
 			for how, bad := range map[string][]byte{"cut": data[:i], "flip": flipped(data, int64(i))} {
 				if got, err := decompress(bad, o); !container.IsFault(err) || !strings.HasPrefix(text, got) {
 					t.Fatalf("%s at %d: %d bytes and %v", how, i, len(got), err)
+				}
+				if o.Codec != Fast {
+					continue // the other ways in are the same for every codec
+				}
+				if got, err := decompressByIndex(bad, 3, o); !container.IsFault(err) || !strings.HasPrefix(text, got) {
+					t.Fatalf("%s at %d, by the index: %d bytes and %v", how, i, len(got), err)
+				}
+				var got strings.Builder
+				losses, err := Salvage(t.Context(), &got, bytes.NewReader(bad), int64(len(bad)), o)
+				if len(losses) == 0 && !container.IsFault(err) || !slices.Contains(salvageable, got.String()) {
+					t.Fatalf("%s at %d, salvaged: %d bytes, %v and %v", how, i, got.Len(), losses, err)
 				}
 			}
 		}
@@ -166,6 +180,11 @@ func TestEngineFailureIsNotDamage(t *testing.T) {
 	}
 }
 
+// isPanic finds one in a block's own goroutine, or in that of an engine.
+func isPanic(err error) bool {
+	return strings.Contains(err.Error(), "panic") || strings.Contains(err.Error(), "internal error")
+}
+
 // FuzzDecoder frames any payload soundly, so that it reaches the models.
 func FuzzDecoder(f *testing.F) {
 	games := append(randomGames(3, 20), `[White "Player A"]
@@ -175,25 +194,35 @@ func FuzzDecoder(f *testing.F) {
 
 1. O-O { [%eval 9.1] [%clk 0:03:00] } (1. a8=Q+ $1 {Better.} Kd7) 1... Kd7 {+0.31/12 1.5s} 1-0
 `)
-	text := join(games)
+	text, first := join(games), games[0]
 	engines := fakeEngines(f, fakeengine.Sound)
 	var archives [][]byte
 	for codec := Fast; codec <= Engine; codec++ {
 		data := compress(f, text, Options{Codec: codec, Engines: engines})
 		rebuild(f, data, func(_ int, b *container.Block) {
-			f.Add(uint8(len(archives)), b.Payload, uint16(b.Size), uint8(b.Games))
+			for _, byIndex := range []bool{false, true} {
+				f.Add(uint8(len(archives)), byIndex, b.Payload, uint16(b.Size), uint8(b.Games))
+			}
 		})
 		archives = append(archives, data)
 	}
-	f.Fuzz(func(t *testing.T, which uint8, payload []byte, size uint16, games uint8) {
+	f.Fuzz(func(t *testing.T, which uint8, byIndex bool, payload []byte, size uint16, games uint8) {
 		data := rebuild(t, archives[int(which)%len(archives)], func(_ int, b *container.Block) {
 			b.Payload, b.Size, b.Games = slices.Clone(payload), int(size), int(games)
 		})
-		got, err := decompress(data, Options{Engines: engines, Threads: 1})
+		o, want := Options{Engines: engines, Threads: 1}, text
+		var got string
+		var err error
+		if byIndex && games > 0 {
+			want = first
+			got, err = decompressByIndex(data, 1, o)
+		} else {
+			got, err = decompress(data, o)
+		}
 		switch {
-		case err == nil && got != text:
+		case err == nil && got != want:
 			t.Errorf("wrong text with success: %q", got)
-		case err != nil && (!errors.Is(err, ErrDamaged) || strings.Contains(err.Error(), "panic")):
+		case err != nil && (!errors.Is(err, ErrDamaged) || isPanic(err)):
 			t.Error(err)
 		}
 	})

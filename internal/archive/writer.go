@@ -15,10 +15,9 @@ import (
 // and the bytes are counted.
 type Stats struct {
 	model.Stats
-	InputBytes     int64
-	OutputBytes    int64
-	ContainerBytes int64 // the output that is no block's payload
-	ResumedBytes   int64 // the payloads that Resume kept
+	InputBytes   int64
+	OutputBytes  int64
+	ResumedBytes int64 // the payloads that Resume kept
 }
 
 // A Writer compresses what is written to it into one member.
@@ -202,7 +201,6 @@ func (z *Writer) finish() (err error) {
 		return err
 	}
 	z.stats.OutputBytes, err = z.out.End()
-	z.stats.ContainerBytes = z.stats.OutputBytes - z.out.Payloads()
 	return err
 }
 

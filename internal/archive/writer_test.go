@@ -18,8 +18,7 @@ import (
 )
 
 func TestFormatHoldsWhatOthersAllow(t *testing.T) {
-	if container.MaxDepth != engine.MaxDepth || container.MaxHash != engine.MaxHash ||
-		container.MaxEngineName < engine.MaxName || container.MaxBlockGames < model.MaxGames {
+	if container.MaxDepth != engine.MaxDepth || container.MaxHash != engine.MaxHash || container.MaxBlockGames < model.MaxGames {
 		t.Error("the container's limits differ from those of engine or model")
 	}
 }
@@ -82,11 +81,9 @@ func TestStatsAndProgress(t *testing.T) {
 	wantText(t, out.Bytes(), o, text)
 	wantProgress()
 
-	var payloads int64
-	rebuild(t, out.Bytes(), func(_ int, b *container.Block) { payloads += int64(len(b.Payload)) })
 	s := z.Stats()
-	got := []int64{s.Games, s.Plies, s.InputBytes, s.OutputBytes, s.ContainerBytes}
-	if want := []int64{40, 160, int64(len(text)), int64(out.Len()), int64(out.Len()) - payloads}; !slices.Equal(got, want) {
+	got := []int64{s.Games, s.Plies, s.InputBytes, s.OutputBytes}
+	if want := []int64{40, 160, int64(len(text)), int64(out.Len())}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -39,6 +39,10 @@ type EngineSettings struct {
 	Hash        int // MiB
 }
 
+func (e EngineSettings) String() string {
+	return fmt.Sprintf("%s (fingerprint %016x)", e.Name, e.Fingerprint)
+}
+
 const (
 	hasModel      = 0x80 // flag in the codec's byte
 	maxHeaderSize = markSize + 2 + 8 + 11 + MaxEngineName + checksumSize

@@ -229,17 +229,14 @@ func (f *File) Leftover() string {
 	return f.leftovers[0]
 }
 
-// Chmod sets the final permissions. Without it or CopyAccess, they follow the umask.
-func (f *File) Chmod(mode fs.FileMode) error {
-	if f.special {
-		return nil
-	}
+func (f *File) chmod(mode fs.FileMode) error {
 	f.hasMode = true
 	return f.describe("set the permissions of", f.file.Chmod(mode))
 }
 
 // CopyAccess gives the file the permission bits of source, and its owner and
-// group where that is allowed. It never widens access.
+// group where that is allowed. It never widens access. Without it, the
+// permissions follow the umask.
 func (f *File) CopyAccess(source fs.FileInfo) error {
 	if f.special {
 		return nil
@@ -250,7 +247,7 @@ func (f *File) CopyAccess(source fs.FileInfo) error {
 		common := mode & (mode >> 3) & 0o007
 		mode = mode&0o700 | common<<3 | common
 	}
-	return f.Chmod(mode)
+	return f.chmod(mode)
 }
 
 // SetModTime sets the time of modification. It must follow the last write.
@@ -269,7 +266,7 @@ func (f *File) Commit() error {
 	}
 	if !f.hasMode {
 		// Where the file system has no permissions, the file stays as it is.
-		f.Chmod(0o666 &^ umask)
+		f.chmod(0o666 &^ umask)
 	}
 	// Without a sync, a power cut could leave an empty file in place of the old one.
 	if f.Durable || exists(f.target) {

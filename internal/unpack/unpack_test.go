@@ -100,3 +100,14 @@ func TestCutSuffix(t *testing.T) {
 		}
 	}
 }
+
+func FuzzUnpack(f *testing.F) {
+	for _, name := range packedFiles[:4] {
+		f.Add(load(f, name))
+	}
+	f.Fuzz(func(t *testing.T, packed []byte) {
+		if _, err := unpack(packed); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("%v could pass for the end of the input", err)
+		}
+	})
+}
