@@ -21,13 +21,12 @@ type wrapper struct {
 const (
 	changeStyle = iota
 	wrappedStyle
-	lineEndStyle
+	runStyle
 	trailingStyle
 	doubleStyle
 	tightStyle
 	numberStyle
 	respelledStyle
-	runStyle
 )
 
 func (m *textModel) codeStyleFlag(which uint64, value bool, clue uint64) bool {

@@ -13,7 +13,8 @@ import (
 	"github.com/ccompress/ccompress/internal/tags"
 )
 
-// The kinds of value that this package codes by context mixing.
+// The kinds of value that this package codes by context mixing. Those of
+// codeRecurring take two numbers each.
 const (
 	itemKind mix.Kind = iota
 	gapKind
