@@ -101,12 +101,15 @@ var respellings = []string{
 }
 
 func TestOddFiles(t *testing.T) {
-	plain := roundTrip(t, net(), readFile(t, oddDir, "plain.pgn"), testBlockSize)
+	t.Run("net", func(t *testing.T) { checkOddFiles(t, net()) })
+	t.Run("fast", func(t *testing.T) { checkOddFiles(t, fast()) })
+}
+
+func checkOddFiles(t *testing.T, codec moves.Codec) {
+	plain := roundTrip(t, codec, readFile(t, oddDir, "plain.pgn"), testBlockSize)
 	for _, c := range oddCases(t) {
 		t.Run(c.name, func(t *testing.T) {
-			text := readFile(t, oddDir, c.name)
-			roundTrip(t, fast(), text, testBlockSize)
-			got := roundTrip(t, net(), text, testBlockSize)
+			got := roundTrip(t, codec, readFile(t, oddDir, c.name), testBlockSize)
 			if got.Games != c.games || got.Plies != c.plies || got.Plies+got.VariationPlies != c.allPlies {
 				t.Errorf("%d games, %d plies and %d in variations; want %+v", got.Games, got.Plies, got.VariationPlies, c)
 			}
