@@ -175,6 +175,11 @@ func (f *fields) frameHead(first bool) (fr *frame, payloadSize int) {
 }
 
 func (f *fields) frameBody(fr *frame, payloadSize int) {
+	// A survey tries many false frames, which must not each cost what they claim.
+	if f.file != nil && int64(payloadSize) > f.file.Size()-f.offset {
+		f.fail(ErrTruncated)
+		return
+	}
 	fr.Payload = f.bytes(payloadSize)
 	fr.checksum = f.checksum()
 }

@@ -102,3 +102,11 @@ func TestSurveyOfFalseMarksEnds(t *testing.T) {
 		t.Errorf("got %q, %d faults, %v", got, faults, err)
 	}
 }
+
+func TestFrameLongerThanFileIsNotAllocated(t *testing.T) {
+	huge := frame{Block: *blockOf(Net, longText)}
+	in := fieldsAt(fileOf(huge.appendTo(nil)[:100]), 0)
+	if fr := in.frame(true); in.err != ErrTruncated || cap(fr.Payload) > 0 {
+		t.Errorf("allocated %d bytes: %v", cap(fr.Payload), in.err)
+	}
+}
