@@ -12,7 +12,7 @@ import (
 const Lookahead = 2 * pgn.MaxToken
 
 // A block ends early at any of these counts, which bound the memory that
-// coding it takes. Real games come nowhere near them.
+// coding it takes. Real games reach them only in the largest blocks.
 const (
 	MaxGames     = tags.MaxBlockGames
 	maxBlockTags = tags.MaxBlockTags - tags.MaxTags // leaves room for the last game's
@@ -30,6 +30,14 @@ type Block struct {
 	firsts    []int  // the first item of each game
 	continues bool   // the block begins inside a game
 	splits    bool   // the block ends inside a game
+}
+
+// game returns the text of one of the block's games.
+func (b *Block) game(i int) []byte {
+	if i+1 == len(b.Starts) {
+		return b.Text[b.Starts[i]:]
+	}
+	return b.Text[b.Starts[i]:b.Starts[i+1]]
 }
 
 // A Cutter divides one input into blocks. It carries the reader's state from
@@ -83,7 +91,7 @@ func (c *Cutter) Cut(data []byte) *Block {
 // scan gives b the tokens that start before limit, and returns where they end.
 func (c *Cutter) scan(b *Block, plain []byte, limit int) int {
 	const typicalItem = 5 // bytes
-	maxItems := max(c.size/3, minItemLimit)
+	maxItems := min(max(c.size/3, minItemLimit), 2*minItemLimit)
 	b.items = make([]item, 0, limit/typicalItem+1)
 	at, tagCount := c.carried, 0
 	if at > 0 {

@@ -7,6 +7,7 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -111,8 +112,12 @@ func (e *encoder) encode() ([]byte, error) {
 		s.mainLines, e.stats.MoveBits = stream, cost.Choices
 	}
 	e.text.codeSection(&e.lead)
+	var repeats repeats
 	for i := range e.games {
-		e.text.codeSection(&e.games[i])
+		original, ok := repeats.original(i, &e.games[i].mainLine)
+		if !ok || !repeats.code(e.text.c, bytes.Equal(e.block.game(i), e.block.game(original))) {
+			e.text.codeSection(&e.games[i])
+		}
 	}
 	if e.text.err != nil {
 		return nil, e.text.err
@@ -202,9 +207,15 @@ func Decode(ctx context.Context, codec moves.Codec, payload []byte, size, games,
 	text, starts = make([]byte, 0, size), make([]int, n)
 	lead := newLead(section{})
 	text = encoding.appendEncoded(text, m.codeSection(&lead))
+	var repeats repeats
 	for i := 0; i < n && m.err == nil; i++ {
 		starts[i] = len(text)
-		if text = encoding.appendEncoded(text, m.codeSection(&list[i])); len(text) > size || len(text) == starts[i] {
+		if original, ok := repeats.original(i, &list[i].mainLine); ok && repeats.code(m.c, false) {
+			text = append(text, text[starts[original]:starts[original+1]]...)
+		} else {
+			text = encoding.appendEncoded(text, m.codeSection(&list[i]))
+		}
+		if len(text) > size || len(text) == starts[i] {
 			m.fail(errDamaged)
 		}
 	}

@@ -388,29 +388,29 @@ func TestCancellation(t *testing.T) {
 	}
 }
 
-func benchmarkText(b *testing.B) []byte {
-	text := bytes.Repeat(readFile(b, "../../testdata/sample.pgn"), 8)
-	b.SetBytes(int64(len(text)))
-	b.ReportAllocs()
-	return text
-}
-
-func BenchmarkEncode(b *testing.B) {
-	text := benchmarkText(b)
-	for b.Loop() {
-		if _, _, err := Encode(b.Context(), fast(), NewCutter(testBlockSize).Cut(text)); err != nil {
-			b.Fatal(err)
+// BenchmarkBlock also makes the command's profile; see docs/benchmarks.md.
+func BenchmarkBlock(b *testing.B) {
+	var text []byte
+	for team := range 8 { // other names, or the games would be coded as copies
+		text = append(text, bytes.ReplaceAll(readFile(b, "../../testdata/sample.pgn"), []byte("Player"), []byte("Team "+strconv.Itoa(team)))...)
+	}
+	for name, codec := range map[string]moves.Codec{"fast": fast(), "net": net()} {
+		block := NewCutter(testBlockSize).Cut(text)
+		payload, _, err := Encode(b.Context(), codec, block)
+		measure := func(direction string, run func()) {
+			b.Run(name+"/"+direction, func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				b.ReportAllocs()
+				for b.Loop() {
+					if run(); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
 		}
-	}
-}
-
-func BenchmarkDecode(b *testing.B) {
-	block := NewCutter(testBlockSize).Cut(benchmarkText(b))
-	payload, _, err := Encode(b.Context(), fast(), block)
-	for games := len(block.Starts); err == nil && b.Loop(); {
-		_, _, err = Decode(b.Context(), fast(), payload, len(block.Text), games, games)
-	}
-	if err != nil {
-		b.Fatal(err)
+		measure("encode", func() { _, _, err = Encode(b.Context(), codec, NewCutter(testBlockSize).Cut(text)) })
+		measure("decode", func() {
+			_, _, err = Decode(b.Context(), codec, payload, len(text), len(block.Starts), len(block.Starts))
+		})
 	}
 }
