@@ -19,8 +19,8 @@ func ExampleEncodePosition() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(len(key), "bytes:", fen)
-	// Output: 2 bytes: rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -
+	fmt.Printf("%x: %s\n", key, fen)
+	// Output: f6: rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -
 }
 
 var positionFormats = []ccompress.PositionFormat{

@@ -164,6 +164,9 @@ func (p *Position) keepsKingSafe(m Move) bool {
 
 // HasMoves reports whether the mover has a legal move.
 func (p *Position) HasMoves() bool {
+	if p.safeSteps(p.King(p.turn)) != 0 {
+		return true
+	}
 	var buf [128]Move
 	return len(p.LegalMoves(buf[:0])) > 0
 }

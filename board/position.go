@@ -35,6 +35,9 @@ func (p *Position) Turn() Color { return p.turn & 1 }
 // At returns the piece on a square, or NoPiece.
 func (p *Position) At(s Square) Piece { return p.squares[s&63] }
 
+// Squares returns the piece on each square, or NoPiece.
+func (p *Position) Squares() [64]Piece { return p.squares }
+
 // Occupied returns the squares that hold a piece.
 func (p *Position) Occupied() Bitboard { return p.byColor[White] | p.byColor[Black] }
 

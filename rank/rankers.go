@@ -42,21 +42,21 @@ type netRanker struct {
 
 func (n *netRanker) Rank(l *Line) (*Ranking, error) {
 	if n.ranking.list(l) {
-		n.conclude(n.score(l))
+		n.conclude(l, n.score(l, policy.Narrow))
 	}
 	return &n.ranking, nil
 }
 
-func (n *netRanker) score(l *Line) []int32 {
+func (n *netRanker) score(l *Line, b policy.Breadth) []int32 {
 	n.tallies = n.book.Find(n.tallies[:0], &l.Position, &l.past, len(n.ranking.Moves))
-	return n.net.Score(n.weights, &l.Position, &l.past, n.ranking.Moves)
+	return n.net.Score(n.weights, &l.Position, &l.past, n.ranking.Moves, b)
 }
 
-func (n *netRanker) conclude(logits []int32) {
+func (n *netRanker) conclude(l *Line, logits []int32) {
 	r := &n.ranking
 	r.weigh(logits)
 	if len(n.tallies) > 0 {
-		r.Total = policy.Blend(r.Weights, r.Total, n.tallies, policy.BookShare(policy.Sum(n.tallies)))
+		r.Total = policy.Blend(r.Weights, r.Total, n.tallies, policy.BookShare(policy.Sum(n.tallies), &l.Position, &l.past))
 	}
 }
 
@@ -77,10 +77,11 @@ const wellKnown = 30
 
 type engineRanker struct {
 	netRanker
-	search Search
-	judge  policy.Judge
-	asked  []board.Move
-	scores []engine.Score
+	search  Search
+	judge   policy.Judge
+	asked   []board.Move
+	scores  []engine.Score
+	shallow []int32
 }
 
 func (e *engineRanker) Rank(l *Line) (*Ranking, error) {
@@ -88,24 +89,50 @@ func (e *engineRanker) Rank(l *Line) (*Ranking, error) {
 	if !r.list(l) {
 		return r, nil
 	}
-	logits := e.score(l)
-	if chosen := e.judge.Choose(logits); chosen != nil && policy.Sum(e.tallies) < wellKnown && engine.CanScore(&l.Position) {
+	logits := e.score(l, policy.Wide)
+	if chosen := e.judge.Choose(logits, l.past.Ratings[l.Position.Turn()]); chosen != nil && policy.Sum(e.tallies) < wellKnown && engine.CanScore(&l.Position) {
 		e.asked = e.asked[:0]
 		for _, i := range chosen {
 			e.asked = append(e.asked, r.Moves[i])
 		}
-		if err := e.ask(l, e.asked); err != nil {
+		var err error
+		if logits, err = e.consult(l, chosen); err != nil {
 			return nil, err
 		}
-		logits = e.judge.Score(e.weights, &e.net, &l.Position, &l.past, r.Moves, chosen, e.scores, max(e.search.Knight, 1))
 	}
-	e.conclude(logits)
+	e.conclude(l, logits)
 	return r, nil
 }
 
-func (e *engineRanker) ask(l *Line, moves []board.Move) error {
+// consult returns the logits that the engine's scores lead to. A deeper search
+// prunes, and so misjudges other moves than depth 1 does: a blend of the two
+// is better than either.
+func (e *engineRanker) consult(l *Line, chosen []uint16) ([]int32, error) {
+	logits, err := e.verdict(l, chosen, 1)
+	if err != nil || e.search.Depth == 1 {
+		return logits, err
+	}
+	e.shallow = append(e.shallow[:0], logits...)
+	if logits, err = e.verdict(l, chosen, e.search.Depth); err != nil {
+		return nil, err
+	}
+	share := policy.DeepShare(e.search.Depth)
+	for i, shallow := range e.shallow {
+		logits[i] = shallow + (logits[i]-shallow)*share>>4
+	}
+	return logits, nil
+}
+
+func (e *engineRanker) verdict(l *Line, chosen []uint16, depth int) ([]int32, error) {
+	if err := e.ask(l, e.asked, depth); err != nil {
+		return nil, err
+	}
+	return e.judge.Score(e.weights, &e.net, &l.Position, &l.past, e.ranking.Moves, chosen, e.scores, max(e.search.Knight, 1)), nil
+}
+
+func (e *engineRanker) ask(l *Line, moves []board.Move, depth int) error {
 	e.scores = slices.Grow(e.scores[:0], len(moves))[:len(moves)]
-	return e.search.Engine.Score(&l.Position, moves, e.search.Depth, e.scores)
+	return e.search.Engine.Score(&l.Position, moves, depth, e.scores)
 }
 
 // EngineScores returns a ranker for comparison. It weighs the moves by an
@@ -123,7 +150,7 @@ func (s *scoresRanker) Rank(l *Line) (*Ranking, error) {
 	case !engine.CanScore(&l.Position):
 		r.weigh(make([]int32, len(r.Moves)))
 	default:
-		if err := s.ask(l, r.Moves); err != nil {
+		if err := s.ask(l, r.Moves, s.search.Depth); err != nil {
 			return nil, err
 		}
 		r.weigh(s.judge.ScoreBlind(s.weights, s.scores, max(s.search.Knight, 1)))

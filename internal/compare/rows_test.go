@@ -109,7 +109,7 @@ func TestNotations(t *testing.T) {
 	g := gameOf(t, board.Start(), "d4 d5 c4 e5 cxd5 exd4 Nf3 c5 dxc6 Bb4+ Nbd2 Nf6 cxb7 O-O bxa8=Q")
 	for want, codec := range map[string]bitCodec{
 		"P-Q4 P-Q4 P-QB4 P-K4 PxP/Q5 PxP N-KB3 P-QB4 PxP B-QN5 N/QN1-Q2 N-B3 PxP O-O PxR=Q ": descriptive,
-		"d4d5c4e5cxd5exd4Nf3c5dxc6Bb4+Nbd2Nf6cxb7O-Obxa8=Q":                                   algebraic,
+		"d4d5c4e5cxd5exd4Nf3c5dxc6Bb4+Nbd2Nf6cxb7O-Obxa8=Q":                                  algebraic,
 	} {
 		if stream, _, err := codec.Encode(t.Context(), []*moves.Game{g}); err != nil || string(stream[1:]) != want {
 			t.Errorf("got %q, %v; want %q", stream[1:], err, want)

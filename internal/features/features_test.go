@@ -44,10 +44,27 @@ func TestSumGlancesReadsTheEntriesThatTrainingWrites(t *testing.T) {
 		v.Glances(glances, moves)
 		for i, g := range glances {
 			for _, entry := range g {
-				want[i] += 3 * int32(int8(table[entry]))
+				want[i] += Unit * int32(int8(table[entry]))
 			}
 		}
-		if v.SumGlances(got, moves, &table, 3); !slices.Equal(got, want) {
+		if v.SumGlances(got, moves, &table); !slices.Equal(got, want) {
+			t.Fatalf("%s: got %v, want %v", v.position.FEN(), got, want)
+		}
+	})
+}
+
+func TestSumGlimpsesReadsTheEntriesThatTrainingWrites(t *testing.T) {
+	var table [GlimpseEntries]byte
+	rand.NewChaCha8([32]byte{}).Read(table[:])
+	playRandomly(t, func(v *View, moves []board.Move) {
+		glimpses, got, want := make([]Glimpse, len(moves)), make([]int32, len(moves)), make([]int32, len(moves))
+		v.Glimpses(glimpses, moves)
+		for i, g := range glimpses {
+			for _, entry := range g {
+				want[i] += Unit * int32(int8(table[entry]))
+			}
+		}
+		if v.SumGlimpses(got, moves, &table); !slices.Equal(got, want) {
 			t.Fatalf("%s: got %v, want %v", v.position.FEN(), got, want)
 		}
 	})

@@ -39,14 +39,20 @@ func (v *View) outlook(o *outlook) {
 
 	o.route = routeEntries + flag(v.phase < 3)*kinds*64*64
 	o.target, o.origin = targetEntries+v.phase*kinds*64, originEntries+v.phase*kinds*64
-	o.reply = replyEntries + kinds*64*kinds*64
-	if last.kind != board.NoKind {
-		o.reply = replyEntries + ((int(last.kind)-1)*64+v.square(last.to))*kinds*64
-	}
+	o.reply = replyEntries + v.lastArrival()*kinds*64
 	o.peril = perilEntries + dearest(p, v.survey.endangered()&p.Side(v.us))*kinds*256
 	o.aim = aimEntries + v.phase/3*kinds*256
 	o.near = nearEntries + (int(last.kind)*2+flag(last.victim != board.NoKind))*kinds*256 + 0x77 - int(spread(uint(v.square(last.to))))
 	o.flip, o.back = board.Move(v.flip)*0x41, board.Move(own.to)|board.Move(own.from)<<6
+}
+
+// lastArrival numbers the last move's kind and target; kinds*64 is no move.
+func (v *View) lastArrival() int {
+	last := v.past.steps[0]
+	if last.kind == board.NoKind {
+		return kinds * 64
+	}
+	return (int(last.kind)-1)*64 + v.square(last.to)
 }
 
 // spread numbers a square on a board of 16 files; see View.wide.
@@ -100,27 +106,33 @@ func returning(difference board.Move) uint {
 	return (uint(difference&63)+63)>>6 | (uint(difference&(63<<6))+63<<6)>>12<<1
 }
 
-// SumGlances sets out to unit times the sum of each move's entries. It is
-// Glances and the look-ups in one, with arrays sized to need no bounds checks.
-func (v *View) SumGlances(out []int32, moves []board.Move, table *[GlanceEntries]byte, unit int32) {
+// SumGlances sets out to Unit times the sum of each move's entries. It is
+// Glances and the look-ups in one. The arrays are sized to need no bounds
+// checks, and each loop is short enough to keep its values in registers.
+func (v *View) SumGlances(out []int32, moves []board.Move, table *[GlanceEntries]byte) {
 	var o outlook
 	v.outlook(&o)
-	route := (*[8 * 64 * 64]byte)(table[o.route:])
-	target, origin, reply := (*[8 * 64]byte)(table[o.target:]), (*[8 * 64]byte)(table[o.origin:]), (*[8 * 64]byte)(table[o.reply:])
-	peril, aim, near := (*[8 * 256]byte)(table[o.peril:]), (*[8 * 256]byte)(table[o.aim:]), (*[8 * 256]byte)(table[o.near:])
 	p, out := v.position, out[:len(moves)]
+	route, origin := (*[8 * 64 * 64]byte)(table[o.route:]), (*[8 * 64]byte)(table[o.origin:])
+	peril, odd := (*[8 * 256]byte)(table[o.peril:]), (*[16 * 8 * 4]byte)(table[oddEntries:])
 	for i, m := range moves {
 		kind, seen := uint(p.At(m.From()).Kind()), uint(m^o.flip)
-		to := seen >> 6 & 63
-		sum := weight(route[kind<<12|seen&4095]) + weight(origin[kind<<6|seen&63]) +
-			weight(target[kind<<6|to]) + weight(reply[kind<<6|to])
-		kind <<= 8
-		sum += weight(near[kind|spread(to)&255]) + weight(peril[kind|uint(o.control[m.From()])]) +
-			weight(aim[kind|uint(o.aims[m.To()])]) +
-			weight(table[tacticEntries+(kind<<3|uint(p.At(m.To()).Kind())<<8|uint(o.control[m.To()]))]) +
-			weight(table[oddEntries+(uint(m>>12)<<5|kind>>6|returning(m^o.back))&511])
-		out[i] = unit * sum
+		out[i] = weight(route[kind<<12|seen&4095]) + weight(origin[kind<<6|seen&63]) + weight(peril[kind<<8|uint(o.control[m.From()])])
+		out[i] += weight(odd[(uint(m>>12)<<5|kind<<2|returning(m^o.back))&511])
+	}
+	target, reply, near := (*[8 * 64]byte)(table[o.target:]), (*[8 * 64]byte)(table[o.reply:]), (*[8 * 256]byte)(table[o.near:])
+	for i, m := range moves {
+		kind, to := uint(p.At(m.From()).Kind()), uint(m^o.flip)>>6&63
+		out[i] += weight(target[kind<<6|to]) + weight(reply[kind<<6|to]) + weight(near[kind<<8|spread(to)&255])
+	}
+	aim, tactic := (*[8 * 256]byte)(table[o.aim:]), (*[8 * 8 * 256]byte)(table[tacticEntries:])
+	for i, m := range moves {
+		kind, victim := uint(p.At(m.From()).Kind()), uint(p.At(m.To()).Kind())
+		out[i] = Unit * (out[i] + weight(aim[kind<<8|uint(o.aims[m.To()])]) + weight(tactic[kind<<11|victim<<8|uint(o.control[m.To()])]))
 	}
 }
+
+// Unit is the worth of a weight in a glance or a glimpse, in 256ths of a bit.
+const Unit = 16
 
 func weight(w byte) int32 { return int32(int8(w)) }

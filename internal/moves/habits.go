@@ -162,7 +162,8 @@ type blending struct {
 	total   uint32
 }
 
-var Tune = [8]int{-4 << 8, -1 << 8, 150, 6, 100, 10, 8}
+// firstTrust is, for each tree, the logit of its share after one game.
+var firstTrust = [2]int{-2 << 8, -1 << 8}
 
 // blend shifts the ranking's weight towards the moves that were played before.
 func (t *trust) blend(r *rank.Ranking, m *memory) {
@@ -173,7 +174,7 @@ func (t *trust) blend(r *rank.Ranking, m *memory) {
 		}
 		b, seen := &t.blended[tree], policy.Sum(tallies)
 		b.learned = &t.learned[tree][features.Bucket(int(seen), 2, 5, 30)][shared]
-		b.share = coder.Squash(min(Tune[tree]+coder.Log2(seen)*3/4+shared*shared*Tune[2]/5+int(*b.learned>>4), 9<<8))
+		b.share = coder.Squash(min(firstTrust[tree]+coder.Log2(seen)*3/4+30*shared*shared+int(*b.learned>>4), 9<<8))
 		b.before, b.total = append(b.before[:0], r.Weights...), r.Total
 		r.Total = policy.Blend(r.Weights, r.Total, tallies, b.share)
 	}
@@ -197,6 +198,6 @@ func (t *trust) learn(m *memory, played int) {
 		byTallies := uint64(b.share) * (count << 24 / policy.Sum(tallies))
 		byRanker := (1<<16 - uint64(b.share)) * (uint64(b.before[played]) << 24 / uint64(b.total))
 		part := byTallies << 16 / (byTallies + byRanker + 1)
-		*b.learned = min(max(*b.learned+(int32(part)-int32(b.share))>>Tune[3], -1<<15), 1<<15)
+		*b.learned = min(max(*b.learned+(int32(part)-int32(b.share))>>5, -1<<15), 1<<15)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/nn"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -122,7 +123,7 @@ func (l *lane) codeChoice(r *rank.Ranking, played int, memory *memory) (int, Ply
 	before := l.coder.Spent()
 	var doubt int
 	if memory == nil {
-		doubt = doubtOf(r)
+		doubt = roughDoubtOf(r)
 		played = l.coder.Weighted(played, r.Weights, r.Total)
 	} else {
 		l.trust.blend(r, memory)
@@ -143,6 +144,11 @@ func doubtOf(r *rank.Ranking) int {
 		squares += uint64(w) * uint64(w)
 	}
 	return max(0, 2*coder.Log2(uint64(r.Total))-coder.Log2(squares)) * 5 / 4
+}
+
+// roughDoubtOf scales the cost of the likeliest move, which the total gives away.
+func roughDoubtOf(r *rank.Ranking) int {
+	return max(0, coder.Log2(uint64(r.Total))-nn.BestWeightBits<<8) * 7 / 4
 }
 
 // CodeGame codes one main line by itself, into the caller's coder. The codec

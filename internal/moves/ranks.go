@@ -55,8 +55,8 @@ func (b *bend) code(c *coder.Coder, bit bool, logit int) bool {
 	bit = c.Bit(bit, p)
 	miss := missOf(bit, p)
 	const limit = 1 << 26
-	b.slope = int32(min(max(int64(b.slope)+miss*x>>Tune[5], -limit), limit))
-	b.offset = int32(min(max(int64(b.offset)+miss<<8>>Tune[6], -limit), limit))
+	b.slope = int32(min(max(int64(b.slope)+miss*x>>11, -limit), limit))
+	b.offset = int32(min(max(int64(b.offset)+miss, -limit), limit))
 	return bit
 }
 

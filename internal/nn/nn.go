@@ -19,6 +19,13 @@ const MaxActivation = 127
 // the vector that it is given, and trusts that the rows named exist.
 type Table []byte
 
+// Prefetch asks for rows that will soon be needed, and does not wait for them.
+func Prefetch(t Table, rows []uint16, width int) {
+	if vectorInference {
+		prefetchVector(t, rows, width)
+	}
+}
+
 // AddRows adds the named rows to sums.
 func AddRows(sums []int16, t Table, rows []uint16) {
 	if vectorInference {
@@ -88,9 +95,12 @@ func pair(out []uint8, sums []int16) {
 	}
 }
 
+// BestWeightBits is the logarithm of the greatest weight. A thousand fit in 32 bits.
+const BestWeightBits = 21
+
 // Exponentiate turns logits, in 256ths of a bit, into weights, and returns
-// their total. The best weighs 2^21, so that a thousand fit in 32 bits, and each
-// gets 8 more, which bounds what a wild move can cost. There must be a logit.
+// their total. Each gets 8 more, which bounds what a wild move can cost. There
+// must be a logit.
 func Exponentiate(weights []uint32, logits []int32) (total uint32) {
 	if vectorInference {
 		return exponentiateVector(weights[:len(logits)], logits)
@@ -103,7 +113,7 @@ func exponentiate(weights []uint32, logits []int32) (total uint32) {
 	for i, logit := range logits {
 		// A parabola is within 0.3% of the power between two whole bits.
 		whole, part := uint32(best-logit)>>8, uint32(best-logit)&255
-		weights[i] = (1<<21-part*(5500-part*11>>1))>>whole + 8
+		weights[i] = (1<<BestWeightBits-part*(5500-part*11>>1))>>whole + 8
 		total += weights[i]
 	}
 	return total

@@ -4,6 +4,19 @@
 
 #define SPLAT16(value, x, y) MOVL $value, AX; VMOVD AX, x; VPBROADCASTW x, y
 
+// Widening bytes in order is slow on many processors. So ADD keeps two sums for
+// each pair of weights: of both, and of the second. ORDER recovers the first,
+// interleaves the two, and adds them to 32 of the caller's sums.
+#define ADD(offset, both, second) \
+	VMOVDQU offset(SI)(AX*1), Y4; VPMADDUBSW Y4, Y14, Y5; VPSRAW $8, Y4, Y4; \
+	VPADDW Y5, both, both; VPADDW Y4, second, second
+
+#define ORDER(offset, both, second) \
+	VPSUBW second, both, both; VPUNPCKLWD second, both, Y4; VPUNPCKHWD second, both, Y5; \
+	VINSERTI128 $1, X5, Y4, both; VEXTRACTI128 $1, Y4, X4; VPBLENDD $0x0f, Y4, Y5, second; \
+	VPADDW offset(DI), both, both; VPADDW offset+32(DI), second, second; \
+	VMOVDQU both, offset(DI); VMOVDQU second, offset+32(DI)
+
 // func addRowsVector(sums []int16, t Table, rows []uint16)
 TEXT ·addRowsVector(SB), NOSPLIT, $0-72
 	MOVQ sums_base+0(FP), DI
@@ -12,40 +25,58 @@ TEXT ·addRowsVector(SB), NOSPLIT, $0-72
 	MOVQ rows_base+48(FP), R9
 	MOVQ rows_len+56(FP), R10
 	MOVQ R8, DX
+	SPLAT16(0x0101, X14, Y14)
 
 strip:
-	VMOVDQU (DI), Y0
-	VMOVDQU 32(DI), Y1
-	VMOVDQU 64(DI), Y2
-	VMOVDQU 96(DI), Y3
-	XORQ    CX, CX
-	JMP     more
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	XORQ  CX, CX
+	JMP   more
 
 row:
-	MOVWQZX   (R9)(CX*2), AX
-	IMULQ     R8, AX
-	VPMOVSXBW (SI)(AX*1), Y4
-	VPMOVSXBW 16(SI)(AX*1), Y5
-	VPMOVSXBW 32(SI)(AX*1), Y6
-	VPMOVSXBW 48(SI)(AX*1), Y7
-	VPADDW    Y4, Y0, Y0
-	VPADDW    Y5, Y1, Y1
-	VPADDW    Y6, Y2, Y2
-	VPADDW    Y7, Y3, Y3
-	INCQ      CX
+	MOVWQZX (R9)(CX*2), AX
+	IMULQ   R8, AX
+	ADD(0, Y0, Y1)
+	ADD(32, Y2, Y3)
+	INCQ    CX
 
 more:
-	CMPQ    CX, R10
-	JLT     row
-	VMOVDQU Y0, (DI)
-	VMOVDQU Y1, 32(DI)
-	VMOVDQU Y2, 64(DI)
-	VMOVDQU Y3, 96(DI)
-	ADDQ    $128, DI
-	ADDQ    $64, SI
-	SUBQ    $64, DX
-	JGT     strip
+	CMPQ CX, R10
+	JLT  row
+	ORDER(0, Y0, Y1)
+	ORDER(64, Y2, Y3)
+	ADDQ $128, DI
+	ADDQ $64, SI
+	SUBQ $64, DX
+	JGT  strip
 	VZEROUPPER
+	RET
+
+// func prefetchVector(t Table, rows []uint16, width int)
+TEXT ·prefetchVector(SB), NOSPLIT, $0-56
+	MOVQ t_base+0(FP), SI
+	MOVQ rows_base+24(FP), R9
+	MOVQ rows_len+32(FP), R10
+	MOVQ width+48(FP), R8
+	JMP  more
+
+row:
+	MOVWQZX (R9), AX
+	IMULQ   R8, AX
+	LEAQ    (AX)(R8*1), BX
+	ADDQ    $2, R9
+
+line:
+	PREFETCHT0 (SI)(AX*1)
+	ADDQ       $64, AX
+	CMPQ       AX, BX
+	JLT        line
+
+more:
+	DECQ R10
+	JGE  row
 	RET
 
 // ROW points r at the row named at the given offset from R9.
@@ -236,10 +267,15 @@ powers:
 	VPADDD     Y13, Y4, Y4
 	VPAND      Y1, Y4, Y4
 	VPADDD     Y4, Y2, Y2
-	VPMASKMOVD Y4, Y1, (DI)(CX*4)
 	ADDQ       $8, CX
 	CMPQ       CX, DX
-	JLT        powers
+	JGE        last
+	VMOVDQU    Y4, -32(DI)(CX*4)
+	JMP        powers
+
+last:
+	// Masked stores are slow on some processors, so only this one is.
+	VPMASKMOVD Y4, Y1, -32(DI)(CX*4)
 	FOLD(VPADDD)
 	VMOVD      X2, AX
 	MOVL       AX, total+48(FP)

@@ -17,3 +17,5 @@ func pairVector(out []uint8, sums []int16) { pair(out, sums) }
 func exponentiateVector(weights []uint32, logits []int32) uint32 {
 	return exponentiate(weights, logits)
 }
+
+func prefetchVector(Table, []uint16, int) {}

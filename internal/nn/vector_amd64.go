@@ -41,3 +41,6 @@ func unpairVector(out, gradient []float32, sums []int16)
 
 //go:noescape
 func exponentiateVector(weights []uint32, logits []int32) (total uint32)
+
+//go:noescape
+func prefetchVector(t Table, rows []uint16, width int)

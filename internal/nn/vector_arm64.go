@@ -20,3 +20,5 @@ func pairVector(out []uint8, sums []int16)
 func exponentiateVector(weights []uint32, logits []int32) uint32 {
 	return exponentiate(weights, logits)
 }
+
+func prefetchVector(Table, []uint16, int) {}

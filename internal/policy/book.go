@@ -34,10 +34,15 @@ type Tally struct {
 // BookKey names a position in the book. Masters and amateurs open differently,
 // so each have their own entries; players without a rating count as masters.
 func BookKey(p *board.Position, past *features.Past) uint64 {
-	if rating := past.Ratings[p.Turn()]; 0 < rating && rating < 2100 {
+	if isAmateur(p, past) {
 		return ^p.Hash()
 	}
 	return p.Hash()
+}
+
+func isAmateur(p *board.Position, past *features.Past) bool {
+	rating := past.Ratings[p.Turn()]
+	return 0 < rating && rating < 2100
 }
 
 func splitKey(key uint64) (bucket int, check uint16) {
@@ -103,6 +108,12 @@ func Sum(tallies []Tally) (seen uint64) {
 }
 
 // BookShare returns how far to trust a book that has seen a position so often.
-var BookDoubt = 3 << 8
-
-func BookShare(seen uint64) coder.Prob { return coder.Squash(min(coder.Log2(seen)-BookDoubt, 3<<8)) }
+// It is at most a third for amateurs, whose openings depend so much on rating
+// and time control that the net, which knows both, is the better guide.
+func BookShare(seen uint64, p *board.Position, past *features.Past) coder.Prob {
+	most := 3 << 8
+	if isAmateur(p, past) {
+		most = -1 << 8
+	}
+	return coder.Squash(min(coder.Log2(seen)-2<<8, most))
+}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/internal/features"
-	"github.com/ccompress/ccompress/internal/nn"
 )
 
 // Fast scores each move by the sum of a few weights.
@@ -16,13 +15,9 @@ type Fast struct {
 
 // Score returns the moves' logits, which are valid until the next call.
 func (f *Fast) Score(w *Weights, p *board.Position, past *features.Past, moves []board.Move) []int32 {
-	return f.glance(w[FastGlance], p, past, moves)
-}
-
-func (f *Fast) glance(t nn.Table, p *board.Position, past *features.Past, moves []board.Move) []int32 {
 	f.logits = resize(f.logits, len(moves))
 	f.View.Reset(p, past)
-	f.View.SumGlances(f.logits, moves, (*[features.GlanceEntries]byte)(t), GlanceUnit)
+	f.View.SumGlimpses(f.logits, moves, (*[features.GlimpseEntries]byte)(w[Glimpse]))
 	return f.logits
 }
 

@@ -8,12 +8,19 @@ import (
 	"github.com/ccompress/ccompress/internal/nn"
 )
 
-// The engine is asked about at most maxAsked moves, and none less likely than
-// the net's best by more than askGap. Its time grows with their number.
-var (
-	MaxAsked       = 24
-	AskGap   int32 = 9 << 8
-)
+// asking picks the moves that the engine scores; its time grows with their
+// number. Engines play many good moves that the net overlooks.
+func asking(rating int) Breadth {
+	const superhuman = 2950
+	if rating >= superhuman {
+		return Breadth{40, 12 << 8}
+	}
+	return Breadth{22, 17 << 7}
+}
+
+// DeepShare returns how much a deeper search counts beside that to depth 1, in
+// sixteenths.
+func DeepShare(depth int) int32 { return int32(min(1+depth*3/2, 10)) }
 
 // Rows of a judge's table. A loss is how far a score falls below the best.
 const (
@@ -47,9 +54,10 @@ type Judge struct {
 }
 
 // Choose returns the moves that are worth an engine's time, the likeliest
-// first, given the net's logits. There are none when the net is sure.
-func (j *Judge) Choose(logits []int32) []uint16 {
-	asked := j.podium.pick(logits, MaxAsked, AskGap)
+// first, given the net's logits and the mover's rating. There are none when the
+// net is sure.
+func (j *Judge) Choose(logits []int32, rating int) []uint16 {
+	asked := j.podium.pick(logits, asking(rating))
 	if len(asked) < 2 {
 		return nil
 	}

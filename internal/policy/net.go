@@ -6,11 +6,18 @@ import (
 	"github.com/ccompress/ccompress/internal/nn"
 )
 
-// The net looks closely at its best moves: at most maxLooks, and none less
-// likely than the best by more than lookGap. These two set its speed.
+// A Breadth picks the best moves: at most so many, and none whose logit is more
+// than the gap below the first's. It trades bits for time.
+type Breadth struct {
+	moves int
+	gap   int32
+}
+
+// How many moves the net looks at closely.
 var (
-	MaxLooks       = 10
-	LookGap  int32 = 5 << 8
+	Narrow   = Breadth{7, 4 << 8}  // for the net codec
+	Studious = Breadth{10, 5 << 8} // in training
+	Wide     = Breadth{20, 8 << 8} // beside an engine, which is far slower anyway
 )
 
 // A closer look is told the move's place and gap after the first stage.
@@ -22,7 +29,7 @@ const (
 // Net scores moves in two stages. The first adds to a glance at each move what
 // a wide layer makes of the position; the second plays out the best few.
 type Net struct {
-	Fast
+	View         features.View
 	PositionRows []uint16
 	Sums         [2 * TrunkWidth]int16
 	Trunk        [TrunkWidth]uint8
@@ -40,16 +47,19 @@ type Net struct {
 }
 
 // Score returns the moves' logits, which are valid until the next call.
-func (n *Net) Score(w *Weights, p *board.Position, past *features.Past, moves []board.Move) []int32 {
-	n.First = n.glance(w[NetGlance], p, past, moves)
+func (n *Net) Score(w *Weights, p *board.Position, past *features.Past, moves []board.Move, b Breadth) []int32 {
+	n.View.Reset(p, past)
+	n.PositionRows = n.View.Position(n.PositionRows[:0])
+	nn.Prefetch(w[Position], n.PositionRows, 2*TrunkWidth)
+	n.First = resize(n.First, len(moves))
+	n.View.SumGlances(n.First, moves, (*[features.GlanceEntries]byte)(w[Glance]))
 	n.weighSquares(w, moves)
 	n.final = append(n.final[:0], n.First...)
-	n.lookCloser(w, moves)
+	n.lookCloser(w, moves, b)
 	return n.final
 }
 
 func (n *Net) weighSquares(w *Weights, moves []board.Move) {
-	n.PositionRows = n.View.Position(n.PositionRows[:0])
 	clear(n.Sums[:])
 	nn.AddRows(n.Sums[:], w[Position], n.PositionRows)
 	nn.Pair(n.Trunk[:], n.Sums[:])
@@ -71,15 +81,17 @@ func (n *Net) weighSquares(w *Weights, moves []board.Move) {
 	}
 }
 
-func (n *Net) lookCloser(w *Weights, moves []board.Move) {
-	leaders := n.podium.pick(n.First, MaxLooks, LookGap)
+func (n *Net) lookCloser(w *Weights, moves []board.Move, b Breadth) {
+	leaders := n.podium.pick(n.First, b)
 	n.Looks, n.Bases = resize(n.Looks, len(leaders)), resize(n.Bases, len(leaders))
 	n.Neighbors = n.View.Neighbors(n.Neighbors[:0])
 	n.View.Prepare()
-	nn.DotRows(n.context[:], n.Trunk[:], w[Context], Consecutive[:], ContextShift)
+	nn.DotRows(n.context[:], n.Trunk[:ContextWidth], w[Context], Consecutive[:], ContextShift)
 
 	for place, i := range leaders {
 		look, m := &n.Looks[place], moves[i]
+		base := n.View.NeighborBase(m)
+		nn.Prefetch(w[Neighbor][base*TowerWidth:], n.Neighbors, TowerWidth)
 		gap := int(n.First[leaders[0]] - n.First[i])
 		if place == 0 {
 			gap = int(n.First[i] - n.First[leaders[min(1, len(leaders)-1)]])
@@ -87,8 +99,7 @@ func (n *Net) lookCloser(w *Weights, moves []board.Move) {
 		standing := features.LookRows + min(place, 2+place/3, 5)*gaps + min((gap+127)>>7, gaps-1)
 		look.Rows = n.View.Look(append(look.Rows[:0], uint16(standing)), m)
 		look.Move, look.Class = int(i), n.View.Class(m)
-
-		base := n.View.NeighborBase(m)
+		nn.Prefetch(w[LookInput], look.Rows, TowerWidth)
 		n.Bases[place], n.sums = uint16(base), n.context
 		nn.AddRows(n.sums[:], w[Neighbor][base*TowerWidth:], n.Neighbors)
 		n.final[i] += look.run(w, LookInput, n.sums[:])

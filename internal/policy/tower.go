@@ -9,7 +9,7 @@ type Tower struct {
 	Class int
 	Rows  []uint16
 	// Activations holds both layers. The first ends in a constant, which gives
-	// the second its bias.
+	// the second its bias. The second is padded with zeros to whole lanes.
 	Activations [2 * TowerWidth]uint8
 }
 
@@ -27,7 +27,8 @@ func (t *Tower) run(w *Weights, input ID, sums []int16) int32 {
 	nn.AddRows(sums, w[input], t.Rows)
 	nn.Clip(first, sums)
 	first[TowerWidth-1] = nn.MaxActivation
-	nn.DotRows(sums, first, w[input+1][t.Class*TowerWidth*TowerWidth:], Consecutive[:], HiddenShift)
+	nn.DotRows(sums, first, w[input+1][t.Class*TopWidth*TowerWidth:], Consecutive[:TopWidth], HiddenShift)
+	clear(sums[TopWidth:])
 	nn.Clip(second, sums)
 	nn.DotRows(sums, t.Activations[:], w[input+2], Consecutive[t.Class:t.Class+1], OutputShift)
 	return int32(sums[0])
@@ -40,8 +41,8 @@ type podium struct {
 }
 
 // pick returns the indexes of the best logits in falling order, the earlier
-// first among equals: at most n, and none more than gap below the best.
-func (p *podium) pick(logits []int32, n int, gap int32) []uint16 {
+// first among equals.
+func (p *podium) pick(logits []int32, b Breadth) []uint16 {
 	best := logits[0]
 	for _, logit := range logits {
 		best = max(best, logit)
@@ -52,9 +53,9 @@ func (p *podium) pick(logits []int32, n int, gap int32) []uint16 {
 	keys, count := p.keys, 0
 	for i, logit := range logits {
 		keys[count] = (best-logit)<<indexBits | int32(i)
-		count += int(uint32(best-logit-gap-1) >> 31)
+		count += int(uint32(best-logit-b.gap-1) >> 31)
 	}
-	keys, p.leaders = keys[:count], resize(p.leaders, min(n, count))
+	keys, p.leaders = keys[:count], resize(p.leaders, min(b.moves, count))
 	for i := range p.leaders {
 		least, rest := keys[i], keys[i+1:]
 		for j, key := range rest {

@@ -16,8 +16,8 @@ type ID int
 
 // The tables. A Tower has three in a row.
 const (
-	FastGlance ID = iota
-	NetGlance
+	Glimpse ID = iota
+	Glance
 	Position
 	Square
 	Context
@@ -37,13 +37,14 @@ const (
 
 // The widths of the layers.
 const (
-	TrunkWidth = 256
-	TowerWidth = nn.Lanes
+	TrunkWidth   = 256
+	ContextWidth = TrunkWidth / 2 // the part of the trunk that towers see
+	TowerWidth   = nn.Lanes
+	TopWidth     = TowerWidth / 2 // a tower's second layer
 )
 
-// The right shifts that follow each product, and the worth of a glance weight.
+// The right shifts that follow each product.
 const (
-	GlanceUnit   = 16
 	SquareShift  = 5
 	ContextShift = 7
 	HiddenShift  = 6
@@ -58,21 +59,21 @@ func (s Shape) Size() int { return s.Rows * s.Width }
 
 // Shapes gives the size of each table.
 var Shapes = [Tables]Shape{
-	FastGlance:  {features.GlanceEntries / nn.Lanes, nn.Lanes},
-	NetGlance:   {features.GlanceEntries / nn.Lanes, nn.Lanes},
+	Glimpse:     {features.GlimpseEntries / nn.Lanes, nn.Lanes},
+	Glance:      {features.GlanceEntries / nn.Lanes, nn.Lanes},
 	Position:    {features.PositionRows, 2 * TrunkWidth},
 	Square:      {features.SquareRows, TrunkWidth},
-	Context:     {TowerWidth, TrunkWidth},
+	Context:     {TowerWidth, ContextWidth},
 	Neighbor:    {features.NeighborRows, TowerWidth},
 	LookInput:   {features.LookRows + standingRows, TowerWidth},
-	LookHidden:  {features.Classes * TowerWidth, TowerWidth},
+	LookHidden:  {features.Classes * TopWidth, TowerWidth},
 	LookOutput:  {features.Classes, 2 * TowerWidth},
 	Opinion:     {TowerWidth, 2 * TowerWidth},
 	JudgeInput:  {verdictRows, TowerWidth},
-	JudgeHidden: {TowerWidth, TowerWidth},
+	JudgeHidden: {TopWidth, TowerWidth},
 	JudgeOutput: {1, 2 * TowerWidth},
 	BlindInput:  {verdictRows, TowerWidth},
-	BlindHidden: {TowerWidth, TowerWidth},
+	BlindHidden: {TopWidth, TowerWidth},
 	BlindOutput: {1, 2 * TowerWidth},
 }
 

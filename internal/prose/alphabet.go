@@ -5,10 +5,9 @@ import "sync"
 // A symbol is a byte, or endOfText.
 type symbol uint16
 
-const (
-	endOfText symbol = 256
-	symbols          = 257
-)
+const endOfText symbol = 256
+
+const symbols = 257
 
 // A tree spells each symbol as a path of binary decisions. Common symbols have
 // short paths, which halves the work on English, and like symbols share the

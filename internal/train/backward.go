@@ -47,6 +47,7 @@ type worker struct {
 	dice                rand.PCG
 	moves               []board.Move
 	glances             [board.MaxMoves]features.Glance
+	glimpses            [board.MaxMoves]features.Glimpse
 	rows                []uint16
 	scales              []float32
 	activations, back   [2 * policy.TowerWidth]float32
@@ -71,20 +72,23 @@ func softmax(slopes []float32, logits []int32, played int) ([]float32, float64) 
 	return slopes, math.Log2(float64(total)) - 30 + float64(best-logits[played])/256
 }
 
-func (w *worker) backGlances(id policy.ID, view *features.View) {
+func (w *worker) backGlimpses() {
+	w.fast.View.Glimpses(w.glimpses[:], w.sample.moves)
+	for i, slope := range w.slopes {
+		w.gradients[policy.Glimpse].addEntries(w.glimpses[i][:], slope)
+	}
+}
+
+func (w *worker) backGlances() {
 	w.moves, w.scales = w.moves[:0], w.scales[:0]
 	for i, slope := range w.slopes {
 		if slope != 0 {
-			w.moves, w.scales = append(w.moves, w.sample.moves[i]), append(w.scales, slope*policy.GlanceUnit*perLogit)
+			w.moves, w.scales = append(w.moves, w.sample.moves[i]), append(w.scales, slope)
 		}
 	}
-	view.Glances(w.glances[:], w.moves)
-	g := &w.gradients[id]
+	w.net.View.Glances(w.glances[:], w.moves)
 	for i, slope := range w.scales {
-		for _, entry := range &w.glances[i] {
-			g.sums[entry] += slope
-			g.touched[entry/nn.Lanes] = true
-		}
+		w.gradients[policy.Glance].addEntries(w.glances[i][:], slope)
 	}
 }
 
@@ -111,7 +115,7 @@ func (w *worker) backTower(input policy.ID, t *policy.Tower, slope float32) []fl
 	first, second := w.back[:width], w.back[width:]
 	w.backProducts(input+2, t.Class, policy.Consecutive[:1], []float32{slope * perLogit}, policy.OutputShift, w.activations[:], w.back[:])
 	nn.Unclip(second, t.Activations[width:])
-	w.backProducts(input+1, t.Class*width, policy.Consecutive[:], second, policy.HiddenShift, w.activations[:width], first)
+	w.backProducts(input+1, t.Class*policy.TopWidth, policy.Consecutive[:policy.TopWidth], second, policy.HiddenShift, w.activations[:width], first)
 	nn.Unclip(first, t.Activations[:width])
 	w.gradients[input].add(first, 0, t.Rows, ones[:])
 	return first
@@ -136,14 +140,15 @@ func (w *worker) backNet(played int) {
 	}
 	nn.Widen(w.trunk[:], n.Trunk[:])
 	clear(w.trunkBack[:])
-	w.backProducts(policy.Context, 0, policy.Consecutive[:], w.context[:], policy.ContextShift, w.trunk[:], w.trunkBack[:])
+	w.backProducts(policy.Context, 0, policy.Consecutive[:], w.context[:], policy.ContextShift,
+		w.trunk[:policy.ContextWidth], w.trunkBack[:policy.ContextWidth])
 
 	w.firstSlopes, _ = softmax(w.firstSlopes, n.First, played)
 	for i, slope := range w.firstSlopes {
 		w.slopes[i] += firstStageShare * slope
 	}
 	w.thin(w.slopes)
-	w.backGlances(policy.NetGlance, &n.View)
+	w.backGlances()
 
 	squares := slices.Grow(w.firstSlopes[:0], len(n.SquareRows))[:len(n.SquareRows)]
 	clear(squares)

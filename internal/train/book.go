@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	bookEntries = 160_000
+	bookEntries = 150_000
 	// minSeen is the fewest games that can earn a position a place in the book.
 	minSeen = 4
 )
@@ -101,12 +101,12 @@ func countOpenings(games []*game) map[uint64][]policy.Tally {
 func (w *worker) appraise(key uint64, all []policy.Tally) page {
 	s, seen := &w.sample, policy.Sum(all)
 	weights := make([]uint32, len(s.moves))
-	total := nn.Exponentiate(weights, w.net.Score(w.weights, &s.position, &s.past, s.moves))
+	total := nn.Exponentiate(weights, w.net.Score(w.weights, &s.position, &s.past, s.moves, policy.Studious))
 	all = slices.DeleteFunc(all, func(t policy.Tally) bool { return t.Move >= len(weights) })
 	rare := func(count uint32) bool { return uint64(count) <= seen/200 }
 	p := page{key: key, tallies: slices.DeleteFunc(slices.Clone(all), func(t policy.Tally) bool { return rare(t.Count) })}
 
-	share := float64(policy.BookShare(seen-1)) / 65536
+	share := float64(policy.BookShare(seen-1, &s.position, &s.past)) / 65536
 	for _, t := range all {
 		byNet, byBook := float64(weights[t.Move])/float64(total), float64(t.Count-1)/float64(seen-1)
 		if rare(t.Count - 1) {
@@ -123,9 +123,9 @@ func bookCourse(book policy.Book) course {
 	return course{study: func(w *worker, _ bool) float64 {
 		s := &w.sample
 		weights := make([]uint32, len(s.moves))
-		total := nn.Exponentiate(weights, w.net.Score(w.weights, &s.position, &s.past, s.moves))
+		total := nn.Exponentiate(weights, w.net.Score(w.weights, &s.position, &s.past, s.moves, policy.Studious))
 		if tallies := book.Find(nil, &s.position, &s.past, len(s.moves)); len(tallies) > 0 {
-			total = policy.Blend(weights, total, tallies, policy.BookShare(policy.Sum(tallies)))
+			total = policy.Blend(weights, total, tallies, policy.BookShare(policy.Sum(tallies), &s.position, &s.past))
 		}
 		return math.Log2(float64(total) / float64(weights[s.played]))
 	}}

@@ -53,8 +53,8 @@ func judgeCourse(knight engine.Score) course {
 		tables: []policy.ID{policy.Opinion, policy.JudgeInput, policy.JudgeHidden, policy.JudgeOutput},
 		study: func(w *worker, learn bool) (bits float64) {
 			s := &w.sample
-			logits := w.net.Score(w.weights, &s.position, &s.past, s.moves)
-			all, asked := s.game.scores[s.ply], w.judge.Choose(logits)
+			logits := w.net.Score(w.weights, &s.position, &s.past, s.moves, policy.Wide)
+			all, asked := s.game.scores[s.ply], w.judge.Choose(logits, s.past.Ratings[s.position.Turn()])
 			judged := len(all) == len(s.moves) && asked != nil
 			if judged {
 				w.scores = w.scores[:0]

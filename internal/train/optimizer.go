@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/ccompress/ccompress/internal/features"
 	"github.com/ccompress/ccompress/internal/nn"
 	"github.com/ccompress/ccompress/internal/policy"
 )
@@ -23,7 +24,7 @@ var (
 	outputRecipe = recipe{spread: 6, rate: 0.12, epsilon: 1e-4, decay: 1e-4}
 
 	recipes = [policy.Tables]recipe{
-		policy.FastGlance: glanceRecipe, policy.NetGlance: glanceRecipe,
+		policy.Glimpse: glanceRecipe, policy.Glance: glanceRecipe,
 		policy.Position: {mean: 1, spread: 8, rate: 0.4, epsilon: 0.0005, decay: 2e-4},
 		policy.Square:   {spread: 6, rate: 0.45, epsilon: 0.0015, decay: 2e-4},
 		policy.Context:  hiddenRecipe, policy.Opinion: hiddenRecipe,
@@ -66,6 +67,15 @@ func (g *gradient) add(in []float32, base int, rows []uint16, scales []float32) 
 	touched := g.touched[base:]
 	for _, r := range rows {
 		touched[r] = true
+	}
+}
+
+// addEntries adds a move's slope to the single weights that make its score.
+func (g *gradient) addEntries(entries []uint32, slope float32) {
+	slope *= features.Unit * perLogit
+	for _, entry := range entries {
+		g.sums[entry] += slope
+		g.touched[entry/nn.Lanes] = true
 	}
 }
 

@@ -19,12 +19,12 @@ type course struct {
 }
 
 var fastCourse = course{
-	name: "fast", tables: []policy.ID{policy.FastGlance}, batch: 256, pace: 1,
+	name: "fast", tables: []policy.ID{policy.Glimpse}, batch: 256, pace: 1,
 	study: func(w *worker, learn bool) (bits float64) {
 		s := &w.sample
 		w.slopes, bits = softmax(w.slopes, w.fast.Score(w.weights, &s.position, &s.past, s.moves), s.played)
 		if learn {
-			w.backGlances(policy.FastGlance, &w.fast.View)
+			w.backGlimpses()
 		}
 		return bits
 	},
@@ -33,12 +33,12 @@ var fastCourse = course{
 var netCourse = course{
 	name: "net", batch: 96, pace: 1,
 	tables: []policy.ID{
-		policy.NetGlance, policy.Position, policy.Square, policy.Context,
+		policy.Glance, policy.Position, policy.Square, policy.Context,
 		policy.Neighbor, policy.LookInput, policy.LookHidden, policy.LookOutput,
 	},
 	study: func(w *worker, learn bool) (bits float64) {
 		s := &w.sample
-		w.slopes, bits = softmax(w.slopes, w.net.Score(w.weights, &s.position, &s.past, s.moves), s.played)
+		w.slopes, bits = softmax(w.slopes, w.net.Score(w.weights, &s.position, &s.past, s.moves, policy.Studious), s.played)
 		if learn {
 			w.backNet(s.played)
 		}

@@ -1,0 +1,131 @@
+package rank_test
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/model"
+	"github.com/ccompress/ccompress/internal/policy"
+	"github.com/ccompress/ccompress/rank"
+)
+
+var embedded *rank.Model
+
+func Example() {
+	line := rank.NewLine(board.Start(), rank.Players{Ratings: [2]int{1500, 1500}})
+	for _, san := range []string{"e4", "d5"} {
+		m, _ := line.Position.ParseSAN([]byte(san))
+		line.Play(m)
+	}
+	var model *rank.Model // nil is the embedded one
+	ranking, _ := model.Net().Rank(&line)
+	best := ranking.Moves[ranking.Order()[0]]
+	fmt.Printf("%s\n", line.Position.AppendSAN(nil, best))
+	// Output: exd5
+}
+
+// bitsPerPly ranks the first games of the sample, and checks each ranking.
+func bitsPerPly(t *testing.T, ranker rank.Ranker, games int) float64 {
+	t.Helper()
+	sample, err := os.ReadFile("../testdata/sample.pgn")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var bits, plies float64
+	for parsed, err := range model.Games(bytes.NewReader(sample)) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		if games--; games < 0 {
+			break
+		}
+		g := parsed.MainLine()
+		line := rank.NewLine(g.Start, g.Players)
+		for _, m := range g.Moves {
+			r, err := ranker.Rank(&line)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var total uint32
+			for _, w := range r.Weights {
+				total += w
+			}
+			if total != r.Total || slices.Min(r.Weights) == 0 || !slices.Equal(r.Moves, line.Position.LegalMoves(nil)) {
+				t.Fatalf("%s: %+v", line.Position.FEN(), r)
+			}
+			bits, plies = bits+math.Log2(float64(total)/float64(r.Weights[slices.Index(r.Moves, m)])), plies+1
+			line.Play(m)
+		}
+	}
+	return bits / plies
+}
+
+// Moves drawn evenly would cost about 4.7 bits.
+func TestNetBeatsFastAndFastBeatsChance(t *testing.T) {
+	fast, net := bitsPerPly(t, embedded.Fast(), 12), bitsPerPly(t, embedded.Net(), 12)
+	if fast > 3.6 || net > fast-0.4 {
+		t.Errorf("fast takes %.2f bits a ply, and net %.2f", fast, net)
+	}
+}
+
+func TestEngineBeatsNet(t *testing.T) {
+	path, err := engine.Find("")
+	if err != nil {
+		t.Skip(err)
+	}
+	pool, err := engine.Open(t.Context(), path, 1, engine.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pool.Close()
+	e, err := pool.Acquire(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pool.Release(e)
+	search := rank.Search{Engine: e, Knight: pool.Identity().Knight, Depth: 1}
+	net, both := bitsPerPly(t, embedded.Net(), 6), bitsPerPly(t, embedded.Engine(search), 6)
+	if alone := bitsPerPly(t, embedded.EngineScores(search), 6); both > net-0.1 || both > alone || alone > 3.6 {
+		t.Errorf("bits a ply: %.2f from the net, %.2f from the engine, %.2f from both", net, alone, both)
+	}
+}
+
+func TestReadModel(t *testing.T) {
+	file := string(policy.Encode(&policy.Embedded().Stored, policy.Embedded().Book))
+	copied, err := rank.ReadModel(strings.NewReader(file))
+	if err != nil || copied.Hash() == embedded.Hash() || bitsPerPly(t, copied.Net(), 1) != bitsPerPly(t, embedded.Net(), 1) {
+		t.Errorf("a copy of the embedded model has the hash %x, and the error %v", copied.Hash(), err)
+	}
+	for bad, want := range map[string]string{
+		"":                          "not a ccompress model",
+		file[:1000]:                 "cut short",
+		file + "x":                  "wrong length",
+		strings.Repeat("x", 17<<20): "larger than 16 MiB",
+	} {
+		if _, err := rank.ReadModel(strings.NewReader(bad)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%d bytes: got %v, want %q", len(bad), err, want)
+		}
+	}
+}
+
+// The fuzzer's bytes overwrite part of a model, counted from its end, which
+// reaches the book's entries and directory and then the tables.
+func FuzzReadModel(f *testing.F) {
+	file := policy.Encode(&policy.Embedded().Stored, policy.Embedded().Book)
+	f.Add(uint32(8), []byte{0xff, 0xff, 0xff, 0xff})
+	f.Add(uint32(len(policy.Embedded().Book)), bytes.Repeat([]byte{0x80}, 64))
+	f.Fuzz(func(t *testing.T, back uint32, patch []byte) {
+		changed := slices.Clone(file)
+		copy(changed[len(file)-int(back%uint32(len(file))):], patch)
+		if m, err := rank.ReadModel(bytes.NewReader(changed)); err == nil {
+			bitsPerPly(t, m.Net(), 1)
+		}
+	})
+}
