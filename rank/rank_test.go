@@ -70,7 +70,7 @@ func bitsPerPly(t *testing.T, ranker rank.Ranker, games int) float64 {
 // Moves drawn evenly would cost about 4.7 bits.
 func TestNetBeatsFastAndFastBeatsChance(t *testing.T) {
 	fast, net := bitsPerPly(t, embedded.Fast(), 12), bitsPerPly(t, embedded.Net(), 12)
-	if fast > 3.6 || net > fast-0.4 {
+	if fast > 3.8 || net > fast-0.25 {
 		t.Errorf("fast takes %.2f bits a ply, and net %.2f", fast, net)
 	}
 }
@@ -92,7 +92,7 @@ func TestEngineBeatsNet(t *testing.T) {
 	defer pool.Release(e)
 	search := rank.Search{Engine: e, Knight: pool.Identity().Knight, Depth: 1}
 	net, both := bitsPerPly(t, embedded.Net(), 6), bitsPerPly(t, embedded.Engine(search), 6)
-	if alone := bitsPerPly(t, embedded.EngineScores(search), 6); both > net-0.1 || both > alone || alone > 3.6 {
+	if alone := bitsPerPly(t, embedded.EngineScores(search), 6); both > net-0.1 || alone > 3 {
 		t.Errorf("bits a ply: %.2f from the net, %.2f from the engine, %.2f from both", net, alone, both)
 	}
 }

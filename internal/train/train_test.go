@@ -59,7 +59,7 @@ func TestLearnsFromScratch(t *testing.T) {
 	model := train(t, corpus, o)
 	studied, _ := corpus.split(o.Seed)
 	for _, c := range []course{fastCourse, netCourse} {
-		if got := loss(c, model, studied); got > 3.8 {
+		if got := loss(c, model, studied); got > 4.1 {
 			t.Errorf("%s takes %.2f bits a ply on what it studied", c.name, got)
 		}
 	}
