@@ -70,7 +70,7 @@ func encodeGames(w io.Writer, r io.Reader, clocks bool, options []ccompress.Opti
 		}
 	}
 	if number == 0 {
-		return errors.New("stdin holds no game")
+		return withHint(errors.New("stdin holds no game"), "if it is UTF-16, convert it first: iconv -f UTF-16 -t UTF-8")
 	}
 	return nil
 }

@@ -54,8 +54,10 @@ func readMovetext(r io.Reader, clocks bool) iter.Seq2[ccompress.Game, error] {
 type gameText struct {
 	bytes                 []byte
 	isGame, tagged, ended bool
+	inComment             bool
 	depth, plies          int
-	stray                 error // the first word of the main line that is no move
+	stray                 error // the first thing in the main line that would lose moves
+	strayPly              int   // how many came before it
 }
 
 func (g *gameText) endsBefore(t pgn.Token) bool {
@@ -77,10 +79,18 @@ func (g *gameText) add(t pgn.Token) {
 		if g.isGame = true; g.depth == 0 {
 			g.plies++
 		}
+	case pgn.Comment:
+		g.inComment = !bytes.HasSuffix(t.Text, []byte("}")) // a long one comes in pieces
 	case pgn.Text:
-		if g.depth == 0 && g.stray == nil && mayMeanMove(string(t.Text)) {
-			g.stray = fmt.Errorf("ply %d, %.20q: not a move", g.plies+1, t.Text)
+		if g.depth == 0 && mayMeanMove(string(t.Text)) {
+			g.note(fmt.Errorf("ply %d, %.20q: not a move", g.plies+1, t.Text))
 		}
+	}
+}
+
+func (g *gameText) note(stray error) {
+	if g.stray == nil {
+		g.stray, g.strayPly = stray, g.plies
 	}
 }
 
@@ -96,7 +106,14 @@ func (g *gameText) parse() *model.Game {
 		text = append([]byte("[Event \"?\"]\n\n"), text...) // after a tag, all is movetext
 	}
 	parsed := model.ParseGame(text)
-	parsed.Err = cmp.Or(parsed.Err, g.stray)
+	if g.inComment {
+		g.note(fmt.Errorf("ply %d: a comment is never closed", g.plies+1))
+	} else if g.depth > 0 {
+		g.note(fmt.Errorf("ply %d: a variation is never closed", g.plies+1))
+	}
+	if g.stray != nil && (parsed.Err == nil || g.strayPly <= len(parsed.Moves)) {
+		parsed.Err = g.stray
+	}
 	return parsed
 }
 

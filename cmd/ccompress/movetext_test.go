@@ -28,6 +28,23 @@ func TestClockIn(t *testing.T) {
 	}
 }
 
+func TestMovesAreNeverDroppedSilently(t *testing.T) {
+	for text, want := range map[string]string{
+		"1. e4 { open e5 2. Nf3 1-0":    "ply 2: a comment is never closed",
+		"1. e4 (1. d4 d5 e5 2. Nf3 1-0": "ply 2: a variation is never closed",
+		"1. e4 e5 2. xyz Nc6 *":         `ply 3, "xyz": not a move`,
+		"1. e4 e4 2. xyz *":             `ply 2, "e4": illegal move`,
+	} {
+		var got error
+		for _, got = range readMovetext(strings.NewReader(text), true) {
+			break
+		}
+		if got == nil || got.Error() != want {
+			t.Errorf("%q: got %v, want %s", text, got, want)
+		}
+	}
+}
+
 // FuzzMovetext checks that what "game -d" prints is read back as the same game.
 func FuzzMovetext(f *testing.F) {
 	f.Add("1. e4 {[%clk 0:03:00]} e5 (1... c5) 2. Nf3 $1 {[%clk 0:02:59.5]} 1-0")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -41,8 +42,8 @@ An archive made with --model opens only with that model: keep the two together.`
 		flags.Float64Var(&j.Epochs, "epochs", 1, "pass over the games `N` times")
 		flags.Uint64Var(&j.Seed, "seed", 1, "seed the shuffling and the random weights with `N`")
 		j.threads, j.engine = threadsFlag(flags), engineFlag(flags)
-		j.depth = intFlag(flags, "depth", "", 1, 1, engine.MaxDepth, "search to depth `N`")
-		j.plies = intFlag(flags, "engine-plies", "", 100_000, 1, 1<<30, "ask the engine about `N` plies")
+		j.depth = intFlag(flags, "depth", "", 1, 1, engine.MaxDepth, "search to depth `N` (default 1)")
+		j.plies = intFlag(flags, "engine-plies", "", 100_000, 1, 1<<30, "ask the engine about `N` plies (default 100000)")
 		j.cache = pathFlag(flags, "cache", "", "keep the engine's scores in `DIR` (default: in the user's cache folder)")
 		return j.run
 	},
@@ -85,6 +86,9 @@ func (j *trainJob) run(ctx context.Context, con *console, files []string) error 
 	} else if err != nil {
 		return err
 	}
+	if bytes.Equal(model, policy.Encode(&j.Base.Stored, j.Base.Book)) {
+		return errors.Join(withHint(errors.New("these games are too few to change the model"), "give more games, or raise --epochs"), os.RemoveAll(j.Checkpoint))
+	}
 	if _, err := out.Write(model); err != nil {
 		return err
 	}
@@ -100,6 +104,8 @@ func (j *trainJob) prepare(files []string) error {
 		return usagef("train needs -o and a file for the model")
 	case len(files) == 0:
 		return usagef("train needs a PGN file, or - for standard input")
+	case j.Parts != nil && len(j.Parts) == 0:
+		return usagef("--parts is empty: the parts are %s", strings.Join(train.Parts, ", "))
 	case !(j.Epochs > 0 && j.Epochs <= 1000):
 		return usagef("--epochs must be above 0 and at most 1000")
 	}
@@ -206,7 +212,11 @@ func trainingProgress(con *console) func(task string, done, total int) {
 func lossReport(con *console, files []string) func(model string, losses []train.Loss) {
 	return func(model string, losses []train.Loss) {
 		for i, loss := range losses {
-			if loss.Plies > 0 && slices.Index(files, files[i]) == i {
+			switch {
+			case slices.Index(files, files[i]) != i:
+			case loss.Plies == 0:
+				con.notef("%s: no game was held back from %s", model, files[i])
+			default:
 				con.notef("%s: %.3f bits a ply on %d plies held back from %s", model, loss.PerPly(), loss.Plies, files[i])
 			}
 		}

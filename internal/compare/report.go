@@ -87,5 +87,9 @@ func (r *Report) Scope() string {
 	case r.Games == 1:
 		games = "1 game"
 	}
-	return fmt.Sprintf("%s (%s plies, %s bytes)", games, grouped(float64(r.Plies), 0), grouped(float64(r.InputBytes), 0))
+	plies := grouped(float64(r.Plies), 0) + " plies"
+	if r.Plies == 1 {
+		plies = "1 ply"
+	}
+	return fmt.Sprintf("%s (%s, %s bytes)", games, plies, grouped(float64(r.InputBytes), 0))
 }

@@ -8,10 +8,11 @@ import (
 
 // An engine is slow enough to need many threads within one block. So the games
 // are dealt round to lanes, each with a coder of its own. A lane costs about
-// four bytes and learns alone, so it must have plies enough to be worth that.
+// three bytes and learns alone, which on amateurs' games could eat up all that
+// the engine gains. So n lanes need n times laneCost plies each.
 const (
-	maxLanes     = 32
-	pliesPerLane = 2000
+	maxLanes = 32
+	laneCost = 700
 )
 
 func (c Codec) lanesFor(games []*Game) int {
@@ -22,7 +23,11 @@ func (c Codec) lanesFor(games []*Game) int {
 	for _, g := range games {
 		plies += len(g.Moves)
 	}
-	return min(1+plies/pliesPerLane, len(games), maxLanes)
+	lanes := 1
+	for next := 2; next <= min(len(games), maxLanes) && next*next*laneCost <= plies; next++ {
+		lanes = next
+	}
+	return lanes
 }
 
 func newEncoders(n int) []*lane {

@@ -116,7 +116,7 @@ func TestStockfishGivesTheSameBytesOnAnyThreadCount(t *testing.T) {
 	if err != nil {
 		t.Skip(err)
 	}
-	games := randomGames(t, 3, 130, 50)
+	games := randomGames(t, 3, 150, 50)
 	games = append(games, new(*games[3]), new(*games[3]))
 	one, three := Engine(nil, openPool(t, path, 1), 1), Engine(nil, openPool(t, path, 3), 1)
 	stream := encode(t, three, games)

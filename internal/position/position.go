@@ -42,7 +42,7 @@ func (f Format) Decode(blob []byte) (board.Position, error) {
 	}
 	switch again := f.Encode(&pos); {
 	case len(again) != len(blob):
-		return board.Position{}, fmt.Errorf("it has %d bytes, where the position that it suggests has %d", len(blob), len(again))
+		return board.Position{}, fmt.Errorf("its length is %d, where that of the position that it suggests is %d", len(blob), len(again))
 	case !bytes.Equal(again, blob):
 		return board.Position{}, errors.New("no position has this encoding")
 	}
