@@ -6,6 +6,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/features"
 )
 
 // huffman is Lichess's method: a fixed order of the moves, and one Huffman code
@@ -69,7 +70,7 @@ func tableEntries(pos *board.Position, m board.Move) (kind board.Kind, from, to 
 func class(pos *board.Position, m board.Move) int {
 	them := pos.Turn().Other()
 	c := int(m.Promotion()) << 4
-	if captured(pos, m) != board.NoKind {
+	if features.Victim(pos, m) != board.NoKind {
 		c += 8
 	}
 	if board.PawnAttacks(them, pos.Pieces(them, board.Pawn)).Has(m.To()) {

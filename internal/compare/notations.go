@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/features"
 )
 
 // algebraic needs no separators: where one legal move's text begins another's,
@@ -94,7 +95,7 @@ func describe(text []byte, pos *board.Position, m board.Move, d detail) []byte {
 	if text = append(text, initial(pos, m)); d.origin {
 		text = appendSquare(append(text, '/'), pos, m.From(), true)
 	}
-	if victim := captured(pos, m); victim == board.NoKind {
+	if victim := features.Victim(pos, m); victim == board.NoKind {
 		text = appendSquare(append(text, '-'), pos, m.To(), d.target)
 	} else if text = append(text, 'x', kindLetters[victim]); d.target {
 		text = appendSquare(append(text, '/'), pos, m.To(), true)

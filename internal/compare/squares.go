@@ -108,14 +108,3 @@ func (t *tape) takePromotion(pos *board.Position, from board.Square) board.Kind 
 func (t *tape) findBySquares(pos *board.Position, from, to board.Square, promotion board.Kind) board.Move {
 	return t.find(pos, func(m board.Move) bool { return m.From() == from && m.To() == to && m.Promotion() == promotion })
 }
-
-// captured returns the kind of piece that a move takes, or NoKind.
-func captured(pos *board.Position, m board.Move) board.Kind {
-	switch {
-	case m.IsEnPassant():
-		return board.Pawn
-	case m.IsCastling():
-		return board.NoKind
-	}
-	return pos.At(m.To()).Kind()
-}

@@ -75,7 +75,7 @@ func (v *View) Class(m board.Move) int {
 	switch {
 	case v.next.attacked&v.after.All(board.King) != 0:
 		return kinds + 1
-	case victim(v.position, m) != board.NoKind:
+	case Victim(v.position, m) != board.NoKind:
 		return kinds
 	}
 	return int(v.position.At(m.From()).Kind()) - 1
@@ -97,7 +97,7 @@ func (v *View) Look(rows []uint16, m board.Move) []uint16 {
 // travel describes where the piece goes, and what it wins or loses there.
 func (v *View) travel(rows []uint16, m board.Move, kind int) []uint16 {
 	from, to := m.From(), m.To()
-	taken := victim(v.position, m)
+	taken := Victim(v.position, m)
 	gain := worth[taken]
 	if v.next.attacked.Has(to) {
 		gain -= exchange(&v.after, v.them, to, worth[v.after.At(to).Kind()], v.after.Occupied())

@@ -54,11 +54,12 @@ func (past *Past) Note(p *board.Position, m board.Move) {
 	s := &past.steps
 	s[3], s[2], s[1], s[0] = s[2], s[1], s[0], step{}
 	if m != board.NullMove {
-		s[0] = step{m.From(), m.To(), p.At(m.From()).Kind(), victim(p, m)}
+		s[0] = step{m.From(), m.To(), p.At(m.From()).Kind(), Victim(p, m)}
 	}
 }
 
-func victim(p *board.Position, m board.Move) board.Kind {
+// Victim returns the kind of piece that a move takes, or NoKind.
+func Victim(p *board.Position, m board.Move) board.Kind {
 	switch {
 	case m.IsEnPassant():
 		return board.Pawn
