@@ -42,7 +42,6 @@ An archive made with --model opens only with that model: keep the two together.`
 		flags.Float64Var(&j.Epochs, "epochs", 1, "pass over the games `N` times")
 		flags.Uint64Var(&j.Seed, "seed", 1, "seed the shuffling and the random weights with `N`")
 		j.threads, j.engine = threadsFlag(flags), engineFlag(flags)
-		j.depth = intFlag(flags, "depth", "", 1, 1, engine.MaxDepth, "search to depth `N` (default 1)")
 		j.plies = intFlag(flags, "engine-plies", "", 100_000, 1, 1<<30, "ask the engine about `N` plies (default 100000)")
 		j.cache = pathFlag(flags, "cache", "", "keep the engine's scores in `DIR` (default: in the user's cache folder)")
 		return j.run
@@ -52,7 +51,7 @@ An archive made with --model opens only with that model: keep the two together.`
 type trainJob struct {
 	train.Options
 	output, base, engine, cache *string
-	depth, plies                *int
+	plies                       *int
 	threads                     func() int
 	force                       bool
 }
@@ -121,7 +120,7 @@ func (j *trainJob) prepare(files []string) error {
 			}
 		}
 	}
-	j.Threads, j.Depth, j.EnginePlies, j.Checkpoint = j.threads(), *j.depth, *j.plies, *j.output+".checkpoint"
+	j.Threads, j.Depth, j.EnginePlies, j.Checkpoint = j.threads(), 1, *j.plies, *j.output+".checkpoint"
 	if *j.base == "" {
 		j.Base = policy.Embedded()
 		return nil

@@ -36,9 +36,9 @@ _ccompress() {
 		;;
 	train)
 		case $previous in
-		--parts|--epochs|--seed|-T|--threads|--depth|--engine-plies) return ;;
+		--parts|--epochs|--seed|-T|--threads|--engine-plies) return ;;
 		esac
-		options='-o --output -f --force --parts --model --from-scratch --epochs --seed -T --threads --engine --depth --engine-plies --cache -h --help'
+		options='-o --output -f --force --parts --model --from-scratch --epochs --seed -T --threads --engine --engine-plies --cache -h --help'
 		;;
 	*)
 		case $previous in

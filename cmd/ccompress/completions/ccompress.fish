@@ -61,7 +61,6 @@ complete -c ccompress -n '__ccompress_is train' -l epochs -x -d 'pass over the g
 complete -c ccompress -n '__ccompress_is train' -l seed -x -d 'seed the shuffling and the random weights with N (default 1)'
 complete -c ccompress -n '__ccompress_is train' -l threads -s T -x -d 'use N threads and engine processes (default 0: all cores)'
 complete -c ccompress -n '__ccompress_is train' -l engine -r -d 'run the UCI engine at PATH (default: $CCOMPRESS_ENGINE, else Stockfish)'
-complete -c ccompress -n '__ccompress_is train' -l depth -x -d 'search to depth N (default 1)'
 complete -c ccompress -n '__ccompress_is train' -l engine-plies -x -d 'ask the engine about N plies (default 100000)'
 complete -c ccompress -n '__ccompress_is train' -l cache -r -d 'keep the engine'\''s scores in DIR (default: in the user'\''s cache folder)'
 complete -c ccompress -n '__ccompress_is train' -l help -s h -d 'show this help'
