@@ -70,16 +70,20 @@ func contain(run func() error) (err error) {
 // outside reports whether a model's error came from outside the data.
 func (c *crew) outside(err error) bool { return c.err() != nil || errors.Is(err, moves.ErrEngine) }
 
-// encode codes a block. One that a model fails on is stored instead: a fault
-// of ours may cost the user bytes, but no data.
-func (c *crew) encode(h container.Header, codec moves.Codec, block *model.Block) (*container.Block, model.Stats, error) {
+// encode codes a block. One that the cutter has failed on, with cutErr, or that
+// a model fails on is stored instead: a fault of ours may cost the user bytes,
+// but no data.
+func (c *crew) encode(h container.Header, codec moves.Codec, block *model.Block, cutErr error) (*container.Block, model.Stats, error) {
 	var payload []byte
 	var stats model.Stats
 	track := c.tracker(len(block.Text))
-	err := contain(func() (err error) {
-		payload, stats, err = model.Encode(c.ctx, codec.WithProgress(track), block)
-		return err
-	})
+	err := cutErr
+	if err == nil {
+		err = contain(func() (err error) {
+			payload, stats, err = model.Encode(c.ctx, codec.WithProgress(track), block)
+			return err
+		})
+	}
 	if err != nil {
 		if c.outside(err) {
 			return nil, stats, err

@@ -113,7 +113,8 @@ func (z *Writer) reserve(more, full int) {
 // cutBlock sends the front of the text on its way.
 func (z *Writer) cutBlock() {
 	var block *model.Block
-	if contain(func() error { block = z.cutter.Cut(z.text); return nil }) != nil {
+	cutErr := contain(func() error { block = z.cutter.Cut(z.text); return nil })
+	if cutErr != nil {
 		block = &model.Block{Text: z.text[:min(len(z.text), z.crew.BlockSize)]}
 		z.cutter = model.NewCutter(z.crew.BlockSize)
 	}
@@ -122,7 +123,7 @@ func (z *Writer) cutBlock() {
 	if len(z.kept) > 0 {
 		z.compare(block)
 	} else {
-		z.submit(block, len(z.text) == 0)
+		z.submit(block, cutErr, len(z.text) == 0)
 	}
 }
 
@@ -142,7 +143,7 @@ func (z *Writer) errOtherInput() error {
 	return fmt.Errorf("%w: the input after byte %d, or the block size, is not what the run began with", ErrCannotResume, z.stats.InputBytes)
 }
 
-func (z *Writer) submit(block *model.Block, last bool) {
+func (z *Writer) submit(block *model.Block, cutErr error, last bool) {
 	z.inFlight <- struct{}{}
 	previous, written := z.written, make(chan struct{})
 	z.written = written
@@ -150,7 +151,7 @@ func (z *Writer) submit(block *model.Block, last bool) {
 	var stats model.Stats
 	z.crew.start(func() {
 		var err error
-		if coded, stats, err = z.crew.encode(z.header, z.codec, block); err != nil {
+		if coded, stats, err = z.crew.encode(z.header, z.codec, block, cutErr); err != nil {
 			z.crew.fail(err)
 		}
 		block = nil // it is large, and the wait for a turn may be long

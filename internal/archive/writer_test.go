@@ -167,6 +167,16 @@ func TestPanicsAreContained(t *testing.T) {
 	wantError(t, err, ErrDamaged, "block 1")
 }
 
+func TestPanicInTheCutterIsContained(t *testing.T) {
+	text := join(randomGames(30, 12))
+	var out bytes.Buffer
+	z, err := NewWriter(t.Context(), &out, small)
+	check(t, err)
+	z.cutter = nil
+	check(t, write(z, text))
+	wantText(t, out.Bytes(), small, text)
+}
+
 func partialFile(t *testing.T, data []byte) *os.File {
 	file, err := os.Create(filepath.Join(t.TempDir(), "partial"))
 	check(t, err)
