@@ -13,6 +13,7 @@ import (
 
 	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/internal/fakeengine"
+	"github.com/ccompress/ccompress/internal/model"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -206,7 +207,12 @@ func FuzzDecoder(f *testing.F) {
 		})
 		archives = append(archives, data)
 	}
+	stored, _ := model.Store(model.NewCutter(DefaultBlockSize).Cut([]byte(text)))
+	f.Add(uint8(0), false, stored, uint16(len(text)), uint8(len(games)))
 	f.Fuzz(func(t *testing.T, which uint8, byIndex bool, payload []byte, size uint16, games uint8) {
+		// Within the container's limits, nothing stops a block short of the models.
+		size = max(size, uint16(games))
+		payload = payload[:min(len(payload), model.MaxPayload(int(size), int(games)))]
 		data := rebuild(t, archives[int(which)%len(archives)], func(_ int, b *container.Block) {
 			b.Payload, b.Size, b.Games = slices.Clone(payload), int(size), int(games)
 		})

@@ -42,6 +42,10 @@ func NewBlock(text []byte, starts []int, codec Codec, payload []byte) *Block {
 // maxPayload leaves room for text that is stored with the offsets of its games.
 func maxPayload(size, games int) int64 { return int64(size + 1 + 4*games) }
 
+func (b *Block) withinLimits() bool {
+	return b.Size <= MaxBlockSize && b.Games <= min(b.Size, MaxBlockGames) && int64(len(b.Payload)) <= maxPayload(b.Size, b.Games)
+}
+
 func isLeading(text []byte, starts []int) bool {
 	return len(text) > 0 && (len(starts) == 0 || starts[0] > 0)
 }

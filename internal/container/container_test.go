@@ -256,11 +256,28 @@ func TestBlockLimits(t *testing.T) {
 		"size":    {Codec: Net, Size: MaxBlockSize + 1},
 		"games":   {Codec: Net, Size: 5, Games: 6},
 		"payload": {Codec: Net, Size: 5, Payload: make([]byte, 7)},
+		"many":    {Codec: Net, Size: MaxBlockSize, Games: MaxBlockGames + 1},
 		"codec":   {Codec: Fast, Size: 5},
 	} {
 		b.checks = make([]uint32, b.checkCount())
 		fr := frame{Block: b}
 		wantFault(t, name, fr.appendTo(slices.Clone(header)), ErrDamaged)
+
+		var written chunks
+		w, err := NewWriter(&written, Header{Codec: Net})
+		check(t, err)
+		if w.WriteBlock(&b, true) == nil || len(written) > 0 {
+			t.Errorf("%s: the Writer takes a block that no reader does", name)
+		}
+	}
+}
+
+func TestNumbersHaveOneForm(t *testing.T) {
+	for data, want := range map[string]int64{"\x00": 0, "\x05": 5, "\x80\x01": 128, "\x80\x00": -1, "\x85\x80\x00": -1} {
+		in := fieldsAt(fileOf([]byte(data)), 0)
+		if got := in.number("it", MaxBlocks); IsFault(in.err) != (want < 0) || got != max(want, 0) {
+			t.Errorf("%x: got %d, %v", data, got, in.err)
+		}
 	}
 }
 

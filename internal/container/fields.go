@@ -81,12 +81,16 @@ func (f *fields) uint8() uint8   { return f.bytes(1)[0] }
 func (f *fields) uint32() uint32 { return order.Uint32(f.bytes(4)) }
 func (f *fields) uint64() uint64 { return order.Uint64(f.bytes(8)) }
 
-// number reads a varint that may not exceed limit.
+// number reads a varint, in its shortest form, that may not exceed limit.
 func (f *fields) number(name string, limit int64) int64 {
 	var value int64
 	for shift := 0; shift < 63 && value <= limit; shift += 7 {
 		b := f.uint8()
 		value |= int64(b&0x7f) << shift
+		if b == 0 && shift > 0 {
+			f.fail(flaw(name + " is not in its shortest form"))
+			return 0
+		}
 		if b < 0x80 && value <= limit {
 			return value
 		}

@@ -27,6 +27,9 @@ func (w *Writer) WriteBlock(b *Block, last bool) error {
 	if fr.link.blocks == MaxBlocks {
 		return fmt.Errorf("an archive holds at most %d blocks: use a larger block size", MaxBlocks)
 	}
+	if !b.withinLimits() || b.Codec != w.member.header.Codec {
+		return fmt.Errorf("internal error: no reader would accept block %d", fr.link.blocks+1)
+	}
 	w.buf = w.buf[:0]
 	if fr.link.blocks == 0 {
 		w.buf = append(append(w.buf, magic...), w.member.header.settings()...)
