@@ -313,14 +313,18 @@ func TestFullDisk(t *testing.T) {
 }
 
 func TestFileThatAppearsIsNotReplaced(t *testing.T) {
-	s := newSandbox(t)
-	p := s.start(smallBlocks + "--fast -o out.ccz")
-	s.feed(p, "out.ccz.ccpart", 0)
-	s.run("echo precious >out.ccz")
-	p.stdin.Close()
-	s.wantEnd(p, "exit status 1")
-	s.wantFiles("games.pgn", "out.ccz")
-	if got := string(s.read("out.ccz")); got != "precious\n" {
-		t.Errorf("out.ccz holds %q", got)
+	for _, flags := range []string{"--fast", "--fast --append -f"} {
+		t.Run(flags, func(t *testing.T) {
+			s := newSandbox(t)
+			p := s.start(smallBlocks + flags + " -o out.ccz")
+			s.feed(p, "out.ccz.ccpart", 0)
+			s.run("echo precious >out.ccz")
+			p.stdin.Close()
+			s.wantEnd(p, "exit status 1")
+			s.wantFiles("games.pgn", "out.ccz")
+			if got := string(s.read("out.ccz")); got != "precious\n" {
+				t.Errorf("out.ccz holds %q", got)
+			}
+		})
 	}
 }

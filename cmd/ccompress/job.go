@@ -51,10 +51,11 @@ type job struct {
 	coding   *coding
 	reporter *reporter
 	con      *console
+	written  fileSet // the outputs so far
 }
 
 func defineJob(flags *pflag.FlagSet) action {
-	j := &job{}
+	j := &job{written: fileSet{}}
 	flags.BoolVarP(&j.decompress, "decompress", "d", false, "decompress; options for compression are ignored")
 	flags.BoolVarP(&j.test, "test", "t", false, "decompress and check, but write nothing")
 	flags.BoolVarP(&j.list, "list", "l", false, "show sizes, games and codecs, without decoding")

@@ -3,9 +3,12 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/ccompress/ccompress/internal/safefile"
 )
@@ -57,11 +60,17 @@ func (j *job) openTarget(ctx context.Context, in *input, target string) (*output
 		return &output{Writer: j.con.stdout, name: "stdout", terminal: isTerminal(os.Stdout)}, nil
 	}
 
+	// With -f, games.pgn.gz would otherwise replace the archive of games.pgn.
+	if j.written.has(existing) {
+		return nil, withHint(fmt.Errorf("%s is the output of an earlier input", target), "use -o to give this one another name")
+	}
 	if safefile.IsTemporary(in.file, target) {
 		return nil, withHint(errors.New("has the name of the output's temporary file"), "rename it, or choose another output")
 	}
 
-	create := func() (*safefile.File, error) { return safefile.Create(target, safefile.Existing(j.force)) }
+	// An append that makes the archive must spare one that appears meanwhile.
+	replace := safefile.Existing(j.force && !j.appending)
+	create := func() (*safefile.File, error) { return safefile.Create(target, replace) }
 	if existing != nil && !existing.Mode().IsRegular() {
 		file, err := await(ctx, create) // opening a FIFO waits for a reader
 		if err != nil {
@@ -70,7 +79,7 @@ func (j *job) openTarget(ctx context.Context, in *input, target string) (*output
 		return &output{interruptible(ctx, file.Handle()), target, file, isTerminal(file.Handle())}, nil
 	}
 	if j.resume && !j.decompress {
-		create = func() (*safefile.File, error) { return safefile.Resume(target, safefile.Existing(j.force)) }
+		create = func() (*safefile.File, error) { return safefile.Resume(target, replace) }
 	}
 	file, err := create()
 	return &output{Writer: file, name: target, file: file}, err
@@ -115,8 +124,12 @@ func (j *job) finish(in *input, out *output, remove bool) error {
 		copyAttributes(j.con, out.file, in.info)
 	}
 	out.file.Durable = remove
-	if err := out.file.Commit(); err != nil || !remove {
+	if err := out.file.Commit(); err != nil {
 		return err
+	}
+	j.written.add(out.name)
+	if !remove {
+		return nil
 	}
 	return in.remove()
 }
@@ -127,4 +140,21 @@ func copyAttributes(con *console, file *safefile.File, source fs.FileInfo) {
 			con.notef("warning: %v", err)
 		}
 	}
+}
+
+// A fileSet holds regular files. It knows one by any path that ends in its
+// name, in any letter case.
+type fileSet map[string][]fs.FileInfo
+
+func (s fileSet) add(path string) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		key := strings.ToLower(info.Name())
+		s[key] = append(s[key], info)
+	}
+}
+
+func (s fileSet) has(file fs.FileInfo) bool {
+	return file != nil && slices.ContainsFunc(s[strings.ToLower(file.Name())], func(other fs.FileInfo) bool {
+		return os.SameFile(file, other)
+	})
 }
