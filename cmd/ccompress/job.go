@@ -141,7 +141,8 @@ func (j *job) checkUsage(operands []string) error {
 		{j.appending && (!named || toStdout), "--append needs the archive's name: ccompress --append -o ARCHIVE FILE"},
 		{j.appending && j.resume, "--append cannot be combined with --resume"},
 		{j.resume && toStdout && !j.readsArchives(), "--resume needs an output file"},
-		{j.reporter.json && toStdout && !j.readsArchives(), jsonNeedsFile},
+		{j.reporter.json && decoding, "-d and -t have no report, so --json cannot be combined with them"},
+		{j.reporter.json && toStdout && !j.list, jsonNeedsFile},
 	} {
 		if rule.broken {
 			return usageError{errors.New(rule.mistake)}

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ccompress/ccompress/internal/archive"
@@ -11,34 +12,44 @@ import (
 // A listEntry is what -l says of a file or of one member. Its JSON names are a
 // public interface.
 type listEntry struct {
-	Name              string   `json:"name"`
-	CompressedBytes   int64    `json:"compressed_bytes"`
-	UncompressedBytes int64    `json:"uncompressed_bytes"`
-	Games             int64    `json:"games"`
-	Blocks            int64    `json:"blocks"`
-	Codecs            []string `json:"codecs"`
-	Needs             []string `json:"needs"` // engines and models
+	Name              string         `json:"name"`
+	CompressedBytes   int64          `json:"compressed_bytes"`
+	UncompressedBytes int64          `json:"uncompressed_bytes"`
+	Games             int64          `json:"games"`
+	Blocks            int64          `json:"blocks"`
+	Codecs            []string       `json:"codecs"`
+	Engines           []listedEngine `json:"engines"`
+	Models            []string       `json:"models"` // the hashes of the user's weights
+}
+
+type listedEngine struct {
+	Name        string `json:"name"`
+	Fingerprint string `json:"fingerprint"` // in hex, as a JSON number may not hold 64 bits
 }
 
 func newListEntry(name string, members ...archive.Member) listEntry {
-	e := listEntry{Name: name, Needs: []string{}}
-	seen := map[string]bool{}
-	addOnce := func(list *[]string, item string) {
-		if !seen[item] {
-			seen[item], *list = true, append(*list, item)
-		}
-	}
+	e := listEntry{Name: name, Engines: []listedEngine{}, Models: []string{}}
 	for _, m := range members {
 		e.add(listEntry{CompressedBytes: m.CompressedSize, UncompressedBytes: m.Size, Games: m.Games, Blocks: int64(m.Blocks)})
-		addOnce(&e.Codecs, m.Codec.String())
+		e.Codecs = append(e.Codecs, m.Codec.String())
 		if m.Codec == archive.Engine {
-			addOnce(&e.Needs, m.Engine.String())
+			e.Engines = append(e.Engines, listedEngine{m.Engine.Name, fmt.Sprintf("%016x", m.Engine.Fingerprint)})
 		}
 		if m.Model != 0 {
-			addOnce(&e.Needs, fmt.Sprintf("model %016x", m.Model))
+			e.Models = append(e.Models, fmt.Sprintf("%016x", m.Model))
 		}
 	}
+	e.Codecs, e.Engines, e.Models = withoutRepeats(e.Codecs), withoutRepeats(e.Engines), withoutRepeats(e.Models)
 	return e
+}
+
+func withoutRepeats[T comparable](items []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
 }
 
 func (e *listEntry) add(other listEntry) {
@@ -53,8 +64,15 @@ const listColumns = "%12v %14v %7v %10v  %-7s %s"
 func (e listEntry) row() string {
 	row := fmt.Sprintf(listColumns, e.CompressedBytes, e.UncompressedBytes,
 		percent(e.CompressedBytes, e.UncompressedBytes), e.Games, strings.Join(e.Codecs, ","), e.Name)
-	if len(e.Needs) > 0 {
-		row += ", needs " + strings.Join(e.Needs, " and ")
+	var needs []string
+	for _, engine := range e.Engines {
+		needs = append(needs, fmt.Sprintf("%s (fingerprint %s)", engine.Name, engine.Fingerprint))
+	}
+	for _, hash := range e.Models {
+		needs = append(needs, "model "+hash)
+	}
+	if len(needs) > 0 {
+		row += ", needs " + strings.Join(needs, " and ")
 	}
 	return printable(row) + "\n"
 }

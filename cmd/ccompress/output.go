@@ -36,7 +36,7 @@ func (j *job) createOutput(ctx context.Context, in *input) (*output, error) {
 	if err != nil {
 		return nil, err
 	}
-	if out.file == nil && j.reporter.json && !j.decompress { // under a name such as /dev/stdout
+	if out.file == nil && j.reporter.json { // under a name such as /dev/stdout
 		return nil, errors.New(jsonNeedsFile)
 	}
 	if out.terminal && !j.decompress && !j.force {
