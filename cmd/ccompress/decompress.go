@@ -40,6 +40,8 @@ func (j *job) decompressFile(ctx context.Context, in *input) (err error) {
 		return err
 	}
 	switch {
+	case len(losses) > 0 && j.test:
+		return fmt.Errorf("%s can be salvaged despite these faults", formatSize(written.Load()))
 	case len(losses) > 0:
 		return fmt.Errorf("salvaged %s despite these faults", formatSize(written.Load()))
 	case j.test:
@@ -156,7 +158,7 @@ func explainReadError(err error, prefix string) error {
 	case errors.Is(err, archive.ErrWrongModel):
 		return withHint(err, "give --"+prefix+"model the file that the archive was made with")
 	case errors.Is(err, archive.ErrTooNew):
-		return withHint(err, "upgrade ccompress")
+		return withHint(err, "upgrade ccompress; if there is no newer release, the header is damaged, and -d --salvage gets past it")
 	case errors.Is(err, archive.ErrOutputLimit):
 		return withHint(err, "raise --max-output if you trust the archive")
 	case errors.Is(err, archive.ErrDamaged), errors.Is(err, archive.ErrTruncated):

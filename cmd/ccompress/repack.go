@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -45,8 +46,11 @@ func defineRepack(flags *pflag.FlagSet) action {
 }
 
 func (r *repack) run(ctx context.Context, con *console, operands []string) error {
-	if len(operands) == 0 {
+	switch {
+	case len(operands) == 0:
 		return usagef("name an archive to repack")
+	case slices.Contains(operands, standardStream):
+		return usagef("repack replaces files, and cannot read stdin")
 	}
 	r.reporter.attach(con)
 	if err := r.coding.start(con); err != nil {
@@ -60,7 +64,10 @@ func (r *repack) run(ctx context.Context, con *console, operands []string) error
 	defer reading.Engines.Close()
 
 	names := func(yield func(string, error) bool) {
-		for i := 0; i < len(operands) && yield(operands[i], nil); i++ {
+		for _, name := range operands {
+			if !yield(name, nil) {
+				return
+			}
 		}
 	}
 	return forEach(ctx, con, names, func(name string) error {
