@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -102,8 +100,8 @@ func (c *comparison) run(ctx context.Context, con *console, files []string) (err
 	}
 	var picture *safefile.File
 	if *c.plot != "" { // now, so that a bad name does not waste the minute
-		if picture, err = c.createPicture(); err != nil {
-			return err
+		if picture, err = safefile.Create(*c.plot, safefile.Existing(*c.force)); err != nil {
+			return explainCreateError(err)
 		}
 		defer picture.Discard()
 	}
@@ -122,17 +120,6 @@ func (c *comparison) run(ctx context.Context, con *console, files []string) (err
 		return err
 	}
 	return picture.Commit()
-}
-
-func (c *comparison) createPicture() (*safefile.File, error) {
-	if *c.force {
-		return safefile.Create(*c.plot, safefile.Replace)
-	}
-	picture, err := safefile.Create(*c.plot, safefile.Refuse)
-	if errors.Is(err, fs.ErrExist) {
-		return nil, withHint(err, "use -f to overwrite it")
-	}
-	return picture, err
 }
 
 func (c *comparison) measure(ctx context.Context, con *console, files []string) (*compare.Report, error) {

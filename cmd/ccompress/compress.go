@@ -3,13 +3,11 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"time"
 
 	"github.com/ccompress/ccompress/internal/archive"
-	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/internal/safefile"
 	"github.com/ccompress/ccompress/internal/unpack"
 )
@@ -35,7 +33,7 @@ func (j *job) compressFile(ctx context.Context, in *input) error {
 	if err := j.finish(in, out, remove); err != nil {
 		return err
 	}
-	return j.reporter.compressed(in.name, out.name, j.coding, stats)
+	return j.reporter.compressed(in.name, out.name, j.settings, stats)
 }
 
 func (j *job) compressTo(ctx context.Context, in *input, out *output, verify bool) (archive.Stats, error) {
@@ -80,53 +78,6 @@ func (j *job) suspend(file *safefile.File, cause error) error {
 	return cause
 }
 
-// appendFile adds a member to an archive in place. Until it is committed,
-// readers see the archive as it was.
-func (j *job) appendFile(ctx context.Context, in *input) error {
-	target, err := j.target(in.name)
-	if err != nil {
-		return err
-	}
-	file, err := safefile.OpenLocked(target, os.O_RDWR)
-	if errors.Is(err, os.ErrNotExist) {
-		return j.compressFile(ctx, in)
-	}
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && os.SameFile(info, in.info) {
-		return errSameFile
-	}
-	appendix, err := container.Append(file)
-	if err != nil {
-		return fmt.Errorf("cannot append to %s: %w", target, err)
-	}
-
-	e := encoding{in: in, newWriter: writerTo(appendix)}
-	remove := j.mayRemove(in, true)
-	if j.verify || remove {
-		e.readBack = appendix.Reader
-	}
-	stats, err := j.encode(ctx, e)
-	if err == nil {
-		err = appendix.Commit()
-	}
-	if err != nil {
-		appendix.Abort() // if this fails too, readers ignore what is left
-		return err
-	}
-	if !safefile.HasName(file, target) {
-		return fmt.Errorf("not appended: %s was removed or replaced meanwhile", target)
-	}
-	if remove {
-		if err := in.remove(); err != nil {
-			return err
-		}
-	}
-	return j.reporter.compressed(in.name, target, j.coding, stats)
-}
-
 // encode runs an encoding of the input's games, unpacked if the user asked.
 func (j *job) encode(ctx context.Context, e encoding) (stats archive.Stats, err error) {
 	if j.unpack {
@@ -138,11 +89,11 @@ func (j *job) encode(ctx context.Context, e encoding) (stats archive.Stats, err 
 		return stats, err
 	}
 	if e.in.packed {
-		e.games = &windowed{Reader: e.games, threads: j.coding.threads()}
+		e.games = &windowed{Reader: e.games, threads: j.settings.threads()}
 	}
 	var read counter
 	e.games, e.total = io.TeeReader(e.games, &read), e.in.expectedSize(&read)
-	return e.run(ctx, j.coding)
+	return e.run(ctx, j.settings)
 }
 
 func (j *job) warnIfPacked(in *input) error {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/ccompress/ccompress/internal/archive"
@@ -54,7 +52,7 @@ func (j *job) decompressFile(ctx context.Context, in *input) (err error) {
 
 // decode writes what the flags ask for. Only --salvage has losses.
 func (j *job) decode(ctx context.Context, in *input, w io.Writer, toTerminal bool) ([]archive.Loss, error) {
-	options := j.coding.options
+	options := j.settings.options
 	bar := &progress{con: j.con, label: displayName(in.name), total: decodedSize(in), hidden: toTerminal}
 	if j.games.isSet() {
 		bar.total = func() (int64, bool) { return 0, false }
@@ -63,7 +61,7 @@ func (j *job) decode(ctx context.Context, in *input, w io.Writer, toTerminal boo
 
 	switch {
 	case j.salvage:
-		options.Depth = j.coding.searchDepth() // in case the header is lost
+		options.Depth = j.settings.searchDepth() // in case the header is lost
 		source, err := in.randomAccess()
 		if err != nil {
 			return nil, err
@@ -145,64 +143,4 @@ func refusePacked(in *input) error {
 			"ccompress --unpack makes an archive of the PGN inside")
 	}
 	return err
-}
-
-// explainReadError adds the user's next step to an error from reading an
-// archive. The flags that name its engine and model start with prefix.
-func explainReadError(err error, prefix string) error {
-	switch {
-	case errors.Is(err, errVerify):
-		return err
-	case errors.Is(err, archive.ErrWrongEngine):
-		return withHint(err, "get that release and name it with --"+prefix+"engine; without that option, the kept copies are searched")
-	case errors.Is(err, archive.ErrWrongModel):
-		return withHint(err, "give --"+prefix+"model the file that the archive was made with")
-	case errors.Is(err, archive.ErrTooNew):
-		return withHint(err, "upgrade ccompress; if there is no newer release, the header is damaged, and -d --salvage gets past it")
-	case errors.Is(err, archive.ErrOutputLimit):
-		return withHint(err, "raise --max-output if you trust the archive")
-	case errors.Is(err, archive.ErrDamaged), errors.Is(err, archive.ErrTruncated):
-		return withHint(err, "ccompress -d --salvage writes the blocks that are still sound")
-	}
-	return err
-}
-
-// explainLoss adds a hint if the games are not lost for good.
-func explainLoss(loss archive.Loss) error {
-	if errors.Is(loss, archive.ErrWrongEngine) || errors.Is(loss, archive.ErrWrongModel) {
-		return explainReadError(loss, "")
-	}
-	return loss
-}
-
-// A gameRange is the value of --games. Zero for last means up to the end.
-type gameRange struct{ first, last int64 }
-
-func (g gameRange) isSet() bool { return g.first > 0 }
-
-// within gives an open range its end.
-func (g gameRange) within(games int64) (first, last int64) {
-	if g.last == 0 {
-		return g.first, max(games, g.first)
-	}
-	return g.first, g.last
-}
-
-func (g *gameRange) parse(text string) error {
-	from, to, isRange := strings.Cut(text, "-")
-	if !isRange {
-		to = from
-	}
-	first, ok := parseGameNumber(from)
-	last, lastOK := parseGameNumber(to)
-	if !ok || to != "" && (!lastOK || last < first) {
-		return errors.New("want N, N-M or N-, where 1 <= N <= M")
-	}
-	*g = gameRange{first, last}
-	return nil
-}
-
-func parseGameNumber(text string) (int64, bool) {
-	n, err := strconv.ParseUint(text, 10, 63)
-	return int64(n), err == nil && n > 0
 }

@@ -35,26 +35,26 @@ func readerOf(file *os.File) func() io.Reader {
 
 var errVerify = errors.New("the new archive does not decode to the input")
 
-func (e encoding) run(ctx context.Context, c *coding) (archive.Stats, error) {
+func (e encoding) run(ctx context.Context, s *settings) (archive.Stats, error) {
 	if e.readBack == nil {
-		return e.write(ctx, c, e.games)
+		return e.write(ctx, s, e.games)
 	}
 	original := sha256.New()
-	stats, err := e.write(ctx, c, io.TeeReader(e.games, original))
+	stats, err := e.write(ctx, s, io.TeeReader(e.games, original))
 	if err != nil {
 		return stats, err
 	}
-	return stats, e.verify(ctx, c, original.Sum(nil), stats.InputBytes)
+	return stats, e.verify(ctx, s, original.Sum(nil), stats.InputBytes)
 }
 
-func (e encoding) write(ctx context.Context, c *coding, games io.Reader) (archive.Stats, error) {
-	options, err := c.forWriting(ctx)
+func (e encoding) write(ctx context.Context, s *settings, games io.Reader) (archive.Stats, error) {
+	options, err := s.forWriting(ctx)
 	if err != nil {
 		return archive.Stats{}, err
 	}
-	bar := &progress{con: c.con, label: displayName(e.in.name), total: e.total, hidden: isTerminal(e.in.file)}
+	bar := &progress{con: s.con, label: displayName(e.in.name), total: e.total, hidden: isTerminal(e.in.file)}
 	if options.Codec == archive.Engine {
-		bar.onEstimate = func(left time.Duration, exact bool) bool { return e.warnIfLong(c.con, left, exact) }
+		bar.onEstimate = func(left time.Duration, exact bool) bool { return e.warnIfLong(s.con, left, exact) }
 	}
 	defer bar.start(&options)()
 
@@ -87,9 +87,9 @@ func (e encoding) warnIfLong(con *console, left time.Duration, exact bool) bool 
 	return true
 }
 
-func (e encoding) verify(ctx context.Context, c *coding, want []byte, size int64) error {
-	options := c.forVerifying()
-	bar := &progress{con: c.con, label: "verifying " + displayName(e.in.name), total: func() (int64, bool) { return size, true }}
+func (e encoding) verify(ctx context.Context, s *settings, want []byte, size int64) error {
+	options := s.forVerifying()
+	bar := &progress{con: s.con, label: "verifying " + displayName(e.in.name), total: func() (int64, bool) { return size, true }}
 	defer bar.start(&options)()
 
 	decoded := sha256.New()

@@ -3,9 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/ccompress/ccompress/internal/archive"
 )
 
 // errReported fails a command whose errors are already on stderr.
@@ -39,4 +42,48 @@ func explainFlagError(err error) error {
 		}
 	}
 	return usageError{err}
+}
+
+// inFile starts an error's text with the input's name, without repeating it.
+func inFile(name string, err error) error {
+	if pathErr, ok := err.(*fs.PathError); ok && pathErr.Path == name {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", displayName(name), err)
+}
+
+// explainReadError adds the user's next step to an error from reading an
+// archive. The flags that name its engine and model start with prefix.
+func explainReadError(err error, prefix string) error {
+	switch {
+	case errors.Is(err, errVerify):
+		return err
+	case errors.Is(err, archive.ErrWrongEngine):
+		return withHint(err, "get that release and name it with --"+prefix+"engine; without that option, the kept copies are searched")
+	case errors.Is(err, archive.ErrWrongModel):
+		return withHint(err, "give --"+prefix+"model the file that the archive was made with")
+	case errors.Is(err, archive.ErrTooNew):
+		return withHint(err, "upgrade ccompress; if there is no newer release, the header is damaged, and -d --salvage gets past it")
+	case errors.Is(err, archive.ErrOutputLimit):
+		return withHint(err, "raise --max-output if you trust the archive")
+	case errors.Is(err, archive.ErrDamaged), errors.Is(err, archive.ErrTruncated):
+		return withHint(err, "ccompress -d --salvage writes the blocks that are still sound")
+	}
+	return err
+}
+
+// explainLoss adds a hint if the games are not lost for good.
+func explainLoss(loss archive.Loss) error {
+	if errors.Is(loss, archive.ErrWrongEngine) || errors.Is(loss, archive.ErrWrongModel) {
+		return explainReadError(loss, "")
+	}
+	return loss
+}
+
+// explainCreateError adds the user's next step to an error from creating an output.
+func explainCreateError(err error) error {
+	if errors.Is(err, fs.ErrExist) {
+		return withHint(err, "use -f to overwrite it")
+	}
+	return err
 }

@@ -156,29 +156,6 @@ func (in *input) Close() (err error) {
 	return err
 }
 
-// A spool is a temporary file that holds a stream for a second look.
-type spool struct {
-	*os.File
-	removed bool
-}
-
-func newSpool() (*spool, error) {
-	file, err := os.CreateTemp("", "ccompress-")
-	if err != nil {
-		return nil, withHint(fmt.Errorf("cannot make a temporary file: %w", err), "set TMPDIR to a directory with room for the archive")
-	}
-	// Where an open file can be removed, not even SIGKILL leaves it behind.
-	return &spool{file, os.Remove(file.Name()) == nil}, nil
-}
-
-func (s *spool) Close() error {
-	err := s.File.Close()
-	if !s.removed {
-		os.Remove(s.Name())
-	}
-	return err
-}
-
 // A counter is a Writer that counts bytes, for another goroutine to see.
 type counter struct{ atomic.Int64 }
 
@@ -193,12 +170,4 @@ func displayName(name string) string {
 		return "stdin"
 	}
 	return name
-}
-
-// inFile starts an error's text with the input's name, without repeating it.
-func inFile(name string, err error) error {
-	if pathErr, ok := err.(*fs.PathError); ok && pathErr.Path == name {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", displayName(name), err)
 }

@@ -48,7 +48,7 @@ type job struct {
 	games                              gameRange
 	salvage                            bool
 
-	coding   *coding
+	settings *settings
 	reporter *reporter
 	con      *console
 	written  fileSet // the outputs so far
@@ -65,7 +65,7 @@ func defineJob(flags *pflag.FlagSet) action {
 	switchFlag(flags, "keep", "k", "keep the input (the default)", func() { j.remove = false })
 	switchFlag(flags, "rm", "", "remove the input once the output is verified and on disk", func() { j.remove = true })
 	flags.BoolVarP(&j.recursive, "recursive", "r", false, "take every *.pgn or *.ccz under a directory")
-	j.coding = defineCoding(flags)
+	j.settings = defineSettings(flags)
 	flags.BoolVar(&j.verify, "verify", false, "decode the new archive and compare it with the input")
 	flags.BoolVar(&j.unpack, "unpack", false, "read the PGN inside a .zst, .gz, .bz2 or .xz input")
 	flags.BoolVar(&j.appending, "append", false, "add the input's games to the archive that -o names")
@@ -90,10 +90,10 @@ func (j *job) run(ctx context.Context, con *console, operands []string) error {
 	}
 	j.con = con
 	j.reporter.attach(con)
-	if err := j.coding.start(con); err != nil {
+	if err := j.settings.start(con); err != nil {
 		return err
 	}
-	defer j.coding.stop()
+	defer j.settings.stop()
 
 	listing := &listing{reporter: j.reporter}
 	err := forEach(ctx, con, j.inputNames(operands), func(name string) error {

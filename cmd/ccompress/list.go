@@ -88,7 +88,7 @@ func (j *job) listFile(in *input, l *listing) error {
 	if err := refusePacked(in); err != nil {
 		return err
 	}
-	a, err := j.openArchive(in, j.coding.options)
+	a, err := j.openArchive(in, j.settings.options)
 	if err != nil {
 		return explainReadError(err, "")
 	}

@@ -30,11 +30,8 @@ func (j *job) createOutput(ctx context.Context, in *input) (*output, error) {
 		return nil, err
 	}
 	out, err := j.openTarget(ctx, in, target)
-	if errors.Is(err, fs.ErrExist) {
-		return nil, withHint(err, "use -f to overwrite it")
-	}
 	if err != nil {
-		return nil, err
+		return nil, explainCreateError(err)
 	}
 	if out.file == nil && j.reporter.json { // under a name such as /dev/stdout
 		return nil, errors.New(jsonNeedsFile)

@@ -32,13 +32,13 @@ usual engine, the one that --engine names and the kept copies.`,
 }
 
 type repack struct {
-	coding              *coding
+	settings            *settings
 	oldEngine, oldModel *string
 	reporter            *reporter
 }
 
 func defineRepack(flags *pflag.FlagSet) action {
-	r := &repack{coding: defineCoding(flags)}
+	r := &repack{settings: defineSettings(flags)}
 	r.oldEngine = pathFlag(flags, "old-engine", "", "read the old archive with the engine at `PATH`")
 	r.oldModel = pathFlag(flags, "old-model", "", "read the old archive with the weights in `FILE` (default: those of --model)")
 	r.reporter = defineReporter(flags)
@@ -53,10 +53,10 @@ func (r *repack) run(ctx context.Context, con *console, operands []string) error
 		return usagef("repack replaces files, and cannot read stdin")
 	}
 	r.reporter.attach(con)
-	if err := r.coding.start(con); err != nil {
+	if err := r.settings.start(con); err != nil {
 		return err
 	}
-	defer r.coding.stop()
+	defer r.settings.stop()
 	reading, err := r.readingOptions()
 	if err != nil {
 		return err
@@ -76,20 +76,20 @@ func (r *repack) run(ctx context.Context, con *console, operands []string) error
 }
 
 func (r *repack) readingOptions() (options archive.Options, err error) {
-	c := r.coding
-	options = c.options
+	s := r.settings
+	options = s.options
 	if *r.oldModel != "" {
 		if options.Model, err = loadModel(*r.oldModel); err != nil {
 			return options, err
 		}
 	}
-	options.Engines = c.newEngines(*r.oldEngine)
+	options.Engines = s.newEngines(*r.oldEngine)
 	options.Engines.Kept = func(name string, fingerprint uint64) string {
-		if c.pool != nil && c.pool.Identity().Name == name && c.pool.Identity().Fingerprint == fingerprint {
-			return c.pool.Path()
+		if s.pool != nil && s.pool.Identity().Name == name && s.pool.Identity().Fingerprint == fingerprint {
+			return s.pool.Path()
 		}
-		if c.pool == nil && *c.enginePath != "" { // no engine writes, so it is meant for reading
-			return *c.enginePath
+		if s.pool == nil && *s.enginePath != "" { // no engine writes, so it is meant for reading
+			return *s.enginePath
 		}
 		return keptEngine(name, fingerprint)
 	}
@@ -130,17 +130,17 @@ func (r *repack) repackFile(ctx context.Context, name string, reading archive.Op
 	if runtime.GOOS == "windows" {
 		in.Close() // it cannot be replaced while it is open
 	}
-	copyAttributes(r.coding.con, out, in.info)
+	copyAttributes(r.settings.con, out, in.info)
 	out.Durable = true
 	if err := out.Commit(); err != nil {
 		return err
 	}
-	return r.reporter.compressed(name, name, r.coding, stats)
+	return r.reporter.compressed(name, name, r.settings, stats)
 }
 
 func (r *repack) recode(ctx context.Context, in *input, out *safefile.File, reading archive.Options) (archive.Stats, error) {
 	// The search for the old engine depends on which one writes.
-	if _, err := r.coding.forWriting(ctx); err != nil {
+	if _, err := r.settings.forWriting(ctx); err != nil {
 		return archive.Stats{}, err
 	}
 	if err := checkNeeds(ctx, in, reading); err != nil {
@@ -152,9 +152,9 @@ func (r *repack) recode(ctx context.Context, in *input, out *safefile.File, read
 	}
 	defer old.Close()
 	e := encoding{in: in, games: old, total: decodedSize(in), newWriter: writerTo(out), readBack: readerOf(out.Handle())}
-	stats, err := e.run(ctx, r.coding)
+	stats, err := e.run(ctx, r.settings)
 	if err == nil && old.UnfinishedAppend() {
-		warnOfUnfinishedAppend(r.coding.con, in.name)
+		warnOfUnfinishedAppend(r.settings.con, in.name)
 	}
 	return stats, err
 }

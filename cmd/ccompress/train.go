@@ -5,18 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/spf13/pflag"
+
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/policy"
 	"github.com/ccompress/ccompress/internal/safefile"
 	"github.com/ccompress/ccompress/internal/train"
-	"github.com/spf13/pflag"
 )
 
 var trainCommand = &command{
@@ -61,10 +61,8 @@ func (j *trainJob) run(ctx context.Context, con *console, files []string) error 
 		return err
 	}
 	out, err := safefile.Create(*j.output, safefile.Existing(j.force))
-	if errors.Is(err, fs.ErrExist) {
-		return withHint(err, "use -f to overwrite it")
-	} else if err != nil {
-		return err
+	if err != nil {
+		return explainCreateError(err)
 	}
 	defer out.Discard()
 	if err := j.openEngine(ctx, con); err != nil {
@@ -116,7 +114,7 @@ func (j *trainJob) prepare(files []string) error {
 	if target, err := os.Stat(*j.output); err == nil {
 		for _, name := range files {
 			if source, err := os.Stat(name); err == nil && os.SameFile(source, target) {
-				return inFile(name, errors.New("input and output are the same file"))
+				return inFile(name, errSameFile)
 			}
 		}
 	}
@@ -189,7 +187,7 @@ func readCorpus(ctx context.Context, con *console, files []string) (*train.Corpu
 // one each minute, for a log.
 func trainingProgress(con *console) func(task string, done, total int) {
 	show, every := con.status, time.Second/4
-	if !isTerminal(os.Stderr) {
+	if !con.interactive {
 		show, every = func(line string) { con.notef("%s", line) }, time.Minute
 	}
 	var current string

@@ -6,10 +6,10 @@ import (
 	"os"
 )
 
-// ErrChanged means that a file is no longer the one that was read.
-var ErrChanged = errors.New("the file changed while it was being read")
+// errChanged means that a file is no longer the one that was read.
+var errChanged = errors.New("the file changed while it was being read")
 
-// CheckUnchanged returns ErrChanged unless name is still the regular file that
+// CheckUnchanged fails unless name is still the regular file that
 // before describes, with the same size and time of modification.
 func CheckUnchanged(name string, before fs.FileInfo) error {
 	now, err := os.Lstat(name)
@@ -18,7 +18,7 @@ func CheckUnchanged(name string, before fs.FileInfo) error {
 	}
 	if !now.Mode().IsRegular() || !os.SameFile(before, now) ||
 		now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime()) {
-		return ErrChanged
+		return errChanged
 	}
 	return nil
 }

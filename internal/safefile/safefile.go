@@ -14,13 +14,9 @@ package safefile
 import (
 	"errors"
 	"fmt"
-	"hash/fnv"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -31,9 +27,6 @@ const (
 	Refuse  Existing = false // fail with fs.ErrExist
 	Replace Existing = true
 )
-
-// ErrBusy means that another process is working on the file.
-var ErrBusy = errors.New("in use by another ccompress")
 
 // A File is an output in the making.
 type File struct {
@@ -116,92 +109,6 @@ type existsError string
 
 func (e existsError) Error() string        { return string(e) + " already exists" }
 func (e existsError) Is(target error) bool { return target == fs.ErrExist }
-
-// temporaryName is the nth choice of name for target's temporary file. The
-// names are predictable so that a later run can resume or remove the file.
-func temporaryName(target string, n int) string {
-	const longestStem = 200 // most file systems allow a name of 255 bytes
-	dir, stem := filepath.Split(target)
-	if len(stem) > longestStem {
-		hash := fnv.New64a()
-		hash.Write([]byte(stem))
-		stem = fmt.Sprintf("%s-%016x", strings.ToValidUTF8(stem[:longestStem], ""), hash.Sum64())
-	}
-	if n > 1 {
-		stem += "." + strconv.Itoa(n)
-	}
-	return dir + stem + ".ccpart"
-}
-
-// temporaries returns the names of target's temporary files, from the nth on.
-func temporaries(target string, n int) (names []string) {
-	for ; exists(temporaryName(target, n)); n++ {
-		names = append(names, temporaryName(target, n))
-	}
-	return names
-}
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
-}
-
-// IsTemporary reports whether a file would be taken for a temporary file of
-// target, and so be changed or removed.
-func IsTemporary(file *os.File, target string) bool {
-	return slices.ContainsFunc(temporaries(target, 1), func(name string) bool { return HasName(file, name) })
-}
-
-// openLeftover opens and locks a temporary file of an earlier run. In a shared
-// directory the name may be a stranger's link or file, which it refuses.
-func openLeftover(name string) (*os.File, error) {
-	info, err := os.Lstat(name)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || !isPrivatelyOwned(info) {
-		return nil, fmt.Errorf("%s is not a temporary file of this user", name)
-	}
-	return openLocked(name, os.O_RDWR, info)
-}
-
-// OpenLocked opens a file that is about to be changed. Until it is closed,
-// another process's OpenLocked fails with ErrBusy.
-func OpenLocked(name string, flag int) (*os.File, error) {
-	info, err := os.Stat(name)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", name)
-	}
-	return openLocked(name, flag, info)
-}
-
-func openLocked(name string, flag int, want fs.FileInfo) (*os.File, error) {
-	file, err := os.OpenFile(name, flag, 0)
-	if err != nil {
-		return nil, err
-	}
-	// The last holder of the lock may have put another file under the name.
-	if lock(file) != nil || !isSame(file, want) || !HasName(file, name) {
-		file.Close()
-		return nil, fmt.Errorf("%s is %w", name, ErrBusy)
-	}
-	return file, nil
-}
-
-// HasName reports whether name still leads to an open file. A lock does not
-// keep others from removing or replacing it.
-func HasName(file *os.File, name string) bool {
-	named, err := os.Stat(name)
-	return err == nil && isSame(file, named)
-}
-
-func isSame(file *os.File, want fs.FileInfo) bool {
-	opened, err := file.Stat()
-	return err == nil && os.SameFile(opened, want)
-}
 
 // Write writes to the file. Its errors name the target.
 func (f *File) Write(p []byte) (int, error) {

@@ -63,8 +63,8 @@ func TestTwoRunsDoNotDisturbEachOther(t *testing.T) {
 	if name := second.Leftover(); name != "" {
 		t.Errorf("%s is in use, and no leftover", name)
 	}
-	if _, err := Resume(target, Replace); !errors.Is(err, ErrBusy) {
-		t.Errorf("got error %v, want ErrBusy", err)
+	if _, err := Resume(target, Replace); !errors.Is(err, errBusy) {
+		t.Errorf("got error %v, want errBusy", err)
 	}
 	check(t, second.Commit())
 	check(t, first.Commit())
@@ -119,7 +119,7 @@ func TestRemoveUnchanged(t *testing.T) {
 		change(name)
 		err = RemoveUnchanged(name, before)
 		_, statErr := os.Stat(name)
-		if kept := what != "nothing"; errors.Is(err, ErrChanged) != kept || (statErr == nil) != kept {
+		if kept := what != "nothing"; errors.Is(err, errChanged) != kept || (statErr == nil) != kept {
 			t.Errorf("%s changed: got errors %v and %v", what, err, statErr)
 		}
 	}

@@ -21,7 +21,7 @@ var umask = func() fs.FileMode {
 // locks is no reason to refuse the work.
 func lock(file *os.File) error {
 	if syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == syscall.EWOULDBLOCK {
-		return ErrBusy
+		return errBusy
 	}
 	return nil
 }

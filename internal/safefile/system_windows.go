@@ -20,7 +20,7 @@ func lock(file *os.File) error {
 	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
 	place := windows.Overlapped{OffsetHigh: math.MaxInt32}
 	if windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, &place) == windows.ERROR_LOCK_VIOLATION {
-		return ErrBusy
+		return errBusy
 	}
 	return nil
 }
