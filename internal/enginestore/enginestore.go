@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/safefile"
 )
 
 // A Store is the directory of the copies.
@@ -86,7 +87,7 @@ func (s Store) Keep(ctx context.Context, path string, id engine.Identity) (kept 
 	if old != "" && old != kept {
 		os.Remove(old)
 	}
-	return kept, true, nil
+	return kept, true, safefile.SyncDirectory(string(s))
 }
 
 // serves reports whether there is nothing to gain by copying the engine again.

@@ -192,7 +192,7 @@ func (f *File) Commit() error {
 	f.removeLeftovers()
 	if f.Durable {
 		dir, _ := filepath.Split(f.target) // not cleaned: "link/.." is not "."
-		return syncDirectory(dir + ".")
+		return SyncDirectory(dir + ".")
 	}
 	return nil
 }

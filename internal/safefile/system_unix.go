@@ -38,8 +38,8 @@ func copyOwner(file *os.File, source fs.FileInfo) bool {
 	return file.Chown(int(stat.Uid), int(stat.Gid)) == nil || file.Chown(-1, int(stat.Gid)) == nil
 }
 
-// syncDirectory makes a rename survive a power cut.
-func syncDirectory(name string) error {
+// SyncDirectory makes a rename survive a power cut.
+func SyncDirectory(name string) error {
 	dir, err := os.Open(name)
 	if err != nil {
 		return err

@@ -25,5 +25,5 @@ func lock(file *os.File) error {
 	return nil
 }
 
-// syncDirectory does nothing: Windows has no such call.
-func syncDirectory(string) error { return nil }
+// SyncDirectory does nothing: Windows has no such call.
+func SyncDirectory(string) error { return nil }
