@@ -12,41 +12,41 @@ import (
 
 // A Loss is a fault that Salvage met, or games that it could not recover.
 type Loss struct {
-	// First and Last number the games lost, from 1. First is 0 for a fault
-	// alone. Last is First-1 if no game began in the lost text, and unknown if
+	// first and last number the games lost, from 1. first is 0 for a fault
+	// alone. last is first-1 if no game began in the lost text, and unknown if
 	// the archive no longer says how many did.
-	First, Last int64
+	first, last int64
 
-	// Renumbered means that an earlier loss was of unknown size, and that the
+	// renumbered means that an earlier loss was of unknown size, and that the
 	// numbers count as if it were none.
-	Renumbered bool
+	renumbered bool
 
-	Cause error // nil if a Loss before this one gives it
+	cause error // nil if a Loss before this one gives it
 }
 
-// unknown is the Last of a Loss without a known end.
+// unknown is the last of a Loss without a known end.
 const unknown = -1
 
-func (l Loss) Unwrap() error { return l.Cause }
+func (l Loss) Unwrap() error { return l.cause }
 
 func (l Loss) Error() string {
 	var parts []string
 	switch {
-	case l.First == 0:
-	case l.Last == unknown:
-		parts = append(parts, fmt.Sprintf("lost any games from %d on", l.First))
-	case l.First == l.Last:
-		parts = append(parts, fmt.Sprintf("lost game %d", l.First))
-	case l.First < l.Last:
-		parts = append(parts, fmt.Sprintf("lost games %d-%d", l.First, l.Last))
+	case l.first == 0:
+	case l.last == unknown:
+		parts = append(parts, fmt.Sprintf("lost any games from %d on", l.first))
+	case l.first == l.last:
+		parts = append(parts, fmt.Sprintf("lost game %d", l.first))
+	case l.first < l.last:
+		parts = append(parts, fmt.Sprintf("lost games %d-%d", l.first, l.last))
 	default:
-		parts = append(parts, fmt.Sprintf("lost text before game %d", l.First))
+		parts = append(parts, fmt.Sprintf("lost text before game %d", l.first))
 	}
-	if l.Renumbered && l.First > 0 {
+	if l.renumbered && l.first > 0 {
 		parts[0] += " (not counting earlier games whose number is unknown)"
 	}
-	if l.Cause != nil {
-		parts = append(parts, l.Cause.Error())
+	if l.cause != nil {
+		parts = append(parts, l.cause.Error())
 	}
 	return strings.Join(parts, ": ")
 }
@@ -97,7 +97,7 @@ type salvager struct {
 
 func (s *salvager) member(m *container.Remains) error {
 	for _, fault := range m.Faults {
-		s.losses = append(s.losses, Loss{Cause: fault})
+		s.losses = append(s.losses, Loss{cause: fault})
 	}
 	d := s.decoderOf(m)
 	var seen int64 // the member's games up to here, recovered or not
@@ -117,7 +117,7 @@ func (s *salvager) member(m *container.Remains) error {
 	case m.Games > seen:
 		s.lose(seen, m.Games, nil)
 	case m.Games < 0:
-		s.losses = append(s.losses, Loss{First: s.before + seen + 1, Last: unknown, Renumbered: s.renumbered})
+		s.losses = append(s.losses, Loss{first: s.before + seen + 1, last: unknown, renumbered: s.renumbered})
 		s.renumbered = true
 	}
 	s.before += max(seen, m.Games)
@@ -126,9 +126,9 @@ func (s *salvager) member(m *container.Remains) error {
 
 // lose notes that the member's games after the first from, up to to, are lost.
 func (s *salvager) lose(from, to int64, cause error) {
-	loss := Loss{First: s.before + from + 1, Last: s.before + to, Renumbered: s.renumbered, Cause: cause}
-	if n := len(s.losses); n > 0 && cause != nil && s.losses[n-1].Cause == cause && s.losses[n-1].Last+1 == loss.First {
-		s.losses[n-1].Last = loss.Last
+	loss := Loss{first: s.before + from + 1, last: s.before + to, renumbered: s.renumbered, cause: cause}
+	if n := len(s.losses); n > 0 && cause != nil && s.losses[n-1].cause == cause && s.losses[n-1].last+1 == loss.first {
+		s.losses[n-1].last = loss.last
 		return
 	}
 	s.losses = append(s.losses, loss)

@@ -156,8 +156,8 @@ func (f *fields) frameHead(first bool) (fr *frame, payloadSize int) {
 	fr = new(frame)
 	if !first {
 		f.expect(blockMark, "no block begins here")
-		fr.link.blocks = f.number("block number", MaxBlocks-1)
-		fr.link.games = f.number("game number", MaxBlocks*MaxBlockGames)
+		fr.link.blocks = f.number("block number", maxBlocks-1)
+		fr.link.games = f.number("game number", maxBlocks*MaxBlockGames)
 		fr.link.checksum = f.uint32()
 	}
 	flags := f.uint8()

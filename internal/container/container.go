@@ -21,10 +21,10 @@ const Version = 1
 const (
 	MaxBlockSize  = 16 << 20 // bytes of text in a block
 	MaxBlockGames = 1 << 16  // games in a block
-	MaxBlocks     = 1 << 22  // blocks in a member
+	maxBlocks     = 1 << 22  // blocks in a member
 	MaxDepth      = 20
 	MaxHash       = 64 // MiB
-	MaxEngineName = 64 // bytes
+	maxEngineName = 64 // bytes
 )
 
 // The marks that begin frames. Those that Survey looks for share a first byte.

@@ -242,7 +242,7 @@ func TestHeaderLimits(t *testing.T) {
 		"no depth":  {with(func(h *Header) { h.Engine.Depth = 0 }), ErrDamaged},
 		"depth":     {with(func(h *Header) { h.Engine.Depth = MaxDepth + 1 }), ErrDamaged},
 		"hash":      {with(func(h *Header) { h.Engine.Hash = MaxHash + 1 }), ErrDamaged},
-		"long name": {with(func(h *Header) { h.Engine.Name = strings.Repeat("x", MaxEngineName+1) }), ErrDamaged},
+		"long name": {with(func(h *Header) { h.Engine.Name = strings.Repeat("x", maxEngineName+1) }), ErrDamaged},
 		"escape":    {with(func(h *Header) { h.Engine.Name = "\x1b[2J" }), ErrDamaged},
 		"gzip":      {[]byte("\x1f\x8b\x08\x00"), ErrNotArchive},
 	} {
@@ -275,7 +275,7 @@ func TestBlockLimits(t *testing.T) {
 func TestNumbersHaveOneForm(t *testing.T) {
 	for data, want := range map[string]int64{"\x00": 0, "\x05": 5, "\x80\x01": 128, "\x80\x00": -1, "\x85\x80\x00": -1} {
 		in := fieldsAt(fileOf([]byte(data)), 0)
-		if got := in.number("it", MaxBlocks); IsFault(in.err) != (want < 0) || got != max(want, 0) {
+		if got := in.number("it", maxBlocks); IsFault(in.err) != (want < 0) || got != max(want, 0) {
 			t.Errorf("%x: got %d, %v", data, got, in.err)
 		}
 	}

@@ -159,7 +159,7 @@ func (f *fields) index(keep bool) Member {
 	f.expect(indexMark, errFooter)
 	m := Member{Header: f.settings()}
 	f.beginSum()
-	count := f.number("number of blocks", min(MaxBlocks, f.file.Size()/minFrameLength))
+	count := f.number("number of blocks", min(maxBlocks, f.file.Size()/minFrameLength))
 	for i := int64(0); i < count && f.err == nil; i++ {
 		e := Entry{Place: Place{Offset: length}, first: i == 0, length: f.number("length", maxFrameLength)}
 		e.Size = int(f.number("size", MaxBlockSize))

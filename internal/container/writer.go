@@ -24,8 +24,8 @@ func NewWriter(w io.Writer, h Header) (*Writer, error) {
 // if need be empty.
 func (w *Writer) WriteBlock(b *Block, last bool) error {
 	fr := frame{Block: *b, link: w.member.link}
-	if fr.link.blocks == MaxBlocks {
-		return fmt.Errorf("an archive holds at most %d blocks: use a larger block size", MaxBlocks)
+	if fr.link.blocks == maxBlocks {
+		return fmt.Errorf("an archive holds at most %d blocks: use a larger block size", maxBlocks)
 	}
 	if !b.withinLimits() || b.Codec != w.member.header.Codec {
 		return fmt.Errorf("internal error: no reader would accept block %d", fr.link.blocks+1)

@@ -19,9 +19,9 @@ import (
 
 // A Format is a general-purpose compressor's format.
 type Format struct {
-	Name   string
-	Suffix string
+	Name string
 
+	suffix  string
 	matches func(start []byte) bool
 	open    func(*bufio.Reader) (io.ReadCloser, error)
 }
@@ -54,7 +54,7 @@ func Detect(r *bufio.Reader) (*Format, error) {
 // case, and the format. Without such a suffix it returns name and nil.
 func CutSuffix(name string) (string, *Format) {
 	for _, f := range formats {
-		if n := len(name) - len(f.Suffix); n > 0 && strings.EqualFold(name[n:], f.Suffix) {
+		if n := len(name) - len(f.suffix); n > 0 && strings.EqualFold(name[n:], f.suffix) {
 			return name[:n], f
 		}
 	}
