@@ -164,3 +164,32 @@ func TestSalvage(t *testing.T) {
 		}
 	}
 }
+
+func TestBadByteCostsAtMostItsBlock(t *testing.T) {
+	// A long tag fills a block cheaply.
+	games := randomGames(8, 2)
+	for i := range games {
+		games[i] = strings.Replace(games[i], "Test", strings.Repeat("a", MinBlockSize/2), 1)
+	}
+	var data []byte
+	for _, member := range [][]string{games[:3], games[3:4], games[4:5], games[5:]} {
+		data = append(data, compress(t, join(member), small)...)
+	}
+	for i := range data {
+		var got strings.Builder
+		losses, err := Salvage(t.Context(), &got, bytes.NewReader(flipped(data, int64(i))), int64(len(data)), small)
+		if err != nil || len(losses) == 0 {
+			t.Fatalf("byte %d: %v and %v", i, losses, err)
+		}
+		if got.String() == join(games) {
+			continue
+		}
+		lost := slices.IndexFunc(games, func(game string) bool { return !strings.Contains(got.String(), game) })
+		if lost < 0 || got.String() != join(games[:lost])+join(games[lost+1:]) {
+			t.Fatalf("byte %d costs more than a block: %v", i, losses)
+		}
+		if named := fmt.Sprint(losses); !strings.Contains(named, fmt.Sprintf("game %d", lost+1)) && !strings.Contains(named, fmt.Sprintf("from %d on", lost+1)) {
+			t.Errorf("byte %d costs game %d: %s", i, lost+1, named)
+		}
+	}
+}
