@@ -24,7 +24,8 @@ var repackCommand = &command{
 	},
 	details: `
 Each archive is decoded and compressed again. The new one replaces it only after
-it has been verified and is on disk. Joined archives become one.
+it has been verified and is on disk. Joined archives become one. The codec and
+the block size are those of the options, and not those of the old archive.
 
 Without --old-engine, the old archive is read with whichever fits among the
 usual engine, the one that --engine names and the kept copies.`,
