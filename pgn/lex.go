@@ -201,7 +201,7 @@ func commentLen(data []byte) int {
 		}
 		from += i + 1
 		end := from - 1
-		for classes[data[end-1]]&(blank|lineEnd) != 0 && end > 1 {
+		for end > 1 && classes[data[end-1]]&(blank|lineEnd) != 0 {
 			end--
 		}
 		if lineEnds(data[end:from]) > 1 {
@@ -245,16 +245,16 @@ func lexTag(data []byte, lineStart bool) (Kind, int) {
 		return Text, 1
 	}
 	// The value has bare quotes, ends in a bare backslash, or is not closed.
-	line := data[:until(data, quote, lineEnd)]
-	for i := quote + 1; i < len(line); i++ {
-		if n := closingEnd(line, i); n > 0 {
+	end := quote + 1
+	for ; end < len(data) && classes[data[end]]&lineEnd == 0; end++ {
+		if n := closingEnd(data, end); n > 0 {
 			return Tag, n
 		}
 	}
 	if lineStart {
-		return Tag, len(line)
+		return Tag, end
 	}
-	return Text, len(line)
+	return Text, end
 }
 
 // tagEnd returns the end of a well-formed tag whose value starts at i, or 0.

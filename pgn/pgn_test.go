@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 )
 
 func scanAll(text []byte) (tokens []Token) {
@@ -88,6 +89,7 @@ func TestGameStarts(t *testing.T) {
 		"unclosed comment":     "^[Event \"1\"]\n1. e4 {oh *\n\n^[Event \"2\"]\n1. d4 {fine} *",
 		"last comment is open": "^[Event \"1\"]\n1. e4 {oh *\r\r^[Event \"2\"]\r1. d4 *",
 		"long comment":         "^[A \"1\"]\n1. e4 {" + strings.Repeat("x\n[A \"2\"]\n", MaxToken) + "} *",
+		"tag at a token's cut": "^[A \"1\"]\n1. e4 {" + strings.Repeat("x", MaxToken-1) + "[Event \"2\"] and more",
 		"long line comment":    "^[A \"1\"]\n1. e4 ;" + strings.Repeat(` [A "2"]`, MaxToken) + "\n^[A \"3\"]",
 		"cut off":              "^[A \"1\"]\n*\n^[Eve",
 	} {
@@ -165,6 +167,23 @@ func TestEveryByteIsKept(t *testing.T) {
 	}
 }
 
+// A tag with bare quotes must be measured without a look at the rest of its line.
+func TestBareQuotesCostNoMoreOnOneLine(t *testing.T) {
+	quickest := func(separator string) time.Duration {
+		text := bytes.Repeat([]byte(`[A "x"y"]`+separator), 20_000)
+		best := time.Hour
+		for range 5 {
+			start := time.Now()
+			scan(text)
+			best = min(best, time.Since(start))
+		}
+		return best
+	}
+	if one, many := quickest(" "), quickest("\n"); one > 20*many {
+		t.Errorf("%v on one line, but %v on many", one, many)
+	}
+}
+
 func FuzzReader(f *testing.F) {
 	f.Add([]byte(strings.Join(pieces, "")))
 	f.Add([]byte("[Event \"Example\"]\n\n1. e4 {a} e5!? (1... c5 $1) ; b\n1-0\n\n1. d4 d5 *"))
@@ -184,30 +203,32 @@ func TestReaderGivesTokensThenTheError(t *testing.T) {
 	}
 }
 
-func scanSample(tb testing.TB) (scan func(), size int) {
+func scan(text []byte) {
+	var s Scanner
+	for len(text) > 0 {
+		text = text[len(s.Scan(text).Text):]
+	}
+}
+
+func readSample(tb testing.TB) []byte {
 	text, err := os.ReadFile("../testdata/sample.pgn")
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return func() {
-		var s Scanner
-		for rest := text; len(rest) > 0; {
-			rest = rest[len(s.Scan(rest).Text):]
-		}
-	}, len(text)
+	return text
 }
 
 func TestScannerDoesNotAllocate(t *testing.T) {
-	scan, _ := scanSample(t)
-	if n := testing.AllocsPerRun(2, scan); n != 0 {
+	text := readSample(t)
+	if n := testing.AllocsPerRun(2, func() { scan(text) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
 
 func BenchmarkScanner(b *testing.B) {
-	scan, size := scanSample(b)
-	b.SetBytes(int64(size))
+	text := readSample(b)
+	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		scan()
+		scan(text)
 	}
 }
