@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/ccompress/ccompress/internal/moves"
+	"github.com/ccompress/ccompress/internal/tags"
 )
 
 const (
@@ -247,9 +248,9 @@ func TestNoise(t *testing.T) {
 
 func TestHostileShapes(t *testing.T) {
 	const n = 20_000
-	var tags strings.Builder
+	var header strings.Builder
 	for i := range n {
-		tags.WriteString("[T" + strconv.Itoa(i) + " \"x\"]\n")
+		header.WriteString("[T" + strconv.Itoa(i) + " \"x\"]\n")
 	}
 	for _, test := range []struct {
 		name, movetext               string
@@ -260,7 +261,7 @@ func TestHostileShapes(t *testing.T) {
 		{"long game", strings.Repeat("Nf3 Nf6 Ng1 Ng8 ", n/4), 1, n, 0},
 		{"deep variations", "e4" + strings.Repeat("(d4", maxDepth+9) + strings.Repeat(")", maxDepth+9) + "e5", 1, 2, maxDepth},
 		{"stray brackets", "e4" + strings.Repeat(")", n) + "e5" + strings.Repeat("(", n), 1, 2, 0},
-		{"many tags", tags.String() + "1. e4 *", 1, 1, 0},
+		{"many tags", header.String() + "1. e4 *", 1, 1, 0},
 		{"many games", "*\n" + strings.Repeat("[A \"\"]\n*\n", MaxGames+9), MaxGames + 10, 0, 0},
 		{"long numbers", "99999999999999999999. e4 007. e5 999999999. Nf3 0. Nc6", 1, 4, 0},
 	} {
@@ -268,6 +269,24 @@ func TestHostileShapes(t *testing.T) {
 		if got.Games != test.games || got.Plies != test.plies || got.VariationPlies != test.variationPlies {
 			t.Errorf("%s: %+v", test.name, got.Stats)
 		}
+	}
+}
+
+func TestNumbersFarFromTheOneDue(t *testing.T) {
+	for _, last := range []string{"0.", "2.", "999999999."} {
+		text := strings.Repeat("[Event \"?\"]\n999999999. e4 e5 Nf3 Nc6 Bb5 a6 "+last+" Ba4 *\n", 2)
+		roundTrip(t, fast(), []byte(text), testBlockSize)
+	}
+}
+
+// Where int has 32 bits, the low ones of such a clock make a positive number.
+func TestClockFarBelowZeroIsUnknownToTags(t *testing.T) {
+	text := "[Event \"?\"]\n1. e4 {[%clk -42949672]} e5 {[%clk 1]} *"
+	e := newEncoder(t.Context(), fast(), NewCutter(testBlockSize).Cut([]byte(text)))
+	var got [2]int
+	e.text.observeTags = func(g tags.Game) { got = g.Facts.Clocks }
+	if _, err := e.encode(); err != nil || got != [2]int{-1, 100} {
+		t.Errorf("clocks %v, error %v", got, err)
 	}
 }
 

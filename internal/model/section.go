@@ -54,7 +54,7 @@ func (m *textModel) codeTail(g *game) []tags.Tag {
 	for side := range facts.Clocks {
 		const tick = 10 // milliseconds
 		if left, ok := m.comments.Clock(board.Color(side)); ok {
-			facts.Clocks[side] = int(min(left/tick, math.MaxInt32))
+			facts.Clocks[side] = int(max(-1, min(left/tick, math.MaxInt32)))
 		}
 	}
 	if m.decoding {

@@ -258,15 +258,15 @@ func (m *textModel) codeContent(s *shape, it *item, text []byte) {
 
 // renumber codes a move number that is not the one due. The line counts on from it.
 func (m *textModel) renumber(text []byte) {
-	const limit = 1e9
+	const limit = 1e9 // only damage goes past maxNumberSize digits
 	value, _ := leadingNumber(text)
 	due := m.line.ply / 2
 	if m.mix.Flag(m.c, styleKind, value == 1, numberStyle, uint64(min(m.played, 1))<<8|numberStyle) {
 		value = 1
 	} else {
-		value = due + m.mix.Int(m.c, numberKind, value-due, 0, uint64(m.layout.recent&0xff), uint64(due))%limit
+		value = due + m.mix.Int(m.c, numberKind, value-due, 0, m.layout.recent&0xff, uint64(due))
 	}
-	m.line.ply = 2*max(value, 0) + m.line.ply&1
+	m.line.ply = 2*min(max(value, 0), limit) + m.line.ply&1
 }
 
 // mark takes note of a sign that judges the last move.

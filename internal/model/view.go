@@ -23,7 +23,7 @@ type Game struct {
 	Comments [][]byte
 	// Result ends the movetext: "1-0", "0-1", "1/2-1/2", "*", or "" if none does.
 	Result string
-	// Err is why Moves stops short. It names the ply, or what is wrong with the FEN.
+	// Err is why Moves stops short. It names the ply, a fault of the FEN, or the game's size.
 	Err error
 	// Text is the game and what follows it up to the next, with UTF-16 as UTF-8.
 	Text []byte
@@ -42,7 +42,8 @@ var errTooLarge = errors.New("the game is too large to be read whole")
 // ParseGame returns the first game in text, or a game without tags and moves
 // if there is none. The game refers to text.
 func ParseGame(text []byte) *Game {
-	b := NewCutter(3*len(text) + 4).Cut(text) // room for any number of items
+	const roomiest = 3 * 2 * minItemLimit // the size at which a block takes the most items
+	b := NewCutter(max(len(text), roomiest)).Cut(text)
 	s, games := b.sections()
 	if len(games) > 0 {
 		s = games[0]
@@ -50,7 +51,7 @@ func ParseGame(text []byte) *Game {
 		// A text that is only a move, or moves in a sentence, starts no game in a file.
 		s.items = slices.DeleteFunc(s.items, func(it item) bool { return it.kind == tagItem })
 	}
-	return new(reader).view(s)
+	return new(reader).view(s, b.splits)
 }
 
 // Games returns the games of a stream, in bounded memory. They stay valid. An
@@ -65,11 +66,7 @@ func Games(r io.Reader) iter.Seq2[*Game, error] {
 			}
 			_, sections := b.sections()
 			for _, s := range sections {
-				g := games.view(s)
-				if b.splits {
-					g.Err = errTooLarge
-				}
-				if !yield(g, nil) {
+				if !yield(games.view(s, b.splits), nil) {
 					return
 				}
 			}
@@ -114,13 +111,17 @@ func fill(r io.Reader, buffer []byte) (n int, err error) {
 	return n, err
 }
 
-func (r *reader) view(s section) *Game {
+// view reads a section, which is only the start of its game if split is set.
+func (r *reader) view(s section, split bool) *Game {
 	list := r.readTags(&s)
 	head := tags.Describe(list)
 	read := r.readMoves(&s, head)
 	g := &Game{
 		Tags: make([]Tag, len(list)), Start: read.start, Moves: read.moves, Err: read.err,
 		Comments: make([][]byte, len(read.moves)), Text: s.text[s.start:], head: head,
+	}
+	if split {
+		g.Err = errTooLarge
 	}
 	for i, tag := range list {
 		g.Tags[i] = Tag{Name: toUTF8(tag.Name), Value: unescape(toUTF8(tag.Value))}

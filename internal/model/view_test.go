@@ -36,6 +36,13 @@ func TestBadMoveNamesItsPly(t *testing.T) {
 	}
 }
 
+func TestGameOfTooManyTokensSaysSo(t *testing.T) {
+	g := ParseGame([]byte("1. e4 " + strings.Repeat("$1", 2*minItemLimit) + " e5 *"))
+	if !errors.Is(g.Err, errTooLarge) {
+		t.Errorf("%d moves, error %v", len(g.Moves), g.Err)
+	}
+}
+
 func TestSpellings(t *testing.T) {
 	const (
 		setUp = "[FEN \"r3k3/7P/8/3pP3/8/8/8/RNB1K2R w KQq d6 0 1\"]\n\n"
