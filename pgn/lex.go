@@ -1,10 +1,6 @@
 package pgn
 
-import (
-	"bytes"
-	"encoding/binary"
-	"math/bits"
-)
+import "bytes"
 
 // A class is a set of properties of a byte.
 type class uint16
@@ -125,49 +121,6 @@ func lex(data []byte, lineStart bool) (Kind, int) {
 	return lexWord(data)
 }
 
-// lexUsual is lex for the usual moves and move numbers, and gives no length for
-// anything else. It looks at eight bytes at once, which spares it the branches
-// that a processor cannot foresee.
-func lexUsual(data []byte) (Kind, int) {
-	if len(data) < 16 {
-		return Text, 0
-	}
-	word := binary.LittleEndian.Uint64(data)
-	digits := bytesBetween(word, '0', '9')
-	if n := leadingBytes(digits); n > 0 {
-		if end := dotsEnd(data, n); end > n {
-			return Number, end
-		}
-		return Text, 0
-	}
-	n := leadingBytes(digits | bytesBetween(word|eachByte*0x20, 'a', 'z'))
-	if n < 2 || data[n-2]-'a' >= 8 || data[n-1]-'1' >= 8 {
-		return Text, 0
-	}
-	if data[n] == '+' {
-		n++
-	}
-	if classes[data[n]]&(blank|lineEnd) == 0 {
-		return Text, 0
-	}
-	return Move, n
-}
-
-const (
-	eachByte = 0x0101010101010101
-	topBits  = eachByte * 0x80
-)
-
-// bytesBetween sets the top bit of each byte of word that is from low to high,
-// which are ASCII.
-func bytesBetween(word, low, high uint64) uint64 {
-	ascii := word &^ topBits
-	return (ascii + eachByte*(0x80-low)) &^ (ascii + eachByte*(0x7f-high)) &^ word & topBits
-}
-
-// leadingBytes counts the bytes with their top bit set, up to the first without.
-func leadingBytes(marks uint64) int { return bits.TrailingZeros64(^marks&topBits) / 8 }
-
 func spaceLen(data []byte) int {
 	for n := 0; ; {
 		n = span(data, n, blank|lineEnd)
@@ -183,7 +136,8 @@ func spaceLen(data []byte) int {
 }
 
 // commentLen measures a comment in braces. One that was never closed stops
-// before the next game, so that the slip costs no more than its own game.
+// before the next game, so that the slip costs no more than its own game. data
+// starts at the brace, or anywhere in a comment that MaxToken cut short.
 func commentLen(data []byte) int {
 	n := bytes.IndexByte(data, '}') + 1
 	closed := n > 0
@@ -225,60 +179,6 @@ func lineEnds(text []byte) int {
 		return lf
 	}
 	return cr
-}
-
-// lexTag reads what starts with a bracket.
-func lexTag(data []byte, lineStart bool) (Kind, int) {
-	name := span(data, 1, blank)
-	quote := span(data, name, nameByte)
-	switch {
-	case quote == len(data) && lineStart && span(data, name, letter|blank) == quote && quote < MaxToken:
-		return Tag, quote // the input was cut off
-	case quote == name || quote == len(data) || data[quote] != '"':
-		return Text, 1
-	}
-	spaced := classes[data[quote-1]]&blank != 0
-	if n := tagEnd(data, quote+1); n > 0 && (spaced || span(data, name, letter) == quote) {
-		return Tag, n
-	}
-	if !spaced || classes[data[name]]&letter == 0 {
-		return Text, 1
-	}
-	// The value has bare quotes, ends in a bare backslash, or is not closed.
-	end := quote + 1
-	for ; end < len(data) && classes[data[end]]&lineEnd == 0; end++ {
-		if n := closingEnd(data, end); n > 0 {
-			return Tag, n
-		}
-	}
-	if lineStart {
-		return Tag, end
-	}
-	return Text, end
-}
-
-// tagEnd returns the end of a well-formed tag whose value starts at i, or 0.
-func tagEnd(data []byte, i int) int {
-	for {
-		switch i = until(data, i, lineEnd|quoting); {
-		case i == len(data) || data[i] != '\\':
-			return closingEnd(data, i)
-		case i+1 < len(data) && classes[data[i+1]]&quoting != 0:
-			i++
-		}
-		i++
-	}
-}
-
-// closingEnd returns the end of the quote and bracket at i, or 0 if they are not there.
-func closingEnd(data []byte, i int) int {
-	if i == len(data) || data[i] != '"' {
-		return 0
-	}
-	if i = span(data, i+1, blank); i < len(data) && data[i] == ']' {
-		return i + 1
-	}
-	return 0
 }
 
 // lexDigits reads what starts with a digit.

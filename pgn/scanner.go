@@ -38,7 +38,8 @@ type gameState struct {
 // passes the text from the end of the previous token: at least [MaxToken] bytes
 // of it, or all that is left. Only empty data gives an empty token.
 //
-// After a token shorter than MaxToken, the caller may step over blanks.
+// After a token shorter than MaxToken, the caller may skip spaces and tabs
+// instead of scanning them. Line ends must be scanned.
 func (s *Scanner) Scan(data []byte) Token {
 	if len(data) == 0 {
 		return Token{}

@@ -7,10 +7,7 @@
 // out as [Text]. The input may be in any encoding that extends ASCII.
 package pgn
 
-import (
-	"bytes"
-	"strconv"
-)
+import "strconv"
 
 // A Kind is a type of token.
 type Kind uint8
@@ -48,40 +45,9 @@ const MaxToken = 16 << 10
 
 // A Token is a piece of the input.
 type Token struct {
-	Text []byte
+	Text []byte // as it is in the input, with any brackets and quotes
 	Kind Kind
 	// StartsGame marks a game's first tag or, without tags, its first move or
 	// move number. What lies between two games counts towards the earlier.
 	StartsGame bool
-}
-
-// Pair returns the name and the value of a [Tag], as parts of its text. The
-// value is without its quotes, but its backslashes are still in it.
-func (t Token) Pair() (name, value []byte) {
-	if t.Kind != Tag || len(t.Text) == 0 {
-		return nil, nil
-	}
-	text := t.Text[1:]
-	quote := bytes.IndexByte(text, '"')
-	if quote < 0 {
-		return trimBlanks(text), text[len(text):]
-	}
-	name, value = trimBlanks(text[:quote]), text[quote+1:]
-	if rest, closed := bytes.CutSuffix(value, []byte("]")); closed {
-		if last := len(trimRight(rest)) - 1; last >= 0 && rest[last] == '"' {
-			value = value[:last]
-		}
-	}
-	return name, value
-}
-
-func trimBlanks(text []byte) []byte {
-	return trimRight(text[span(text, 0, blank):])
-}
-
-func trimRight(text []byte) []byte {
-	for len(text) > 0 && classes[text[len(text)-1]]&blank != 0 {
-		text = text[:len(text)-1]
-	}
-	return text
 }
