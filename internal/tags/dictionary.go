@@ -75,7 +75,7 @@ func (p *pass) pick(q *question, d *dictionary, name uint64, want *entry) *entry
 		mix.Hash(name, d.history&3, uint64(p.news)),
 		mix.Hash(name, q.about[0]),
 		mix.Hash(name, guesses, bit(p.changed), d.history&0x3f),
-		mix.Hash(length(len(d.entries)), length(d.uses/len(d.entries)), d.history&3))
+		mix.Hash(bitLength(len(d.entries)), bitLength(d.uses/len(d.entries)), d.history&3))
 	d.history = d.history<<1 | bit(found)
 	if !found {
 		return nil

@@ -153,7 +153,7 @@ func (p *pass) near(h *hole, near bool, setting, detail uint64) bool {
 func (p *pass) number(q *question, h *hole, n int64, moved bool) int64 {
 	step := n - h.last
 	small := abs(step) <= 16 && !moved && q.role != roleTimeControl
-	if !p.near(h, small || length(step)+7 <= length(n), bit(moved)|uint64(p.news)<<1, uint64(h.last)) {
+	if !p.near(h, small || bitLength(step)+7 <= bitLength(n), bit(moved)|uint64(p.news)<<1, uint64(h.last)) {
 		return p.digits(q, h, n, moved)
 	}
 	h.step = p.mix.Int(p.c, kindStep, step, h.name+bit(moved),

@@ -7,7 +7,7 @@ import (
 	"github.com/ccompress/ccompress/internal/mix"
 )
 
-// bookPlies is how far into a game an opening is looked for.
+// How far into a game the full and the cheap model look for its opening.
 const (
 	bookPlies  = 28
 	cheapPlies = 16
@@ -129,7 +129,7 @@ func (p *tailPass) codeOpening(f *field, want *Tag, facts *Facts) *value {
 	t, l := f.topic, &p.line
 	q := question{field: f, want: want, about: [2]uint64{p.previous.hash, p.event.hash}}
 	if t.run >= 6 {
-		if p.mix.Flag(p.c, kindRegular, t.last.is(want), mix.Hash(t.hash, length(t.run)), mix.Hash(t.hash, t.last.hash), 0) {
+		if p.mix.Flag(p.c, kindRegular, t.last.is(want), mix.Hash(t.hash, bitLength(t.run)), mix.Hash(t.hash, t.last.hash), 0) {
 			return t.last
 		}
 		q.guesses[fromRun] = t.last

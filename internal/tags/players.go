@@ -146,7 +146,7 @@ func (p *headPass) codeRoute(side int, want *Tag, known *player) int {
 		stage+p.routes>>3&7,
 		mix.Hash(seat, p.routes&0x3ffff),
 		mix.Hash(stage, uint64(scale(pool.due())), uint64(p.news)),
-		mix.Hash(stage, length(len(pool.entrants)), length(len(p.players))),
+		mix.Hash(stage, bitLength(len(pool.entrants)), bitLength(len(p.players))),
 		mix.Hash(seat, p.event.hash, uint64(pool.rounds)),
 		mix.Hash(seat, uint64(scale(white.streak)), uint64(scale(pool.games-white.game)), uint64(white.colors&3)),
 		mix.Hash(seat, uint64(scale(pool.games-white.game)), bit(rival != nil && rival.lastOpponent() == white)))
@@ -160,9 +160,9 @@ func (p *headPass) codeRecent(side int, known *player) *player {
 		distance = uint64(len(p.appearances) - 1 - known.appearance)
 	}
 	distance = p.mix.Uint(p.c, kindDistance, distance,
-		mix.Hash(uint64(side), length(len(p.pool.entrants)), bit(p.pool.format == unpaired)),
+		mix.Hash(uint64(side), bitLength(len(p.pool.entrants)), bit(p.pool.format == unpaired)),
 		mix.Hash(uint64(side), p.routes&7),
-		length(len(p.appearances)))
+		bitLength(len(p.appearances)))
 	if distance >= uint64(len(p.appearances)) {
 		return nil
 	}

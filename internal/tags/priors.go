@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 )
 
-// embeddedPriors is what Train returned. When it is empty, nothing is primed.
+// embeddedPriors is what Train returned.
 //
 //go:embed priors.bin
 var embeddedPriors string
@@ -31,10 +31,8 @@ func (p *priors) sections() []*string {
 func readPriors(file string) *priors {
 	p := &priors{}
 	for _, section := range p.sections() {
-		if file != "" {
-			end := 4 + uint32At(file, 0)
-			*section, file = file[4:end], file[end:]
-		}
+		end := 4 + uint32At(file, 0)
+		*section, file = file[4:end], file[end:]
 	}
 	return p
 }

@@ -159,8 +159,8 @@ func (p *headPass) nextRating(e *entrant, side, rating int) int {
 		mix.Hash(state, p.drifts&3, uint64(p.outcome.points(side))),
 		mix.Hash(state, p.drifts&0xff),
 		mix.Hash(state, uint64(gain), bit(p.drifts&15 != 0)),
-		mix.Hash(state, length(e.drift), length(e.factor), uint64(p.outcome.points(side))),
-		mix.Hash(state, uint64(scale(p.pool.games-e.game)), length(e.change), bit(p.drifts&15 != 0)),
+		mix.Hash(state, bitLength(e.drift), bitLength(e.factor), uint64(p.outcome.points(side))),
+		mix.Hash(state, uint64(scale(p.pool.games-e.game)), bitLength(e.change), bit(p.drifts&15 != 0)),
 		mix.Hash(state, uint64(side), uint64(clamp(p.seats[0].drift, 32)), uint64(min(e.streak, 1))),
 		mix.Hash(state, p.event.hash)), 2*maxRating))
 	e.drift, p.drifts = drift, p.drifts<<1|bit(drift != 0)
@@ -229,7 +229,7 @@ func (p *headPass) predictedChange(e, opponent *entrant, side, predicted, change
 		mix.Hash(known, uint64(scale(e.factor/32)), uint64(quarters&3), uint64(sign)),
 		mix.Hash(min(known, 1), other, uint64(scale(base))),
 		mix.Hash(min(known, 1), uint64(scale(base)), bit(e.rating == 1500), p.event.hash),
-		mix.Hash(known, uint64(signedScale(e.miss)), length(e.drift), length(base)))
+		mix.Hash(known, uint64(signedScale(e.miss)), bitLength(e.drift), bitLength(base)))
 	e.miss = int(clamp(miss, 2*maxRating+1<<12))
 	return (base + e.miss) * sign
 }

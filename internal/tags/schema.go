@@ -28,6 +28,7 @@ const (
 	roleOther
 )
 
+// early reports whether a role belongs to the head.
 func (r role) early() bool { return r < roleOpening }
 
 // The sides are 0 for White and 1 for Black.
@@ -95,7 +96,7 @@ type schema struct {
 // spareFields is how far a schema may outgrow twice the tags of its game.
 const spareFields = 16
 
-func roomy(fields, tags int) bool { return fields > min(2*tags+spareFields, MaxTags) }
+func tooRoomy(fields, tags int) bool { return fields > min(2*tags+spareFields, MaxTags) }
 
 // A fieldSet holds the fields of a schema that a game has.
 type fieldSet [MaxTags / 64]uint64
@@ -122,7 +123,7 @@ func (s *schema) place(tags []Tag) (present fieldSet, ok bool) {
 			rest = rest[1:]
 		}
 	}
-	return present, len(rest) == 0 && !roomy(len(s.fields), len(tags))
+	return present, len(rest) == 0 && !tooRoomy(len(s.fields), len(tags))
 }
 
 // codeSchema makes p.schema one that holds the tags, or reports that there are none.
@@ -191,7 +192,7 @@ func merge(old *schema, names []*value) []*value {
 			take(at + 1)
 		}
 	}
-	if take(len(old.fields)); roomy(len(merged), len(names)) {
+	if take(len(old.fields)); tooRoomy(len(merged), len(names)) {
 		return names
 	}
 	return merged

@@ -58,8 +58,8 @@ type Model struct {
 	budget budget
 }
 
-// New returns a model for a block of limit bytes. A cheap model is several
-// times faster, and less exact.
+// New returns a model for a block of at most limit bytes. Both directions must
+// give the same limit. A cheap model is several times faster, and predicts less well.
 func New(cheap bool, limit int) *Model {
 	return newModel(cheap, limit, tableBits(cheap, limit), readPriors(embeddedPriors))
 }

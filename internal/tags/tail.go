@@ -100,11 +100,11 @@ func ending(h *Head, facts *Facts) [2]uint64 {
 	repeats := n >= 8 && moves[n-1] == moves[n-5] && moves[n-2] == moves[n-6]
 	clock := uint64(0)
 	if left := facts.Clocks[mover]; left >= 0 {
-		clock = 1 + length(left/100)
+		clock = 1 + bitLength(left/100)
 	}
 	brief := mix.Hash(uint64(o.points(mover)), bit(over), bit(n < 2), bit(final.QuietPlies() >= 100),
 		bit(o == drawn && repeats), bit(o == drawn && final.Occupied().Count() <= 3), (min(clock, 8)+1)/2)
-	detail := mix.Hash(uint64(o.points(mover)), bit(over), uint64(scale(n/8)), length(h.Base/60), bit(h.Increment > 0))
+	detail := mix.Hash(uint64(o.points(mover)), bit(over), uint64(scale(n/8)), bitLength(h.Base/60), bit(h.Increment > 0))
 	if over || clock != 0 {
 		detail = mix.Hash(uint64(o), uint64(mover), bit(over), bit(final.InCheck()), clock)
 	}

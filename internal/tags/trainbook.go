@@ -159,7 +159,7 @@ func packBook(topics string, anchors []namedPosition) book {
 		}
 		binary.LittleEndian.PutUint16(slots[i:], uint16(a.position))
 		binary.LittleEndian.PutUint16(slots[i+2:], uint16(l))
-		slots[i+4] = byte(a.scheme<<4) | byte(min(length(a.games), 6))
+		slots[i+4] = byte(a.scheme<<4) | byte(min(bitLength(a.games), 6))
 	}
 	return book{topics, string(slots), string(offsets), string(texts)}
 }
