@@ -3,7 +3,6 @@ package comments
 import (
 	"slices"
 
-	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/internal/moves"
 )
@@ -258,7 +257,7 @@ func CodeClocks(c *coder.Coder, g *moves.Game, base, increment int64, left []int
 	for i, v := range left {
 		v = k.codeClock(c, turn{ply: i}, step, v)
 		if v < 0 || v >= maxValue || c.Overrun() {
-			return ErrDamaged
+			return errDamaged
 		}
 		if c.Decoding() {
 			left[i] = v
@@ -268,12 +267,3 @@ func CodeClocks(c *coder.Coder, g *moves.Game, base, increment int64, left []int
 }
 
 const clockGrids = 1<<thousandths | 1<<hundredths | 1<<tenths | 1<<wholes
-
-// Clock returns a side's last clock in the game, in milliseconds.
-func (m *Model) Clock(side board.Color) (left int64, ok bool) {
-	if m.state == nil || m.pending != nil {
-		return 0, false
-	}
-	p := &m.clocks.players[side]
-	return p.left, p.readings > 0
-}

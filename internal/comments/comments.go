@@ -1,16 +1,18 @@
 // Package comments codes the bodies of PGN comments.
 //
 // A comment is a template with holes for its fields: numbers, clocks, evals,
-// lines of moves, and marked squares. Templates that recur are kept as shapes
+// lines of moves, and drawings. Templates that recur are kept as shapes
 // and named in a fraction of a bit; the others go to the text model. Each kind
 // of field has a model of its own.
 //
 // Only the encoder parses. It may cut a comment into any template and fields
-// that give the same bytes back, so split.go is not part of the format.
+// that give the same bytes back, so split.go and parseline.go are not part of
+// the format.
 package comments
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
@@ -20,8 +22,7 @@ import (
 	"github.com/ccompress/ccompress/rank"
 )
 
-// ErrDamaged is returned when data does not decode to a comment within the limit.
-var ErrDamaged = errors.New("damaged comment")
+var errDamaged = errors.New("damaged comment")
 
 // A Place says where a comment stands.
 type Place struct {
@@ -59,7 +60,7 @@ const (
 	kindPlayed
 	kindLineEnd
 	kindColor
-	kindMoreMarks
+	kindMoreDrawings
 	kindNetFlag
 	kindNetNumber
 	kindNetSmall
@@ -75,8 +76,7 @@ type Model struct {
 	trainer  *Trainer
 
 	// A game is looked at only once it has a comment.
-	pending     *moves.Game
-	timeControl timeControl
+	pending *moves.Game
 
 	*state // made for the first comment
 }
@@ -131,11 +131,8 @@ func New(text *prose.Model, sideline *moves.Sideline, cheap bool) *Model {
 	return m
 }
 
-// StartGame comes before each game's comments. The time control is in seconds,
-// with a base of zero or less if it is not known. g must stay unchanged.
-func (m *Model) StartGame(g *moves.Game, base, increment int) {
-	m.pending, m.timeControl = g, timeControl{int64(max(base, 0)) * one, int64(increment) * one}
-}
+// StartGame comes before each game's comments. g must stay unchanged.
+func (m *Model) StartGame(g *moves.Game) { m.pending = g }
 
 func (m *Model) enterGame() {
 	if m.state == nil {
@@ -143,10 +140,34 @@ func (m *Model) enterGame() {
 	}
 	m.games++
 	m.game.replay(m.pending)
-	m.clocks.startGame(&m.game, m.timeControl)
+	m.clocks.startGame(&m.game, timeControl{int64(m.game.Players.Base) * one, int64(m.game.Players.Increment) * one})
 	m.evals.startGame(&m.game)
 	m.lines.startGame()
 	m.move.id.ply, m.pending = -1, nil
+}
+
+// start makes the state, for the block's first comment.
+func (m *Model) start() {
+	p := m.priors()
+	m.state = &state{
+		series:        map[uint64]*series{},
+		clockFormat:   newFormat(clockGrids, wholes, style{colons: 2}),
+		elapsedFormat: newFormat(clockGrids, wholes, style{colons: 2}),
+		evalFormat:    newFormat(clockGrids, hundredths, style{decimals: 1}),
+	}
+	m.shapes.start()
+	m.lines.weights, m.arrows.weights = slices.Clone(p.lines), slices.Clone(p.arrows)
+	if m.cheap {
+		m.mix = mix.New(mixConfig(true), p.cheap)
+		m.clocks.counters, m.evals.counters = m.mix, m.mix
+		return
+	}
+	m.mix = mix.New(mixConfig(false), p.full)
+	m.clocks.net, m.evals.net = p.clock.learning(), p.eval.learning()
+	if m.trainer != nil {
+		m.clocks.examples, m.evals.examples = &m.trainer.clocks, &m.trainer.evals
+		m.clocks.rowRate, m.evals.rowRate = 0, 0
+	}
 }
 
 // enter notes where the next comment stands.
@@ -186,7 +207,7 @@ func (m *Model) Code(c *coder.Coder, at *Place, body []byte, limit int) ([]byte,
 		start := len(m.out)
 		// No field is empty, so the limit bounds the work too.
 		if m.codeField(c, h, &field{}); len(m.out) == start || len(m.out) > limit {
-			return nil, ErrDamaged
+			return nil, errDamaged
 		}
 	}
 	m.move.comments++
@@ -195,7 +216,7 @@ func (m *Model) Code(c *coder.Coder, at *Place, body []byte, limit int) ([]byte,
 	}
 	m.out = append(m.out, s.tail...)
 	if len(m.out) > limit || c.Overrun() {
-		return nil, ErrDamaged
+		return nil, errDamaged
 	}
 	return m.out, nil
 }
@@ -206,7 +227,7 @@ func (m *Model) codeField(c *coder.Coder, h *hole, v *field) {
 	case h.kind == holeLine:
 		m.codeLine(c, h, v)
 	case h.kind == holeSquares || h.kind == holeArrows:
-		m.codeMarks(c, h, v)
+		m.codeDrawings(c, h, v)
 	case h.kind == holeEval && m.move.onMain:
 		m.codeEval(c, v)
 	case h.kind == holeClock && m.move.onMain && !m.move.hasClock:
@@ -277,4 +298,13 @@ func (m *Model) Suggested() (board.Move, bool) {
 		return board.NoMove, false
 	}
 	return m.move.suggested, m.move.suggested != board.NoMove
+}
+
+// Clock returns a side's last clock in the game, in milliseconds.
+func (m *Model) Clock(side board.Color) (left int64, ok bool) {
+	if m.state == nil || m.pending != nil {
+		return 0, false
+	}
+	p := &m.clocks.players[side]
+	return p.left, p.readings > 0
 }

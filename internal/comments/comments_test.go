@@ -177,7 +177,7 @@ func TestWhatCommentsTell(t *testing.T) {
 			t.Errorf("side %d has %d, %v; want %d", side, left, ok, want)
 		}
 	}
-	m.StartGame(&g.Game, 0, 0)
+	m.StartGame(&g.Game)
 	if _, ok := m.Clock(board.White); ok {
 		t.Error("a new game has a clock")
 	}
@@ -199,9 +199,9 @@ func TestFullDictionaries(t *testing.T) {
 func TestLimit(t *testing.T) {
 	games := rankGames(t, everywhere(" [%clk 0:03:00] "), true)
 	c, m := coder.NewDecoder(encode(t, newTestModel(true), games)), newTestModel(true)
-	m.StartGame(&games[0].Game, 0, 0)
-	if _, err := m.Code(c, &games[0].comments[0].Place, nil, 15); !errors.Is(err, ErrDamaged) {
-		t.Errorf("got %v, want ErrDamaged", err)
+	m.StartGame(&games[0].Game)
+	if _, err := m.Code(c, &games[0].comments[0].Place, nil, 15); !errors.Is(err, errDamaged) {
+		t.Errorf("got %v, want errDamaged", err)
 	}
 }
 
@@ -282,6 +282,9 @@ func FuzzRoundTrip(f *testing.F) {
 
 func FuzzDecode(f *testing.F) {
 	games := rankGames(f, everywhere(""), true)
+	for _, g := range games {
+		g.Players.Base, g.Players.Increment = 60, 1
+	}
 	for i, body := range oddBodies {
 		f.Add(encode(f, newTestModel(i%2 == 0), rankGames(f, everywhere(body), true)), i%2 == 0)
 	}
@@ -289,7 +292,7 @@ func FuzzDecode(f *testing.F) {
 		const limit = 300
 		c, m := coder.NewDecoder(data), newTestModel(cheap)
 		for _, g := range games {
-			m.StartGame(&g.Game, 60, 1)
+			m.StartGame(&g.Game)
 			for i := range g.comments {
 				body, err := m.Code(c, &g.comments[i].Place, nil, limit)
 				if err != nil {
@@ -331,7 +334,7 @@ func FuzzLine(f *testing.F) {
 	}
 	g := rankGames(f, readGames([]byte("1. e4 e5 {}")), true)[0]
 	m := newTestModel(true)
-	m.StartGame(&g.Game, 0, 0)
+	m.StartGame(&g.Game)
 	m.enter(&g.comments[0].Place)
 	f.Fuzz(func(t *testing.T, text []byte) {
 		if len(text) == 0 || !looksLikeLine(text) {

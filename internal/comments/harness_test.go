@@ -127,7 +127,7 @@ func newTestModel(cheap bool) *Model {
 func encode(t testing.TB, m *Model, games []*testGame) []byte {
 	c := coder.NewEncoder()
 	for _, g := range games {
-		m.StartGame(&g.Game, g.Players.Base, g.Players.Increment)
+		m.StartGame(&g.Game)
 		for i := range g.comments {
 			if _, err := m.Code(c, &g.comments[i].Place, g.comments[i].body, len(g.comments[i].body)); err != nil {
 				t.Fatal(err)
@@ -141,7 +141,7 @@ func checkDecoding(t testing.TB, m *Model, games []*testGame, data []byte) {
 	t.Helper()
 	c := coder.NewDecoder(data)
 	for _, g := range games {
-		m.StartGame(&g.Game, g.Players.Base, g.Players.Increment)
+		m.StartGame(&g.Game)
 		for i := range g.comments {
 			want := g.comments[i].body
 			if got, err := m.Code(c, &g.comments[i].Place, nil, len(want)); err != nil || !bytes.Equal(got, want) {

@@ -191,7 +191,7 @@ func (m *Model) startWalk(a anchor) *walk {
 	l.memory.reach(m.place.Ply - 2)
 	l.walk = walk{
 		sources:  [3]*source{&l.memory.sources[side], &l.memory.sources[side.Other()], &l.memory.sources[gameSource]},
-		player:   int(m.game.Names[side] % players),
+		player:   int(m.game.Names[side] % playerClasses),
 		pondered: a == beforeLastMove,
 		printed:  m.move.shape.id != 0 && len(m.move.shape.holes) > 3,
 		steps:    l.walk.steps[:0],

@@ -116,26 +116,3 @@ func (w netWeights) frozen() net { return net{rows: w.rows, nodes: w.nodes} }
 func (w netWeights) learning() net {
 	return net{rows: slices.Clone(w.rows), nodes: slices.Clone(w.nodes), rowRate: 130, nodeRate: 60}
 }
-
-func (m *Model) start() {
-	p := m.priors()
-	m.state = &state{
-		series:        map[uint64]*series{},
-		clockFormat:   newFormat(clockGrids, wholes, style{colons: 2}),
-		elapsedFormat: newFormat(clockGrids, wholes, style{colons: 2}),
-		evalFormat:    newFormat(clockGrids, hundredths, style{decimals: 1}),
-	}
-	m.shapes.start()
-	m.lines.weights, m.arrows.weights = slices.Clone(p.lines), slices.Clone(p.arrows)
-	if m.cheap {
-		m.mix = mix.New(mixConfig(true), p.cheap)
-		m.clocks.counters, m.evals.counters = m.mix, m.mix
-		return
-	}
-	m.mix = mix.New(mixConfig(false), p.full)
-	m.clocks.net, m.evals.net = p.clock.learning(), p.eval.learning()
-	if m.trainer != nil {
-		m.clocks.examples, m.evals.examples = &m.trainer.clocks, &m.trainer.evals
-		m.clocks.rowRate, m.evals.rowRate = 0, 0
-	}
-}

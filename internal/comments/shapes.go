@@ -163,7 +163,7 @@ func (m *Model) codeTemplate(c *coder.Coder, template []byte, how novelty, limit
 	how = novelty(m.mix.Choice(c, kindNovelty, int(how), int(novelties), d.earlier[0]&1))
 	template, err := m.text.Code(c, template, limit)
 	if err != nil {
-		return nil, ErrDamaged
+		return nil, errDamaged
 	}
 	if m.trainer != nil {
 		m.trainer.texts = append(m.trainer.texts, bytes.Clone(template))
@@ -171,7 +171,7 @@ func (m *Model) codeTemplate(c *coder.Coder, template []byte, how novelty, limit
 	switch how {
 	case kept:
 		if len(template) > maxTemplate || len(d.latest) >= maxShapes {
-			return nil, ErrDamaged
+			return nil, errDamaged
 		}
 		return d.keep(bytes.Clone(template)), nil
 	case verbatim:

@@ -11,8 +11,8 @@ type field struct {
 	score    // a number; only an eval can be a mate
 	spelling spelling
 
-	line  lineField
-	marks []byte // the text of a list of squares or arrows
+	line     lineField
+	drawings []byte // the text of a list of squares or arrows
 }
 
 // A splitter holds the template and fields of the comment being encoded.
@@ -79,8 +79,8 @@ func (m *Model) parseField(body []byte, i int, g greed, v *field) (kind byte, n 
 	kind = commandKind(before)
 	switch {
 	case kind == holeSquares || kind == holeArrows:
-		v.marks = text[:marksLength(text, kind)]
-		return kind, len(v.marks) * btoi(m.place.After != nil)
+		v.drawings = text[:drawingsLength(text, kind)]
+		return kind, len(v.drawings) * btoi(m.place.After != nil)
 	case kind == holeEval && !m.move.onMain:
 		kind = holeNumber
 	case kind == holeEval && text[0] == '#':

@@ -16,7 +16,8 @@ type walk struct {
 	quiet  int             // plies since a capture or a pawn move
 }
 
-const players = 16
+// playerClasses is how many sets of weights the players share, by a hash of the name.
+const playerClasses = 16
 
 // reach moves the walk to a position.
 func (w *walk) reach(p *board.Position) {
@@ -113,7 +114,7 @@ func (w *walk) describe(p *board.Position, legal []board.Move, options []option)
 		}
 		f.add((held*2+astray)*7+int(kind), 27*2*7)
 		f.add((arrives*2+astray)*7+int(kind), 8*2*7)
-		f.add(w.player*12+follows>>1*3+held/9, players*12)
+		f.add(w.player*12+follows>>1*3+held/9, playerClasses*12)
 	}
 }
 

@@ -62,6 +62,7 @@ func (k counter) settled() bool {
 	const margin = 64
 	return k.count() == maxCount && (k.prob() < margin || k.prob() >= 1<<16-margin)
 }
+
 func (k counter) prob() coder.Prob { return coder.Prob(k >> 16) }
 func (k counter) count() uint32    { return uint32(k) & maxCount }
 func (k counter) support() uint32  { return uint32(k) >> 6 & 3 }

@@ -25,7 +25,7 @@ type Config struct {
 	Kinds     int  // how many kinds there are
 	Contexts  int  // the most contexts of any kind
 	TableBits int  // log2 of the number of counters, of 4 bytes each; 8 to 24
-	Cheap     bool // use the first context alone, with no mixer; else only once it is sure
+	Cheap     bool // use the first context alone, with no mixer
 }
 
 // A Model holds what has been learned in one block.
@@ -122,7 +122,8 @@ func (m *Model) fetch() {
 }
 
 // decide codes one binary decision with the counters at node (0 to 15) of the
-// current lines. hint is the caller's own estimate, as a logit.
+// current lines. hint is the caller's own estimate, as a logit. A settled first
+// counter is used alone, as mixing would only cost time.
 func (m *Model) decide(c *coder.Coder, kind Kind, phase int, node uint32, hint int32, bit bool) bool {
 	k := m.counter(m.hashes[0], node)
 	if !m.config.Cheap && !k.settled() {

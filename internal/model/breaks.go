@@ -17,23 +17,7 @@ type wrapper struct {
 	wrapped []byte // a decoder's result
 }
 
-// The flags of styleKind.
-const (
-	changeStyle = iota
-	wrappedStyle
-	runStyle
-	trailingStyle
-	doubleStyle
-	tightStyle
-	numberStyle
-	respelledStyle
-)
-
-func (m *textModel) codeStyleFlag(which uint64, value bool, clue uint64) bool {
-	return m.mix.Flag(m.c, styleKind, value, which, clue<<8|which)
-}
-
-func (m *textModel) codeStyle(style wrapping) wrapping {
+func (m *textModel) codeWrapping(style wrapping) wrapping {
 	w := &m.wrapper
 	last := w.style
 	changed := m.codeStyleFlag(changeStyle, style != last, uint64(w.changed)<<1|boolBit(last.width == 0))
@@ -55,7 +39,7 @@ func (m *textModel) codeStyle(style wrapping) wrapping {
 // returns the wrapped text to a decoder.
 func (m *textModel) codeBreaks(flat []byte, style wrapping, soft []int) []byte {
 	w := &m.wrapper
-	if w.style = m.codeStyle(style); w.style.width == 0 {
+	if w.style = m.codeWrapping(style); w.style.width == 0 {
 		return flat
 	}
 	w.flat, w.soft, w.ascii, w.wrapped = flat, soft, isASCII(flat), w.wrapped[:0]

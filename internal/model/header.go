@@ -4,28 +4,12 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/moves"
 	"github.com/ccompress/ccompress/internal/tags"
-	"github.com/ccompress/ccompress/rank"
 )
 
 // A tag's form is its text with N for the name and V for the value. The rest
 // of it is brackets, quotes and blanks.
 const standardTag = `[N "V"]`
-
-// headerSize returns how many of a section's items come up to its last tag.
-func (s *section) headerSize() (size int) {
-	for i := range s.items {
-		switch s.items[i].kind {
-		case tagItem:
-			size = i + 1
-		case numberItem, moveItem, wordItem:
-			return size
-		}
-	}
-	return size
-}
 
 // codeHeader codes how a game's tags are written, and what lies among them.
 func (m *textModel) codeHeader(s section, list []tags.Tag) {
@@ -81,38 +65,4 @@ func appendTag(dst []byte, form string, tag tags.Tag) []byte {
 	dst = append(append(dst, before...), tag.Name...)
 	dst = append(append(dst, between...), tag.Value...)
 	return append(dst, after...)
-}
-
-// startOf returns the position that a FEN tag sets up, or the normal one if
-// there is no such tag or its position cannot be played on.
-func startOf(head *tags.Head) (board.Position, error) {
-	if head.FEN == "" {
-		return board.Start(), nil
-	}
-	start, err := board.ParseFEN(head.FEN)
-	if err != nil {
-		return board.Start(), err
-	}
-	return start, nil
-}
-
-// hasOtherRules reports whether a Variant tag names a game that is not chess or Chess960.
-func hasOtherRules(head *tags.Head) bool {
-	variant := strings.ToLower(head.Variant)
-	for _, part := range []string{"standard", "normal", "classical", "position", "960", "fisch"} {
-		if strings.Contains(variant, part) {
-			return false
-		}
-	}
-	return variant != "" && variant != "chess"
-}
-
-var results = map[string]moves.Result{"1-0": moves.WhiteWins, "0-1": moves.BlackWins, "1/2-1/2": moves.Draw}
-
-// newMainLine returns what the move codec knows of a game before its moves.
-func newMainLine(head *tags.Head, start board.Position) moves.Game {
-	return moves.Game{
-		Start: start, Names: head.Names, Result: results[head.Result],
-		Players: rank.Players{Ratings: head.Ratings, Base: max(head.Base, 0), Increment: head.Increment},
-	}
 }

@@ -1,8 +1,6 @@
 package model
 
 import (
-	"slices"
-
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/pgn"
 )
@@ -15,15 +13,15 @@ const (
 	numberItem                  // the move number that is due
 	commentItem                 // with both its braces
 	signItem                    // a suffix, a NAG, or any other short word
-	closeItem                   //
-	openItem                    //
+	closeItem                   // )
+	openItem                    // (
 	wordItem                    // a move that cannot be played
-	tagItem                     //
-	resultItem                  //
+	tagItem                     // in a header
+	resultItem                  // in any spelling
 	endItem                     // stands after a section's last item
 	renumberItem                // a move number that is not due
 	nullItem                    // a null move in a variation
-	lineCommentItem             //
+	lineCommentItem             // from ; or %
 	textItem                    // anything else
 	kinds           = iota
 )
@@ -51,18 +49,3 @@ type item struct {
 }
 
 func (it *item) in(text []byte) []byte { return text[it.start:it.end] }
-
-// A section is one game with what follows it up to the next, or what comes
-// before a block's first game.
-type section struct {
-	text  []byte // the section is text[start:]; its items count from 0
-	start int
-	items []item
-}
-
-// hasMoves reports whether any item is a move, played or not.
-func (s *section) hasMoves() bool {
-	return slices.ContainsFunc(s.items, func(it item) bool {
-		return it.kind == moveItem || it.kind == wordItem || it.kind == nullItem
-	})
-}

@@ -35,7 +35,7 @@ type layout struct {
 	gaps, words lexicon
 	lastGaps    [kinds][kinds]memory // by the kinds before and after
 	lastWords   [kinds][wordSituations]memory
-	lineEnd     uint64  // 1 if the last line end in a gap was CRLF, 2 for CR
+	lineEnd     uint64  // the last in a gap, as an index of lineEnds
 	recent      uint64  // the kinds of the last items, four bits each
 	word        string  // of the last item
 	runs        history // were main lines runs?

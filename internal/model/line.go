@@ -22,7 +22,7 @@ func (m *textModel) startGame(game *game) {
 	m.lines = append(m.lines[:0], line{ply: 2*int64(g.Start.MoveNumber()) + int64(g.Start.Turn())})
 	m.gameState = gameState{game: g, position: g.Start, synced: -1, line: &m.lines[0]}
 	m.layout.recent, m.layout.word = uint64(endItem), ""
-	m.comments.StartGame(g, g.Players.Base, g.Players.Increment)
+	m.comments.StartGame(g)
 }
 
 // current returns the innermost line with its positions up to date. Those of

@@ -63,7 +63,7 @@ func roundTrip(tb testing.TB, codec moves.Codec, text []byte, blockSize int) (o 
 		for _, part := range stats.Parts {
 			total += part
 		}
-		if math.Abs(total-float64(len(payload))) > 1e-3 || len(payload) > MaxPayload(size, games) || stats.Games != int64(games) {
+		if math.Abs(total-float64(len(payload))) > 1e-3 || len(payload) > maxPayload(size, games) || stats.Games != int64(games) {
 			tb.Fatalf("%d bytes and %d games are reported as %+v", len(payload), games, stats)
 		}
 		for _, start := range starts {

@@ -11,7 +11,7 @@ type alphabet [6]string
 
 func (a *alphabet) letter(k board.Kind) string { return a[k-board.Pawn] }
 
-// alphabets are numbered in archives: add to the end only.
+// alphabets are numbered in archives, so their order and count are part of the format.
 var alphabets = [...]alphabet{
 	{"", "N", "B", "R", "Q", "K"},  // English
 	{"", "", "", "", "", ""},       // UCI, and coordinates
@@ -19,8 +19,8 @@ var alphabets = [...]alphabet{
 	{"P", "N", "B", "R", "Q", "K"}, // English, with pawns
 	{"", "♘", "♗", "♖", "♕", "♔"},  // white figurines
 	{"", "♞", "♝", "♜", "♛", "♚"},  // black figurines
-	{"♙", "♘", "♗", "♖", "♕", "♔"}, // the same, with pawns
-	{"♟", "♞", "♝", "♜", "♛", "♚"}, //
+	{"♙", "♘", "♗", "♖", "♕", "♔"}, // white figurines, with pawns
+	{"♟", "♞", "♝", "♜", "♛", "♚"}, // black figurines, with pawns
 	{"", "S", "L", "T", "D", "K"},  // German, Scandinavian, South Slavic
 	{"", "C", "F", "T", "D", "R"},  // French
 	{"", "C", "A", "T", "D", "R"},  // Spanish, Italian
@@ -39,6 +39,7 @@ var alphabets = [...]alphabet{
 	{"", "Ι", "Α", "Π", "Β", "Ρ"},  // Greek
 }
 
+// Indexes of alphabets.
 const (
 	english       = 0
 	lowerCase     = 2

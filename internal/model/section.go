@@ -2,10 +2,39 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/internal/tags"
 )
+
+// A section is one game with what follows it up to the next, or what comes
+// before a block's first game.
+type section struct {
+	text  []byte // the section is text[start:]; its items count from 0
+	start int
+	items []item
+}
+
+// hasMoves reports whether any item is a move, played or not.
+func (s *section) hasMoves() bool {
+	return slices.ContainsFunc(s.items, func(it item) bool {
+		return it.kind == moveItem || it.kind == wordItem || it.kind == nullItem
+	})
+}
+
+// headerSize returns how many of a section's items come up to its last tag.
+func (s *section) headerSize() (size int) {
+	for i := range s.items {
+		switch s.items[i].kind {
+		case tagItem:
+			size = i + 1
+		case numberItem, moveItem, wordItem:
+			return size
+		}
+	}
+	return size
+}
 
 // codeSection codes a game, or a block's lead, and returns its text to a
 // decoder. The header comes last, since the moves tell much of it.

@@ -134,10 +134,3 @@ func (m *textModel) codeEnding(ending, check []byte, class moveClass) {
 	}
 	write(m, m.codeEntry(&m.layout.words, ending, situation{memory: &sp.lastEndings[class.check], id: kinds*wordSituations + class.check}))
 }
-
-func boolBit(b bool) uint64 {
-	if b {
-		return 1
-	}
-	return 0
-}

@@ -59,7 +59,7 @@ func ParseGame(text []byte) *Game {
 func Games(r io.Reader) iter.Seq2[*Game, error] {
 	return func(yield func(*Game, error) bool) {
 		var games reader
-		for b, err := range Blocks(r, maxViewedGame) {
+		for b, err := range cutStream(r, maxViewedGame) {
 			if err != nil {
 				yield(nil, err)
 				return
@@ -74,9 +74,9 @@ func Games(r io.Reader) iter.Seq2[*Game, error] {
 	}
 }
 
-// Blocks cuts a stream into blocks of at most size bytes, which stay valid. An
+// cutStream cuts a stream into blocks of at most size bytes, which stay valid. An
 // error of r comes last, with no block.
-func Blocks(r io.Reader, size int) iter.Seq2[*Block, error] {
+func cutStream(r io.Reader, size int) iter.Seq2[*Block, error] {
 	return func(yield func(*Block, error) bool) {
 		cutter := NewCutter(size)
 		var rest []byte

@@ -15,9 +15,9 @@ const (
 	maxWord     = 32
 )
 
-// fullMix returns a model that is not cheap. These moves are most of their
+// mixForWords returns a model that is not cheap. These moves are most of their
 // games, and one context would cost a third more.
-func (m *textModel) fullMix() *mix.Model {
+func (m *textModel) mixForWords() *mix.Model {
 	if !m.cheapLayout {
 		return m.mix
 	}
@@ -29,7 +29,7 @@ func (m *textModel) fullMix() *mix.Model {
 
 // codeWord codes a move that is not played, and returns it to a decoder.
 func (m *textModel) codeWord(word []byte) []byte {
-	model, turn := m.fullMix(), uint64(m.line.ply&1)
+	model, turn := m.mixForWords(), uint64(m.line.ply&1)
 	theirs, ours := m.lastWords[0], m.lastWords[1]
 	m.scratch = m.scratch[:0]
 	var prefix, target uint64

@@ -12,8 +12,7 @@ import (
 	"github.com/ccompress/ccompress/coder"
 )
 
-// ErrDamaged is returned when data does not decode to a text within the limit.
-var ErrDamaged = errors.New("damaged text")
+var errDamaged = errors.New("damaged text")
 
 // A Model holds what has been learned from the texts of one block.
 type Model struct {
@@ -71,7 +70,7 @@ func newModel(cheap bool, trained string) *Model {
 }
 
 func (m *Model) start() {
-	m.tree, m.tables = alphabet(), lookup()
+	m.tree, m.tables = alphabet(), sharedTables()
 	m.brief.mixer = newMixer(m.brief.contexts, m.stored)
 	if m.bulk = m.brief; m.brief.contexts > bulkContexts {
 		m.bulk = effort{contexts: bulkContexts, mixer: newMixer(bulkContexts, "")}
@@ -107,11 +106,11 @@ func (m *Model) Code(c *coder.Coder, text []byte, limit int) ([]byte, error) {
 				return text, nil
 			}
 		case c.Overrun():
-			return nil, ErrDamaged
+			return nil, errDamaged
 		case s == endOfText:
 			return m.text, nil
 		case i >= limit:
-			return nil, ErrDamaged
+			return nil, errDamaged
 		default:
 			m.text = append(m.text, byte(s))
 		}

@@ -96,8 +96,8 @@ func TestAnnotationIsPrimed(t *testing.T) {
 func TestLimit(t *testing.T) {
 	text := annotation[0]
 	c := coder.NewDecoder(encode(t, New(false), text))
-	if _, err := New(false).Code(c, nil, len(text)-1); !errors.Is(err, ErrDamaged) {
-		t.Errorf("got %v, want ErrDamaged", err)
+	if _, err := New(false).Code(c, nil, len(text)-1); !errors.Is(err, errDamaged) {
+		t.Errorf("got %v, want errDamaged", err)
 	}
 }
 

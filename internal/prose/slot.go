@@ -16,7 +16,7 @@ type state uint8
 
 const (
 	maxCount = 31
-	mixed    = 1 << 2
+	bothSeen = 1 << 2
 )
 
 // tables holds what is worked out once for speed.
@@ -26,7 +26,7 @@ type tables struct {
 	rate    [256]int32 // of 32768
 }
 
-var lookup = sync.OnceValue(func() *tables {
+var sharedTables = sync.OnceValue(func() *tables {
 	t := new(tables)
 	for i := range t.stretch {
 		t.stretch[i] = int16(coder.Stretch(coder.Prob(i<<4 + 8)))
@@ -35,9 +35,9 @@ var lookup = sync.OnceValue(func() *tables {
 		count := s >> 3
 		t.rate[s] = int32(2 << 15 / (2*count + 4))
 		for bit := range 2 {
-			next := min(count+1, maxCount)<<3 | s&mixed | s&1<<1 | bit
+			next := min(count+1, maxCount)<<3 | s&bothSeen | s&1<<1 | bit
 			if count > 0 && s&1 != bit {
-				next |= mixed
+				next |= bothSeen
 			}
 			t.next[s][bit] = state(next)
 		}

@@ -1,7 +1,7 @@
 // Prime makes the priors that the models of layout, tags, comments and prose
 // embed. Run it from the module's root, with one PGN file for each source:
 //
-//	go run ./internal/cmd/prime [-only layout,tags,comments,prose] FILE...
+//	go run ./internal/cmd/prime [-root DIR] [-only layout,tags,comments,prose] FILE...
 //
 // Priors are format: archives made with the old ones do not open with the new.
 package main

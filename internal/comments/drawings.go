@@ -7,23 +7,24 @@ import (
 	"github.com/ccompress/ccompress/coder"
 )
 
-// A list of marks is such as "Gd4,Re5" in %csl, or "Ge2e4,Rd8h4" in %cal.
+// A drawing is a colored square or arrow. They come in lists, such as "Gd4,Re5"
+// in %csl, or "Ge2e4,Rd8h4" in %cal.
 const (
-	markColors = "GRYB"
-	maxMarks   = 64
+	drawingColors = "GRYB"
+	maxDrawings   = 64
 
 	arrowWeights = 2 + 3*256
 )
 
-// markSize returns the length of one mark.
-func markSize(kind byte) int { return 3 + 2*btoi(kind == holeArrows) }
+// drawingSize returns the length of one drawing.
+func drawingSize(kind byte) int { return 3 + 2*btoi(kind == holeArrows) }
 
-// marksLength returns the length of the list that text starts with.
-func marksLength(text []byte, kind byte) int {
-	size, length := markSize(kind), 0
-	for i := 0; i+size <= len(text) && i < maxMarks*(size+1); i += size + 1 {
-		mark := text[i : i+size]
-		if i > 0 && text[i-1] != ',' || strings.IndexByte(markColors, mark[0]) < 0 || !isSquare(mark[1:]) || !isSquare(mark[size-2:]) {
+// drawingsLength returns the length of the list that text starts with.
+func drawingsLength(text []byte, kind byte) int {
+	size, length := drawingSize(kind), 0
+	for i := 0; i+size <= len(text) && i < maxDrawings*(size+1); i += size + 1 {
+		drawing := text[i : i+size]
+		if i > 0 && text[i-1] != ',' || strings.IndexByte(drawingColors, drawing[0]) < 0 || !isSquare(drawing[1:]) || !isSquare(drawing[size-2:]) {
 			break
 		}
 		length = i + size
@@ -33,30 +34,30 @@ func marksLength(text []byte, kind byte) int {
 
 func isSquare(text []byte) bool { return text[0]-'a' < 8 && text[1]-'1' < 8 }
 
-func (m *Model) codeMarks(c *coder.Coder, h *hole, v *field) {
+func (m *Model) codeDrawings(c *coder.Coder, h *hole, v *field) {
 	if m.place.After == nil {
 		return // only in damaged data
 	}
-	size, rest := markSize(h.kind), v.marks
-	color, from, to := len(markColors), noSquare, noSquare
+	size, rest := drawingSize(h.kind), v.drawings
+	color, from, to := len(drawingColors), noSquare, noSquare
 	var used board.Bitboard
 	for n := uint64(1); ; n++ {
-		mark := [...]byte{markColors[0], 'a', '1', 'a', '1'}
-		copy(mark[:size], rest)
+		drawing := [...]byte{drawingColors[0], 'a', '1', 'a', '1'}
+		copy(drawing[:size], rest)
 		rest = rest[min(size+1, len(rest)):]
 
-		color = m.mix.Choice(c, kindColor, strings.IndexByte(markColors, mark[0]), len(markColors), uint64(color)<<8|uint64(h.kind))
-		mark[0] = markColors[color]
-		from = m.codeSquare(c, mark[1:3], size-3, noSquare, [2]board.Square{from, to}, used)
+		color = m.mix.Choice(c, kindColor, strings.IndexByte(drawingColors, drawing[0]), len(drawingColors), uint64(color)<<8|uint64(h.kind))
+		drawing[0] = drawingColors[color]
+		from = m.codeSquare(c, drawing[1:3], size-3, noSquare, [2]board.Square{from, to}, used)
 		if h.kind == holeArrows {
-			to = m.codeSquare(c, mark[3:5], 1, from, [2]board.Square{from, to}, used)
+			to = m.codeSquare(c, drawing[3:5], 1, from, [2]board.Square{from, to}, used)
 			used |= to.Bit()
 		}
 		used |= from.Bit()
 
-		more := n < maxMarks && m.mix.Flag(c, kindMoreMarks, len(rest) > 0, min(n, 6)<<8|uint64(h.kind))
+		more := n < maxDrawings && m.mix.Flag(c, kindMoreDrawings, len(rest) > 0, min(n, 6)<<8|uint64(h.kind))
 		if c.Decoding() {
-			m.out = append(append(m.out, mark[:size]...), ","[:btoi(more)]...)
+			m.out = append(append(m.out, drawing[:size]...), ","[:btoi(more)]...)
 		}
 		if !more {
 			return
