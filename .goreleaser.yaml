@@ -35,7 +35,10 @@ nfpms:
     priority: optional
     license: MIT
     homepage: https://github.com/ccompress/ccompress
-    maintainer: The ccompress authors <maintainers@ccompress.example>
+    # A release fails without DEB_MAINTAINER; a snapshot goes without an address.
+    maintainer: >-
+      {{ if .IsSnapshot }}{{ envOrDefault "DEB_MAINTAINER" "The ccompress authors" }}
+      {{- else }}{{ .Env.DEB_MAINTAINER }}{{ end }}
     description: |-
       lossless compressor for chess games in PGN
       It predicts moves with a neural network and, if one is installed, a chess
