@@ -2,15 +2,15 @@ package position
 
 import "github.com/ccompress/ccompress/coder"
 
-// MaxPacked is the most bytes that the packed format takes for a position with
+// maxPacked is the most bytes that the packed format takes for a position with
 // up to sixteen pieces a side, and so for any that a game can reach.
-const MaxPacked = 22
+const maxPacked = 22
 
 // pack chooses among three codes, and the blob's length says which it chose.
 func pack(d *diagram) []byte {
 	c := coder.NewEncoder()
 	codeLikely(c, d)
-	if blob := c.Finish(); len(blob) < MaxPacked {
+	if blob := c.Finish(); len(blob) < maxPacked {
 		return pad(blob, 1)
 	}
 	if men := d.men(); max(men[0], men[1]) > maxMen {
@@ -18,15 +18,15 @@ func pack(d *diagram) []byte {
 	}
 	c = coder.NewEncoder()
 	codeBounded(c, d)
-	return pad(c.Finish(), MaxPacked)
+	return pad(c.Finish(), maxPacked)
 }
 
 func unpack(blob []byte) *diagram {
 	d := new(diagram)
 	switch {
-	case len(blob) < MaxPacked:
+	case len(blob) < maxPacked:
 		codeLikely(coder.NewDecoder(blob), d)
-	case len(blob) == MaxPacked:
+	case len(blob) == maxPacked:
 		codeBounded(coder.NewDecoder(blob), d)
 	default:
 		return nibbles.decode(blob)

@@ -141,7 +141,7 @@ func TestBoundedCodeFitsWhateverTheMaterial(t *testing.T) {
 				codeBounded(c, diagramOf(&pos))
 				bits := float64(c.Spent()) / 256
 				low, high = min(low, bits), max(high, bits)
-				if blob := c.Finish(); len(blob) > MaxPacked || *unpack(pad(blob, MaxPacked)) != *diagramOf(&pos) {
+				if blob := c.Finish(); len(blob) > maxPacked || *unpack(pad(blob, maxPacked)) != *diagramOf(&pos) {
 					t.Fatalf("%s does not come back from %x", pos.FEN(), blob)
 				}
 			}
@@ -166,8 +166,8 @@ func TestPackedAtTheExtremes(t *testing.T) {
 	for _, pos := range positions {
 		longest = max(longest, len(roundTrip(t, packed, &pos)))
 	}
-	if longest != MaxPacked {
-		t.Errorf("the longest blob has %d bytes, want %d", longest, MaxPacked)
+	if longest != maxPacked {
+		t.Errorf("the longest blob has %d bytes, want %d", longest, maxPacked)
 	}
 	for men := maxMen + 1; men < 32; men++ { // beyond any game
 		pos := scatter(random, men, men)
@@ -220,7 +220,7 @@ func TestDecodeRefusesOtherEncodings(t *testing.T) {
 	}
 	c := coder.NewEncoder()
 	codeBounded(c, diagramOf(&pos))
-	if _, err := packed.Decode(pad(c.Finish(), MaxPacked)); err == nil {
+	if _, err := packed.Decode(pad(c.Finish(), maxPacked)); err == nil {
 		t.Error("a position decodes from the bounded code although it has a shorter one")
 	}
 }
