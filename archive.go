@@ -23,8 +23,12 @@ type Record struct {
 	Number int64
 	Tags   []Tag
 
+	// FEN is the position that Moves start from, or "" for the normal one. If
+	// the FEN tag holds no position of chess, both are empty.
+	FEN string
+
 	// Moves are the main line in standard algebraic notation, however the text
-	// spells them, up to the first that is not legal.
+	// spells them, up to the first that is not legal. A null move is "--".
 	Moves []string
 
 	// Result is "1-0", "0-1", "1/2-1/2" or "*" as the movetext ends, or "".
@@ -38,7 +42,7 @@ type Record struct {
 // A Tag is a tag pair, in UTF-8 and without escapes.
 type Tag struct{ Name, Value string }
 
-// Tag returns the value of the game's first tag of that name, or "".
+// Tag returns the value of the game's first tag of exactly that name, or "".
 func (r *Record) Tag(name string) string {
 	for _, tag := range r.Tags {
 		if tag.Name == name {
@@ -75,10 +79,11 @@ func (a *Archive) Game(n int64) (game *Record, err error) {
 }
 
 // Games yields the games from first to last, decoding ahead on all threads;
-// Games(1, a.Len()) yields them all. An error is the last thing it yields.
+// Games(1, a.Len()) yields them all, even if there are none. An error is the
+// last thing it yields: [ErrNoGame] if the range is not within the archive.
 func (a *Archive) Games(first, last int64) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
-		if last == first-1 {
+		if 1 <= first && first-1 == last && last <= a.Len() {
 			return
 		}
 		number := first
@@ -97,7 +102,7 @@ func (a *Archive) Games(first, last int64) iter.Seq2[*Record, error] {
 
 func newRecord(number int64, text []byte) *Record {
 	game := model.ParseGame(text)
-	r := &Record{Number: number, Moves: game.SAN(), Result: game.Result, Text: text}
+	r := &Record{Number: number, FEN: startFEN(game.Start), Moves: game.SAN(), Result: game.Result, Text: text}
 	for _, tag := range game.Tags {
 		r.Tags = append(r.Tags, Tag(tag))
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"reflect"
 	"strings"
 	"testing"
@@ -29,8 +30,9 @@ func TestBadOptionsFailAtConstruction(t *testing.T) {
 		_, writerErr := ccompress.NewWriter(io.Discard, option)
 		_, readerErr := ccompress.NewReader(file, option)
 		_, archiveErr := ccompress.OpenArchive(file, file.Size(), option)
-		if writerErr == nil || readerErr == nil || archiveErr == nil {
-			t.Errorf("%s: %v, %v, %v", name, writerErr, readerErr, archiveErr)
+		_, gameErr := ccompress.EncodeGame(ccompress.Game{}, option)
+		if writerErr == nil || readerErr == nil || archiveErr == nil || gameErr == nil {
+			t.Errorf("%s: %v, %v, %v, %v", name, writerErr, readerErr, archiveErr, gameErr)
 		}
 	}
 }
@@ -83,6 +85,22 @@ func TestReset(t *testing.T) {
 	}
 }
 
+func TestAbortLeavesNoSoundArchive(t *testing.T) {
+	for _, games := range []int{0, 2, 200} {
+		var archive bytes.Buffer
+		w, err := ccompress.NewWriter(&archive, ccompress.WithCodec(ccompress.Fast), ccompress.WithBlockSize(1024))
+		if err != nil {
+			t.Fatal(err)
+		}
+		io.WriteString(w, strings.Repeat(twoGames, games/2))
+		w.Abort()
+		closeErr := w.Close()
+		if _, err := decodeAll(archive.Bytes()); closeErr == nil || err == nil {
+			t.Errorf("after %d games, Close gives %v, and reading %v", games, closeErr, err)
+		}
+	}
+}
+
 // A sync.Pool of gzip's readers or writers is often filled with zero values.
 func TestResetOfZeroValues(t *testing.T) {
 	var (
@@ -90,6 +108,13 @@ func TestResetOfZeroValues(t *testing.T) {
 		w       ccompress.Writer
 		r       ccompress.Reader
 	)
+	w.Abort()
+	_, writeErr := w.Write(nil)
+	_, readErr := r.Read(nil)
+	_, copyErr := r.WriteTo(io.Discard)
+	if closeErr := w.Close(); writeErr == nil || readErr == nil || copyErr == nil || closeErr == nil {
+		t.Errorf("before Reset: %v, %v, %v, %v", writeErr, readErr, copyErr, closeErr)
+	}
 	w.Reset(&archive) // the later calls repeat any error
 	io.WriteString(&w, twoGames)
 	if err := w.Close(); err != nil {
@@ -144,6 +169,53 @@ func TestRecord(t *testing.T) {
 	for _, n := range []int64{-1, 0, 4} {
 		if _, err := archive.Game(n); !errors.Is(err, ccompress.ErrNoGame) {
 			t.Errorf("game %d: %v", n, err)
+		}
+	}
+}
+
+func TestRecordSaysWhereItsMovesStart(t *testing.T) {
+	const fen = "4k3/8/8/8/8/8/8/4K2R w K - 0 1"
+	for text, want := range map[string]string{
+		`[Event "?"] 1. e4 *`:                    "",
+		`[FEN "` + fen + `"] 1. O-O *`:           fen,
+		`[fen "` + fen + `"] 1. O-O *`:           fen,
+		`[FEN "8/8/8/8/8/8/8/8 w - -"] 1. O-O *`: "",
+	} {
+		file := archiveOf(text)
+		archive, err := ccompress.OpenArchive(file, file.Size())
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer archive.Close()
+		record, err := archive.Game(1)
+		if err != nil || record.FEN != want {
+			t.Fatalf("%s: got %+v, %v", text, record, err)
+		}
+		if _, err := ccompress.EncodeGame(ccompress.Game{FEN: record.FEN, Moves: record.Moves}); err != nil {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
+
+func TestGamesOutOfRange(t *testing.T) {
+	file := archiveOf(twoGames)
+	archive, err := ccompress.OpenArchive(file, file.Size())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer archive.Close()
+	for span, want := range map[[2]int64]error{
+		{3, 2}:                         nil,
+		{4, 3}:                         ccompress.ErrNoGame,
+		{0, -1}:                        ccompress.ErrNoGame,
+		{2, 3}:                         ccompress.ErrNoGame,
+		{math.MinInt64, math.MaxInt64}: ccompress.ErrNoGame,
+	} {
+		var got error
+		for _, got = range archive.Games(span[0], span[1]) {
+		}
+		if !errors.Is(got, want) {
+			t.Errorf("games %v: got %v, want %v", span, got, want)
 		}
 	}
 }

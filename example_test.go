@@ -119,3 +119,32 @@ func ExampleWithMaxOutput() {
 	fmt.Println(errors.Is(err, ccompress.ErrOutputLimit))
 	// Output: true
 }
+
+func ExampleEncodeGame() {
+	blob, err := ccompress.EncodeGame(ccompress.Game{
+		Moves:  []string{"e4", "e5", "Bc4", "Nc6", "Qh5", "Nf6", "Qxf7#"},
+		Result: "1-0",
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	game, err := ccompress.DecodeGame(blob)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(game.Moves, game.Result)
+	// Output: [e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#] 1-0
+}
+
+func ExampleEncodePosition() {
+	key, err := ccompress.EncodePosition("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1", ccompress.PositionOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fen, err := ccompress.DecodePosition(key, ccompress.PositionOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%x: %s\n", key, fen)
+	// Output: f6: rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -
+}

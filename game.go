@@ -13,6 +13,7 @@ import (
 // A Game is what [EncodeGame] stores: a main line without tags or comments.
 type Game struct {
 	// FEN is the position that the game starts from, or "" for the normal one.
+	// Castling rights and an en passant square that cannot be used are dropped.
 	FEN string
 
 	// Moves are at most 20,000, in standard algebraic notation, with "--" for
@@ -34,7 +35,7 @@ const nullMove = "--"
 
 // EncodeGame packs one game into a blob of about twenty bytes, or some sixty
 // with clocks. The blob names its model, so later releases can decode it. Of
-// the options, it heeds [WithCodec], except for [Engine], and [WithModel].
+// the options, it heeds [WithModel] and [WithCodec], but refuses [Engine].
 //
 // It is safe for concurrent use, as is [DecodeGame].
 func EncodeGame(game Game, options ...Option) ([]byte, error) {
@@ -119,13 +120,19 @@ func parseMoves(pos board.Position, texts []string) ([]board.Move, error) {
 }
 
 func (b *gameBlob) game() Game {
-	g, pos := Game{Result: results[b.result], Clocks: b.clocks}, b.line.Start
-	if pos != board.Start() {
-		g.FEN = pos.FEN()
-	}
+	pos := b.line.Start
+	g := Game{FEN: startFEN(pos), Result: results[b.result], Clocks: b.clocks}
 	var buffer [8]byte
 	for _, m := range b.line.Moves {
 		g.Moves = append(g.Moves, string(pos.PlaySAN(buffer[:0], m)))
 	}
 	return g
+}
+
+// startFEN returns the FEN of a game's start, or "" for the normal one.
+func startFEN(pos board.Position) string {
+	if pos == board.Start() {
+		return ""
+	}
+	return pos.FEN()
 }

@@ -68,6 +68,12 @@ const (
 	netModel          // 1
 )
 
+// A laterModelError is ErrTooNew in words that suit a blob.
+type laterModelError struct{}
+
+func (laterModelError) Error() string { return "it names a model that this release does not know" }
+func (laterModelError) Unwrap() error { return ErrTooNew }
+
 func codeModel(c *coder.Coder, s settings) (codec moves.Codec, err error) {
 	if s.Codec == archive.Engine && !c.Decoding() {
 		return codec, errors.New("a single game cannot use the engine codec")
@@ -80,7 +86,7 @@ func codeModel(c *coder.Coder, s settings) (codec moves.Codec, err error) {
 	}
 	switch kind = c.Weighted(kind, []uint32{1, 1, 2, 4}, 8); kind {
 	case laterModel:
-		return codec, errors.New("it names a model that this release does not know")
+		return codec, laterModelError{}
 	case ownModel:
 		fast = c.Bit(fast, coder.Half)
 		given := uint32(s.Model.Hash() >> 48)

@@ -3,8 +3,6 @@ package ccompress_test
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"log"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -19,22 +17,6 @@ import (
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/rank"
 )
-
-func ExampleEncodeGame() {
-	blob, err := ccompress.EncodeGame(ccompress.Game{
-		Moves:  []string{"e4", "e5", "Bc4", "Nc6", "Qh5", "Nf6", "Qxf7#"},
-		Result: "1-0",
-	})
-	if err != nil {
-		log.Fatal(err)
-	}
-	game, err := ccompress.DecodeGame(blob)
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(game.Moves, game.Result)
-	// Output: [e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#] 1-0
-}
 
 var clubGame = ccompress.Game{Result: "0-1", Moves: strings.Fields(`d4 Nf6 Nc3 d5 Nf3 e6 Bg5 c5 e3 Nc6 Bb5 a6 Bd3 Nb4
 	a3 Nxd3+ Qxd3 c4 Qe2 Bd7 b3 cxb3 cxb3 Rc8 Na2 Bxa3 O-O O-O Ne5 Bb5 Nd3 h6 Bf4 e5 Bxe5 Qb6 Nc3 Rxc3 Rxa3 Bxd3
@@ -158,6 +140,8 @@ func TestDecodeGameRefuses(t *testing.T) {
 	} {
 		if game, err := ccompress.DecodeGame(bad); !errors.Is(err, ccompress.ErrBadBlob) {
 			t.Errorf("%s: got %v, %v", name, game, err)
+		} else if errors.Is(err, ccompress.ErrTooNew) != (name == "later model") {
+			t.Errorf("%s: %v is mistaken about being too new", name, err)
 		}
 	}
 }

@@ -26,9 +26,9 @@ const (
 	Engine Codec = "engine"
 )
 
-// An Option sets up a [Writer], a [Reader] or an [Archive], whose constructor
-// fails if the value is out of range. Each ignores the options that are meant
-// for the others, so one list can serve all three.
+// An Option sets up a [Writer], a [Reader], an [Archive], or the coding of one
+// [Game]. The function that is given it fails if its value is out of range, and
+// otherwise ignores one that is meant for the others, so one list can serve all.
 type Option func(*settings) error
 
 type settings struct {
@@ -45,7 +45,7 @@ func newSettings(options []Option) (settings, error) {
 			return s, err
 		}
 	}
-	return s, nil
+	return s, s.Validate()
 }
 
 // WithCodec chooses the codec of a Writer. An archive names its own.
@@ -68,8 +68,8 @@ func WithContext(ctx context.Context) Option {
 	}
 }
 
-// WithConcurrency sets how many threads and engine processes work at once.
-// The default, 0, is all cores. It never changes the archive.
+// WithConcurrency sets how many threads and engine processes work at once, up
+// to 1024. The default, 0, is all cores. It never changes the archive.
 func WithConcurrency(n int) Option {
 	return func(s *settings) error {
 		s.Threads = n
@@ -107,7 +107,8 @@ func WithDepth(depth int) Option {
 }
 
 // WithModel replaces the embedded weights by those that "ccompress train"
-// made. An archive that was written with them opens only with them.
+// made, which [rank.ReadModel] reads. An archive or blob that was written with
+// them opens only with them. A nil model is the embedded one.
 func WithModel(model *rank.Model) Option {
 	return func(s *settings) error {
 		s.Model = model
@@ -116,8 +117,8 @@ func WithModel(model *rank.Model) Option {
 }
 
 // WithMaxOutput bounds the bytes of text that a Reader returns in all, or an
-// Archive for one call. Set it for archives that you do not trust. By default
-// there is no bound.
+// Archive for one call; they stop before the block or game that would pass it.
+// Set it for archives that you do not trust. By default there is no bound.
 func WithMaxOutput(size int64) Option {
 	return func(s *settings) error {
 		s.MaxOutput = size

@@ -12,10 +12,6 @@ import (
 	"github.com/ccompress/ccompress/internal/position"
 )
 
-// ErrBadBlob means that bytes are not the encoding of a game or a position.
-// Blobs have no checksum, so many wrong ones go unnoticed.
-var ErrBadBlob = errors.New("bad blob")
-
 // A PositionFormat is a way to store a position.
 type PositionFormat string
 

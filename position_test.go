@@ -2,26 +2,11 @@ package ccompress_test
 
 import (
 	"errors"
-	"fmt"
-	"log"
 	"strings"
 	"testing"
 
 	"github.com/ccompress/ccompress"
 )
-
-func ExampleEncodePosition() {
-	key, err := ccompress.EncodePosition("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1", ccompress.PositionOptions{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fen, err := ccompress.DecodePosition(key, ccompress.PositionOptions{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Printf("%x: %s\n", key, fen)
-	// Output: f6: rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -
-}
 
 var positionFormats = []ccompress.PositionFormat{
 	ccompress.Packed, ccompress.Varlen, ccompress.Nibbles, ccompress.Mailbox, ccompress.Bitboards,

@@ -1,6 +1,7 @@
 package ccompress
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/ccompress/ccompress/internal/archive"
@@ -32,16 +33,16 @@ func NewReader(r io.Reader, options ...Option) (*Reader, error) {
 
 // Read reads decompressed text.
 func (z *Reader) Read(p []byte) (int, error) {
-	if z.err != nil {
-		return 0, z.err
+	if z.current == nil {
+		return 0, cmp.Or(z.err, errNotReset)
 	}
 	return z.current.Read(p)
 }
 
 // WriteTo writes the rest of the text to w. It spares [io.Copy] a copy.
 func (z *Reader) WriteTo(w io.Writer) (int64, error) {
-	if z.err != nil {
-		return 0, z.err
+	if z.current == nil {
+		return 0, cmp.Or(z.err, errNotReset)
 	}
 	return z.current.WriteTo(w)
 }

@@ -1,6 +1,7 @@
 package ccompress
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/ccompress/ccompress/internal/archive"
@@ -16,7 +17,7 @@ type Writer struct {
 
 // NewWriter returns a Writer that writes an archive to w. The archive is
 // complete only when Close has returned nil; until then, other goroutines may
-// be writing to w, one at a time.
+// be writing to w, one at a time. With [Engine], it fails if no engine starts.
 func NewWriter(w io.Writer, options ...Option) (*Writer, error) {
 	s, err := newSettings(options)
 	if err != nil {
@@ -32,27 +33,34 @@ func NewWriter(w io.Writer, options ...Option) (*Writer, error) {
 // Write compresses p. How the text is divided among calls does not change the
 // archive.
 func (z *Writer) Write(p []byte) (int, error) {
-	if z.err != nil {
-		return 0, z.err
+	if z.current == nil {
+		return 0, cmp.Or(z.err, errNotReset)
 	}
 	return z.current.Write(p)
 }
 
 // Close completes the archive. It does not close the underlying writer.
 func (z *Writer) Close() error {
-	if z.err != nil {
-		return z.err
+	if z.current == nil {
+		return cmp.Or(z.err, errNotReset)
 	}
 	return z.current.Close()
 }
 
-// Reset abandons the current archive, if it is not closed, and begins another
-// in w with the same options. It also readies a zero Writer, with the default
-// options.
-func (z *Writer) Reset(w io.Writer) error {
+// Abort stops the Writer's goroutines and engines, and leaves the archive
+// incomplete. Call it when the input fails: Close would make a sound archive of
+// the part that was written. After Close it does nothing, so it can be deferred.
+func (z *Writer) Abort() {
 	if z.current != nil {
 		z.current.Abort()
 	}
+}
+
+// Reset aborts the current archive, if it is not closed, and begins another in
+// w with the same options. It also readies a zero Writer, with the default
+// options.
+func (z *Writer) Reset(w io.Writer) error {
+	z.Abort()
 	z.current, z.err = archive.NewWriter(z.settings.context(), w, z.settings.Options)
 	return z.err
 }
