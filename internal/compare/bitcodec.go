@@ -11,7 +11,8 @@ import (
 	"github.com/ccompress/ccompress/internal/moves"
 )
 
-// A bitCodec is a moveCodec that spends whole bits on each move.
+// A bitCodec is a moveCodec that spends whole bits on each move. The lengths of
+// all games come first, so that none can be taken for the end of a move.
 type bitCodec struct {
 	write func(t *tape, pos *board.Position, m board.Move)
 	read  func(t *tape, pos *board.Position) board.Move // NoMove if it finds none
@@ -75,10 +76,12 @@ var errNoMove = errors.New("decoded no legal move")
 func (c bitCodec) Encode(ctx context.Context, games []*moves.Game) (stream []byte, spent moves.Cost, err error) {
 	var t tape
 	for _, g := range games {
+		codeLength(len(g.Moves), func(b int) int { t.put(b, 8); return b })
+	}
+	for _, g := range games {
 		if err := ctx.Err(); err != nil {
 			return nil, spent, err
 		}
-		codeLength(len(g.Moves), func(b int) int { t.put(b, 8); return b })
 		pos, before := g.Start, t.Size()
 		for _, m := range g.Moves {
 			c.write(&t, &pos, m)
@@ -92,10 +95,12 @@ func (c bitCodec) Encode(ctx context.Context, games []*moves.Game) (stream []byt
 func (c bitCodec) Decode(ctx context.Context, stream []byte, games []*moves.Game, _ int) error {
 	t := tape{Bits: *coder.NewBits(stream)}
 	for _, g := range games {
+		g.Moves = make([]board.Move, codeLength(0, func(int) int { return t.take(8) }))
+	}
+	for _, g := range games {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		g.Moves = make([]board.Move, codeLength(0, func(int) int { return t.take(8) }))
 		pos := g.Start
 		for i := range g.Moves {
 			if g.Moves[i] = c.read(&t, &pos); g.Moves[i] == board.NoMove {

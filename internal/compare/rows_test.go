@@ -117,6 +117,16 @@ func TestNotations(t *testing.T) {
 	}
 }
 
+// The length of the second game is a hyphen: between the two moves, it would
+// spell O-O-O.
+func TestAlgebraicDoesNotReadIntoTheNextGame(t *testing.T) {
+	start := parse(t, "1n2k3/8/8/8/8/8/8/R3K2R w KQ -")
+	s := sampleOf(gameOf(t, start, "O-O"), gameOf(t, start, "O-O"+strings.Repeat(" Nc6 Kh1 Nb8 Kg1", ('-'-1)/4)))
+	if _, err := baseline("algebraic", 1, algebraic).measure(t.Context(), new(setup), s); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestHuffmanOrder(t *testing.T) {
 	pos := parse(t, "7k/P7/2p5/7n/8/2N5/8/K6R w - -")
 	legal, last := pos.LegalMoves(nil), -1
