@@ -210,6 +210,9 @@ func TestWritePlot(t *testing.T) {
 	if !slices.Contains(svg.Texts, "index") || !slices.Contains(svg.Texts, "xz") || slices.Contains(svg.Texts, "engine") {
 		t.Errorf("the picture says %q", svg.Texts)
 	}
+	if !strings.Contains(picture.String(), ",sans-serif;") {
+		t.Error("the picture names no font to fall back on")
+	}
 	picture.Reset()
 	if err := someReport.WritePlot(&picture, "png"); err != nil {
 		t.Fatal(err)

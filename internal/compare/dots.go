@@ -1,11 +1,15 @@
 package compare
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/ccompress/ccompress/internal/compare/digits"
 )
 
 // A dot is one row of a table in a chart.
@@ -15,67 +19,72 @@ type dot struct {
 	ours        bool
 }
 
-// dots is a plot.Plotter that puts each name where it hides the least.
-type dots []dot
+// A scatter is a plot.Plotter of named dots.
+type scatter struct {
+	dots []dot
 
-const dotRadius = 3.5
+	// giants would squeeze the others together, so they are only listed.
+	giants []dot
+}
 
-// DataRange leaves room around the outermost dots for their names.
-func (list dots) DataRange() (left, right, bottom, top float64) {
+const (
+	dotRadius = 3.5
+	giantSize = 50 // times the smallest
+)
+
+func newScatter(dots []dot) (s scatter) {
+	least := slices.MinFunc(dots, func(a, b dot) int { return cmp.Compare(a.size, b.size) }).size
+	for _, d := range dots {
+		if d.size > giantSize*least {
+			s.giants = append(s.giants, d)
+		} else {
+			s.dots = append(s.dots, d)
+		}
+	}
+	return s
+}
+
+// DataRange leaves room around the outermost dots for their names, and above
+// them for the list of giants.
+func (s scatter) DataRange() (left, right, bottom, top float64) {
 	left, bottom = math.Inf(1), math.Inf(1)
-	for _, d := range list {
+	for _, d := range s.dots {
 		left, right = min(left, d.speed), max(right, d.speed)
 		bottom, top = min(bottom, d.size), max(top, d.size)
 	}
-	wider, taller := max(math.Pow(right/left, 0.12), 1.6), max(math.Pow(top/bottom, 0.06), 1.35)
-	return left / wider, right * wider, bottom / taller, top * taller
+	wider, taller := max(math.Pow(right/left, 0.2), 1.6), max(math.Pow(top/bottom, 0.06), 1.35)
+	bottom, top = bottom/taller, top*taller
+	return left / wider, right * wider, bottom, top * math.Pow(top/bottom, 0.04*float64(len(s.giants)))
 }
 
-func (list dots) Plot(c draw.Canvas, p *plot.Plot) {
-	x, y := p.Transforms(&c)
-	var taken []vg.Rectangle
-	for _, d := range list {
-		taken = append(taken, around(vg.Point{X: x(d.speed), Y: y(d.size)}, vg.Point{X: dotRadius, Y: dotRadius}))
-	}
+func (s scatter) Plot(c draw.Canvas, p *plot.Plot) {
 	style := p.X.Tick.Label
-	style.XAlign, style.YAlign = draw.XCenter, draw.YCenter
-	for _, d := range list {
-		if style.Color = otherColor; d.ours {
+	style.XAlign, style.YAlign, style.Color = draw.XLeft, draw.YCenter, otherColor
+	lineHeight := 1.2 * style.Font.Size
+
+	frame := c.Rectangle
+	for _, d := range s.giants {
+		c.FillText(style, vg.Point{X: frame.Min.X + margin/2, Y: frame.Max.Y - lineHeight/2}, "↑ "+d.name+": "+digits.Group(d.size, 0))
+		frame.Max.Y -= lineHeight
+	}
+
+	x, y := p.Transforms(&c)
+	labels := make([]label, len(s.dots))
+	for i, d := range s.dots {
+		labels[i].dot = vg.Point{X: x(d.speed), Y: y(d.size)}
+		labels[i].size = vg.Point{X: widestFont * style.Width(d.name), Y: lineHeight}
+	}
+	placeLabels(labels, frame)
+
+	for i, l := range labels {
+		if style.Color = otherColor; s.dots[i].ours {
 			style.Color = ourColor
 		}
-		centre := vg.Point{X: x(d.speed), Y: y(d.size)}
-		c.DrawGlyph(draw.GlyphStyle{Color: style.Color, Radius: dotRadius, Shape: draw.CircleGlyph{}}, centre)
-
-		half := vg.Point{X: style.Width(d.name)/2 + 1, Y: style.Font.Size / 2}
-		place := freestPlace(centre, half, c.Rectangle, taken)
-		c.FillText(style, place.Add(vg.Point{Y: 1}), d.name) // small letters sit low in their box
-		taken = append(taken, around(place, half))
-	}
-}
-
-// freestPlace returns the centre for a label beside a dot. half is half its size.
-func freestPlace(dot, half vg.Point, frame vg.Rectangle, taken []vg.Rectangle) (best vg.Point) {
-	const gap = dotRadius + 2
-	least := vg.Length(math.Inf(1))
-	for _, side := range []vg.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {X: 1, Y: 0.7}, {X: 1, Y: -0.7}, {X: -1, Y: 0.7}, {X: -1, Y: -0.7}} {
-		place := dot.Add(vg.Point{X: side.X * (half.X + gap), Y: side.Y * (half.Y + gap)})
-		label := around(place, half)
-		hidden := overlap(label, label) - overlap(label, frame)
-		for _, other := range taken {
-			hidden += overlap(label, other)
+		c.DrawGlyph(draw.GlyphStyle{Color: style.Color, Radius: dotRadius, Shape: draw.CircleGlyph{}}, l.dot)
+		if l.far {
+			c.StrokeLines(draw.LineStyle{Color: style.Color, Width: 0.4}, []vg.Point{l.dot, nearest(l.box, l.dot)})
 		}
-		if hidden < least-0.1 { // a tie, give or take rounding, goes to the earlier side
-			best, least = place, hidden
-		}
+		// Small letters sit low in their box.
+		c.FillText(style, vg.Point{X: l.box.Min.X, Y: l.box.Min.Y + l.size.Y/2 + 1}, s.dots[i].name)
 	}
-	return best
-}
-
-func around(centre, half vg.Point) vg.Rectangle {
-	return vg.Rectangle{Min: centre.Sub(half), Max: centre.Add(half)}
-}
-
-// overlap returns the area that two rectangles share.
-func overlap(a, b vg.Rectangle) vg.Length {
-	return max(min(a.Max.X, b.Max.X)-max(a.Min.X, b.Min.X), 0) * max(min(a.Max.Y, b.Max.Y)-max(a.Min.Y, b.Min.Y), 0)
 }

@@ -23,7 +23,8 @@ type fileRow struct {
 	reader      func(context.Context, *setup, io.Reader) (io.ReadCloser, error)
 }
 
-// tools are the general-purpose compressors, each at its library's best.
+// tools are the general-purpose compressors, at the best level if their library
+// has levels.
 var tools = []fileRow{{
 	name: "gzip",
 	cost: cost{perByte: 150 * time.Nanosecond},

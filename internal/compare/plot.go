@@ -1,7 +1,7 @@
 package compare
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
 	"image/color"
 	"io"
@@ -16,6 +16,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/ccompress/ccompress/internal/compare/digits"
 )
 
 // PlotFormats are the kinds of picture that WritePlot makes.
@@ -50,8 +52,8 @@ func (r *Report) WritePlot(w io.Writer, format string) error {
 	canvas.Fill(canvas.Rectangle.Path())
 
 	caption := panels[0].X.Tick.Label
-	caption.XAlign, caption.YAlign = draw.XCenter, draw.YBottom
-	canvas.FillText(caption, vg.Point{X: canvas.Center().X, Y: margin / 2},
+	caption.XAlign, caption.YAlign, caption.Font = draw.XLeft, draw.YBottom, sans(9)
+	canvas.FillText(caption, vg.Point{X: margin, Y: margin / 2},
 		"Lower and further right is better. Speeds are for one core, in the slower direction.\nMeasured on "+r.Scope()+".")
 
 	tiles := draw.Tiles{Rows: 1, Cols: len(panels), PadX: 2 * margin, PadLeft: margin, PadRight: margin, PadTop: margin, PadBottom: 3.5 * margin}
@@ -66,26 +68,47 @@ func newPicture(width, height vg.Length, format string) vg.CanvasWriterTo {
 	if format == "png" {
 		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(144))}
 	}
-	return vgsvg.New(width, height)
+	return portableSVG{vgsvg.New(width, height)}
 }
 
-func dotsOf(t table) (list dots) {
+// An SVG's text is set by its viewer, which may lack the font that it was
+// measured in. Most have one of the same widths. The rest, on Linux, fall back
+// on DejaVu Sans, for which labels leave room.
+const (
+	fontFamily = "font-family:Liberation Sans"
+	fallbacks  = ",Arial,Helvetica,sans-serif"
+	widestFont = 1.18 // times as wide
+)
+
+// A portableSVG names fallbacks for its font, which vgsvg cannot.
+type portableSVG struct{ *vgsvg.Canvas }
+
+func (c portableSVG) WriteTo(w io.Writer) (int64, error) {
+	var svg bytes.Buffer
+	if _, err := c.Canvas.WriteTo(&svg); err != nil {
+		return 0, err
+	}
+	n, err := io.WriteString(w, strings.ReplaceAll(svg.String(), fontFamily, fontFamily+fallbacks))
+	return int64(n), err
+}
+
+func dotsOf(t table) (dots []dot) {
 	speed := len(t.columns) - 2
 	for _, row := range t.rows {
 		if row.skipped != "" || row.values[0] <= 0 { // a logarithmic axis has no zero
 			continue
 		}
-		list = append(list, dot{
+		dots = append(dots, dot{
 			name:  row.name,
 			speed: t.columns[speed].forPeople(min(row.values[speed], row.values[speed+1])),
 			size:  row.values[0],
 			ours:  row.name == "packed" || slices.ContainsFunc(archives, func(a fileRow) bool { return a.name == row.name }),
 		})
 	}
-	return list
+	return dots
 }
 
-func newPanel(t table, list dots) *plot.Plot {
+func newPanel(t table, dots []dot) *plot.Plot {
 	p := plot.New()
 	p.Title.Text, p.Title.Padding = t.title, margin/2
 	p.Title.TextStyle.Font = sans(14)
@@ -97,23 +120,8 @@ func newPanel(t table, list dots) *plot.Plot {
 	}
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = gridColor, gridColor
-	p.Add(grid, withoutGiants(list, &p.Legend))
+	p.Add(grid, newScatter(dots))
 	return p
-}
-
-// withoutGiants names in the legend the dots that are so high that they would
-// squeeze the others together, and returns the others.
-func withoutGiants(list dots, legend *plot.Legend) dots {
-	const span = 50
-	least := slices.MinFunc(list, func(a, b dot) int { return cmp.Compare(a.size, b.size) }).size
-	legend.Top, legend.Left, legend.ThumbnailWidth = true, true, 0
-	legend.TextStyle.Font, legend.TextStyle.Color = sans(10), otherColor
-	return slices.DeleteFunc(list, func(d dot) bool {
-		if d.size > span*least {
-			legend.Add("↑ " + d.name + ": " + grouped(d.size, 0))
-		}
-		return d.size > span*least
-	})
 }
 
 func sans(size vg.Length) font.Font {
@@ -134,7 +142,7 @@ func roundTicks(low, high float64) (ticks []plot.Tick) {
 		for digit := 1.0; digit < 10; digit++ {
 			tick := plot.Tick{Value: digit * math.Pow10(power)}
 			if slices.Contains(labelled, digit) {
-				tick.Label = grouped(tick.Value, max(-power, 0))
+				tick.Label = digits.Group(tick.Value, max(-power, 0))
 			}
 			if low <= tick.Value && tick.Value <= high {
 				ticks = append(ticks, tick)

@@ -3,6 +3,8 @@ package compare
 import (
 	"errors"
 	"fmt"
+
+	"github.com/ccompress/ccompress/internal/compare/digits"
 )
 
 // A Report is the outcome of a comparison. Its JSON form is part of the
@@ -78,18 +80,18 @@ func newReport(in *Input, s sample) (*Report, error) {
 
 // Scope says which games were measured.
 func (r *Report) Scope() string {
-	games := grouped(float64(r.Games), 0) + " games"
-	switch from := grouped(float64(r.drawnFrom), 0); {
+	games := digits.Group(r.Games, 0) + " games"
+	switch from := digits.Group(r.drawnFrom, 0); {
 	case r.partial:
-		games = fmt.Sprintf("a sample of %s of the first %s games", grouped(float64(r.Games), 0), from)
+		games = fmt.Sprintf("a sample of %s of the first %s games", digits.Group(r.Games, 0), from)
 	case r.Sampled:
-		games = fmt.Sprintf("a sample of %s of %s games", grouped(float64(r.Games), 0), from)
+		games = fmt.Sprintf("a sample of %s of %s games", digits.Group(r.Games, 0), from)
 	case r.Games == 1:
 		games = "1 game"
 	}
-	plies := grouped(float64(r.Plies), 0) + " plies"
+	plies := digits.Group(r.Plies, 0) + " plies"
 	if r.Plies == 1 {
 		plies = "1 ply"
 	}
-	return fmt.Sprintf("%s (%s, %s bytes)", games, plies, grouped(float64(r.InputBytes), 0))
+	return fmt.Sprintf("%s (%s, %s bytes)", games, plies, digits.Group(r.InputBytes, 0))
 }

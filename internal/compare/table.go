@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ccompress/ccompress/internal/compare/digits"
 )
 
 // A table is one part of a report, in the form that text, CSV and charts share.
@@ -101,7 +103,7 @@ func (t *table) text() string {
 			cells = append(cells, "skipped")
 		}
 		for i, v := range row.values {
-			cells = append(cells, grouped(t.columns[i].forPeople(v), t.columns[i].decimals))
+			cells = append(cells, digits.Group(t.columns[i].forPeople(v), t.columns[i].decimals))
 		}
 		lines = append(lines, cells)
 	}
@@ -125,16 +127,6 @@ func align(lines [][]string) string {
 		text.WriteByte('\n')
 	}
 	return text.String()
-}
-
-// grouped writes a number that is not negative with commas between its thousands.
-func grouped(v float64, decimals int) string {
-	text := strconv.FormatFloat(v, 'f', decimals, 64)
-	whole, _, _ := strings.Cut(text, ".")
-	for i := len(whole) - 3; i > 0; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
 }
 
 // WriteCSV writes all the tables as one, whose first column tells them apart.

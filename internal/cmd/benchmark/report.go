@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/ccompress/ccompress/internal/compare/digits"
 )
 
 // A table is a heading row and the rows below it.
@@ -52,9 +53,9 @@ func sizes(files []file) table {
 		t[0] = append(t[0], r.label)
 	}
 	for _, f := range files {
-		row := []string{f.name, grouped(f.size)}
+		row := []string{f.name, digits.Group(f.size, 0)}
 		for _, r := range f.results {
-			cell := grouped(r.size)
+			cell := digits.Group(r.size, 0)
 			if zpaq, ok := f.result(zpaqLabel); ok && r.ours {
 				cell += fmt.Sprintf(" (%.2f)", float64(r.size)/float64(zpaq.size))
 			}
@@ -121,12 +122,4 @@ func pair(format string, figure func(direction int) float64) string {
 		return ""
 	}
 	return fmt.Sprintf(format+" / "+format, compress, decompress)
-}
-
-// grouped writes n with commas between thousands.
-func grouped(n int64) string {
-	if n < 1000 {
-		return strconv.FormatInt(n, 10)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }
