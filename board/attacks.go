@@ -6,6 +6,7 @@ package board
 // network's weights and slow every start.
 var (
 	knightSteps, kingSteps  [64]Bitboard
+	pawnCaptures            [2][64]Bitboard
 	diagonal, antidiagonal  [64]Bitboard
 	acrossFiles, alongFileA [8][64]Bitboard
 )
@@ -15,6 +16,7 @@ func ranksIndex(file Bitboard) Bitboard { return file * 0x0080402010080400 >> 58
 
 func init() {
 	for s := range Square(64) {
+		pawnCaptures[White][s], pawnCaptures[Black][s] = PawnAttacks(White, s.Bit()), PawnAttacks(Black, s.Bit())
 		for t := range Square(64) {
 			df, dr := t.File()-s.File(), t.Rank()-s.Rank()
 			switch df*df + dr*dr {
@@ -88,23 +90,26 @@ func RookAttacks(s Square, occupied Bitboard) Bitboard {
 		alongFileA[s>>3&7][ranksIndex(occupied>>(s&7)&fileA)]<<(s&7)
 }
 
+// attacksOfAllPlain returns the squares that any of the given pieces attack.
+func attacksOfAllPlain(knights, bishops, rooks, occupied Bitboard) (attacks Bitboard) {
+	for ; knights != 0; knights &= knights - 1 {
+		attacks |= KnightAttacks(knights.First())
+	}
+	for ; bishops != 0; bishops &= bishops - 1 {
+		attacks |= BishopAttacks(bishops.First(), occupied)
+	}
+	for ; rooks != 0; rooks &= rooks - 1 {
+		attacks |= RookAttacks(rooks.First(), occupied)
+	}
+	return attacks
+}
+
 // Attacks returns the squares that a piece on s attacks.
 func (p Piece) Attacks(s Square, occupied Bitboard) Bitboard {
-	switch p.Kind() {
-	case Pawn:
-		return PawnAttacks(p.Color(), s.Bit())
-	case Knight:
-		return KnightAttacks(s)
-	case Bishop:
-		return BishopAttacks(s, occupied)
-	case Rook:
-		return RookAttacks(s, occupied)
-	case Queen:
-		return BishopAttacks(s, occupied) | RookAttacks(s, occupied)
-	case King:
-		return KingAttacks(s)
-	}
-	return 0
+	// Working out every kind's costs less than a branch that is so hard to foresee.
+	ifOneOf := func(kinds uint) Bitboard { return -Bitboard(kinds >> p.Kind() & 1) }
+	return pawnCaptures[p.Color()][s&63]&ifOneOf(1<<Pawn) | KnightAttacks(s)&ifOneOf(1<<Knight) | KingAttacks(s)&ifOneOf(1<<King) |
+		BishopAttacks(s, occupied)&ifOneOf(1<<Bishop|1<<Queen) | RookAttacks(s, occupied)&ifOneOf(1<<Rook|1<<Queen)
 }
 
 // lineThrough returns the rank, file or diagonal that joins two squares, or

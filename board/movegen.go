@@ -1,27 +1,34 @@
 package board
 
 // LegalMoves appends the legal moves to dst. Their order is the same in every
-// release, because archives depend on it: the king's steps, castling, the moves
-// of knights, bishops, rooks and queens, each by origin and then by target, and
-// last those of pawns.
+// release, because archives depend on it:
+//
+//  1. the king's steps, and castling
+//  2. knights, bishops, rooks and queens, each by origin and then by target
+//  3. pawns' steps, double steps and captures towards each wing, by target
+//  4. pawns that are pinned or promote, by origin, by target and from queen to knight
+//  5. en passant
 func (p *Position) LegalMoves(dst []Move) []Move {
 	us, occupied := p.Turn(), p.Occupied()
 	own, king := p.Side(us), p.King(us)
-	dst = appendMoves(dst, king, p.safeSteps(king))
+	guarded := p.guarded()
+	fans := append(make([]fan, 0, usualFans), fanFrom(king, KingAttacks(king)&^own&^guarded))
 
-	allowed := ^own
-	switch checkers := p.Checkers(); {
-	case checkers == 0:
+	allowed, castles := ^own, fan{base: Move(king) | castling, step: toStep}
+	if guarded.Has(king) {
+		checkers := p.Checkers()
+		if checkers.several() {
+			return unfold(dst, fans)
+		}
+		allowed = checkers | between(king, checkers.First())
+	} else {
 		for rooks := p.castling & own; rooks != 0; rooks &= rooks - 1 {
-			if m := newMove(king, rooks.First()) | castling; p.canCastle(m) {
-				dst = append(dst, m)
+			if p.canCastle(newMove(king, rooks.First()) | castling) {
+				castles.targets |= rooks & -rooks
 			}
 		}
-	case checkers.several():
-		return dst
-	default:
-		allowed = checkers | between(king, checkers.First())
 	}
+	fans = append(fans, castles)
 
 	pinned := p.Shields(us) & own
 	open := func(from Square) Bitboard {
@@ -31,69 +38,59 @@ func (p *Position) LegalMoves(dst []Move) []Move {
 		return allowed
 	}
 	for set := own & p.byKind[Knight] &^ pinned; set != 0; set &= set - 1 {
-		dst = appendMoves(dst, set.First(), KnightAttacks(set.First())&allowed)
+		fans = append(fans, fanFrom(set.First(), KnightAttacks(set.First())&allowed))
 	}
 	for set := own & p.byKind[Bishop]; set != 0; set &= set - 1 {
 		from := set.First()
-		dst = appendMoves(dst, from, BishopAttacks(from, occupied)&open(from))
+		fans = append(fans, fanFrom(from, BishopAttacks(from, occupied)&open(from)))
 	}
 	for set := own & p.byKind[Rook]; set != 0; set &= set - 1 {
 		from := set.First()
-		dst = appendMoves(dst, from, RookAttacks(from, occupied)&open(from))
+		fans = append(fans, fanFrom(from, RookAttacks(from, occupied)&open(from)))
 	}
 	for set := own & p.byKind[Queen]; set != 0; set &= set - 1 {
 		from := set.First()
-		dst = appendMoves(dst, from, (BishopAttacks(from, occupied)|RookAttacks(from, occupied))&open(from))
+		fans = append(fans, fanFrom(from, (BishopAttacks(from, occupied)|RookAttacks(from, occupied))&open(from)))
 	}
-	return p.pawnMoves(dst, allowed, pinned)
-}
 
-func appendMoves(dst []Move, from Square, targets Bitboard) []Move {
-	for ; targets != 0; targets &= targets - 1 {
-		dst = append(dst, newMove(from, targets.First()))
-	}
-	return dst
-}
-
-// safeSteps returns where the mover's king can go.
-func (p *Position) safeSteps(king Square) Bitboard {
-	them, k := p.turn.Other(), &p.byKind
-	enemy, occupied := p.Side(them), p.Occupied()^king.Bit()
-	diagonal, straight := enemy&(k[Bishop]|k[Queen]), enemy&(k[Rook]|k[Queen])
-	steps := KingAttacks(king) &^ p.Side(p.turn) &^ PawnAttacks(them, enemy&k[Pawn]) &^ KingAttacks(p.King(them))
-	for set := steps; set != 0; set &= set - 1 {
-		to := set.First()
-		attackers := KnightAttacks(to)&enemy&k[Knight] | BishopAttacks(to, occupied)&diagonal | RookAttacks(to, occupied)&straight
-		steps &^= (attackers | -attackers) >> 63 << to
-	}
-	return steps
-}
-
-// pawnMoves appends the steps, double steps and captures towards each wing of
-// the ordinary pawns, by target; then the moves of pinned and promoting pawns,
-// by origin and target and from queen down to knight; and en passant last.
-func (p *Position) pawnMoves(dst []Move, allowed, pinned Bitboard) []Move {
-	us, empty := p.Turn(), ^p.Occupied()
-	own, victims := p.Pieces(us, Pawn), p.Side(us.Other())&allowed
 	forward, third, seventh := 8, rank1<<16, rank8>>8
 	if us == Black {
 		forward, third, seventh = -8, rank8>>16, rank1<<8
 	}
-	plain := own &^ pinned &^ seventh
-	steps := plain.shift(forward) & empty
-	dst = appendShifted(dst, forward, steps&allowed)
-	dst = appendShifted(dst, 2*forward, (steps&third).shift(forward)&empty&allowed)
-	dst = appendShifted(dst, forward-1, (plain&^fileA).shift(forward-1)&victims)
-	dst = appendShifted(dst, forward+1, (plain&^fileH).shift(forward+1)&victims)
+	plain, victims := own&p.byKind[Pawn]&^pinned&^seventh, occupied&allowed
+	steps := plain.shift(forward) &^ occupied
+	fans = append(fans,
+		fanAlong(forward, steps&allowed),
+		fanAlong(2*forward, (steps&third).shift(forward)&^occupied&allowed),
+		fanAlong(forward-1, (plain&^fileA).shift(forward-1)&victims),
+		fanAlong(forward+1, (plain&^fileH).shift(forward+1)&victims))
+	dst = unfold(dst, fans)
+	if others := own & p.byKind[Pawn] &^ plain; others != 0 || p.enPassant != 0 {
+		return p.rarePawnMoves(dst, others, allowed, pinned)
+	}
+	return dst
+}
 
-	for pawns := own &^ plain; pawns != 0; pawns &= pawns - 1 {
+// guarded returns the squares that the other side would attack if the mover's
+// king were off the board, as it cannot hide behind itself.
+func (p *Position) guarded() Bitboard {
+	them, k := p.turn.Other(), &p.byKind
+	enemy, occupied := p.Side(them), p.Occupied()&^p.Pieces(p.turn, King)
+	return PawnAttacks(them, enemy&k[Pawn]) | KingAttacks(p.King(them)) |
+		attacksOfAll(enemy&k[Knight], enemy&(k[Bishop]|k[Queen]), enemy&(k[Rook]|k[Queen]), occupied)
+}
+
+// rarePawnMoves appends the moves of pawns that are pinned or promote, and en passant.
+func (p *Position) rarePawnMoves(dst []Move, pawns, allowed, pinned Bitboard) []Move {
+	us := p.Turn()
+	for ; pawns != 0; pawns &= pawns - 1 {
 		from := pawns.First()
 		targets := p.pawnTargets(from) & allowed
 		if pinned.Has(from) {
 			targets &= lineThrough(p.King(us), from)
 		}
-		if !seventh.Has(from) {
-			dst = appendMoves(dst, from, targets)
+		if targets&(rank1|rank8) == 0 {
+			dst = unfoldPlain(dst, []fan{fanFrom(from, targets)})
 			continue
 		}
 		for ; targets != 0; targets &= targets - 1 {
@@ -103,19 +100,11 @@ func (p *Position) pawnMoves(dst []Move, allowed, pinned Bitboard) []Move {
 		}
 	}
 	if p.enPassant != 0 {
-		for pawns := own & PawnAttacks(us.Other(), p.enPassant.Bit()); pawns != 0; pawns &= pawns - 1 {
+		for pawns := p.Pieces(us, Pawn) & PawnAttacks(us.Other(), p.enPassant.Bit()); pawns != 0; pawns &= pawns - 1 {
 			if m := newMove(pawns.First(), p.enPassant) | enPassant; p.keepsKingSafe(m) {
 				dst = append(dst, m)
 			}
 		}
-	}
-	return dst
-}
-
-// appendShifted appends moves that each come from so many squares before their target.
-func appendShifted(dst []Move, shift int, targets Bitboard) []Move {
-	for ; targets != 0; targets &= targets - 1 {
-		dst = append(dst, newMove(targets.First()-Square(shift), targets.First()))
 	}
 	return dst
 }
@@ -164,7 +153,7 @@ func (p *Position) keepsKingSafe(m Move) bool {
 
 // HasMoves reports whether the mover has a legal move.
 func (p *Position) HasMoves() bool {
-	if p.safeSteps(p.King(p.turn)) != 0 {
+	if KingAttacks(p.King(p.turn))&^p.Side(p.turn)&^p.guarded() != 0 {
 		return true
 	}
 	var buf [128]Move

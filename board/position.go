@@ -96,7 +96,7 @@ func (p *Position) Attackers(s Square, occupied Bitboard) Bitboard {
 	k := &p.byKind
 	return occupied & (KnightAttacks(s)&k[Knight] | KingAttacks(s)&k[King] |
 		BishopAttacks(s, occupied)&(k[Bishop]|k[Queen]) | RookAttacks(s, occupied)&(k[Rook]|k[Queen]) |
-		(PawnAttacks(White, s.Bit())&p.byColor[Black]|PawnAttacks(Black, s.Bit())&p.byColor[White])&k[Pawn])
+		(pawnCaptures[White][s&63]&p.byColor[Black]|pawnCaptures[Black][s&63]&p.byColor[White])&k[Pawn])
 }
 
 // Checkers returns the pieces that attack the mover's king.
@@ -136,6 +136,7 @@ func (p *Position) Play(m Move) {
 	}
 	p.castling &^= from.Bit() | to.Bit()
 	switch {
+	case m&special == 0:
 	case m.IsCastling():
 		king, rook := m.castledSquares()
 		p.put(rook, p.take(to))
@@ -143,20 +144,19 @@ func (p *Position) Play(m Move) {
 		return
 	case m.IsEnPassant():
 		p.take(m.passedPawn())
-	case p.At(to) != NoPiece:
-		p.take(to)
-		p.quiet = 0
+	default:
+		piece, p.quiet = NewPiece(us, m.Promotion()), 0
 	}
-	if piece.Kind() != Pawn {
-		p.put(to, piece)
-		return
-	}
-	p.quiet = 0
-	if kind := m.Promotion(); kind != NoKind {
-		piece = NewPiece(us, kind)
-	}
+	// Captures and pawn moves are hard to foresee, so this has no branch on them.
+	const pawns = 1<<Pawn | 1<<(8+Pawn)
+	isPawn, victim := Piece(uint(pawns)>>(piece&15)&1), p.take(to)
 	p.put(to, piece)
-	if from^to == 16 {
+	quiet := p.quiet
+	if victim|isPawn != 0 {
+		quiet = 0
+	}
+	p.quiet = quiet
+	if Piece(from^to)*isPawn == 16 {
 		p.offerEnPassant(to ^ 8)
 	}
 }

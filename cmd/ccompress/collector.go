@@ -5,7 +5,14 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync"
+
+	"github.com/ccompress/ccompress/internal/hugepage"
 )
+
+// prepareHeap saves the page faults of the first block, which are a twentieth
+// of the fast codec's time on a file of a few megabytes.
+var prepareHeap = sync.OnceFunc(func() { hugepage.PrepareHeap(40 << 20) })
 
 // tuneCollector trades memory for speed, within the promise of 150 MB plus
 // 100 MB a thread, and extra bytes on top. The Go runtime's own variables take
@@ -14,6 +21,7 @@ func tuneCollector(threads int, extra int64) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
+	prepareHeap()
 	debug.SetGCPercent(400)
 	// The limit is soft, and leaves out the program's code and embedded weights.
 	debug.SetMemoryLimit((100+80*int64(threads))<<20 + extra)

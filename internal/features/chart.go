@@ -9,10 +9,10 @@ import (
 // A chart holds eight facts about each square, one to a bit.
 type chart [64]uint8
 
-// draw fills the chart from eight sets, by transposing their bits and then
+// drawPlain fills the chart from eight sets, by transposing their bits and then
 // their bytes. That is far cheaper than testing each set for each move, as long
 // as the sets stay in registers.
-func (out *chart) draw(a, b, c, d, e, f, g, h board.Bitboard) {
+func (out *chart) drawPlain(a, b, c, d, e, f, g, h board.Bitboard) {
 	a, b = swap(a, b, 1, 0x5555555555555555)
 	c, d = swap(c, d, 1, 0x5555555555555555)
 	e, f = swap(e, f, 1, 0x5555555555555555)

@@ -181,6 +181,14 @@ func (v *View) structure(rows []uint16, m board.Move, kind int) []uint16 {
 	return rows
 }
 
+// ahead returns the squares one step in front of a set, as a side sees it.
+func ahead(side board.Color, set board.Bitboard) board.Bitboard {
+	if side == board.White {
+		return set << 8
+	}
+	return set >> 8
+}
+
 func distance(a, b board.Square) int {
 	files, ranks := a.File()-b.File(), a.Rank()-b.Rank()
 	return max(files, -files, ranks, -ranks)

@@ -2,51 +2,6 @@ package features
 
 import "github.com/ccompress/ccompress/board"
 
-// A control is the squares that one side attacks.
-type control struct {
-	by             [8]board.Bitboard // by kind
-	all, twice     board.Bitboard
-	queenDiagonals board.Bitboard
-}
-
-func (c *control) add(kind board.Kind, attacks board.Bitboard) {
-	c.by[kind&7] |= attacks
-	c.twice |= c.all & attacks
-	c.all |= attacks
-}
-
-func (c *control) measure(p *board.Position, side board.Color) {
-	const fileA, fileH board.Bitboard = 0x0101010101010101, 0x8080808080808080
-	own, occupied := p.Side(side), p.Occupied()
-	pawns := own & p.All(board.Pawn)
-	*c = control{}
-	c.add(board.Pawn, board.PawnAttacks(side, pawns))
-	c.twice = ahead(side, pawns&^fileA>>1&(pawns&^fileH<<1))
-	for set := own & p.All(board.Knight); set != 0; set &= set - 1 {
-		c.add(board.Knight, board.KnightAttacks(set.First()))
-	}
-	for set := own & p.All(board.Bishop); set != 0; set &= set - 1 {
-		c.add(board.Bishop, board.BishopAttacks(set.First(), occupied))
-	}
-	for set := own & p.All(board.Rook); set != 0; set &= set - 1 {
-		c.add(board.Rook, board.RookAttacks(set.First(), occupied))
-	}
-	for set := own & p.All(board.Queen); set != 0; set &= set - 1 {
-		diagonals := board.BishopAttacks(set.First(), occupied)
-		c.queenDiagonals |= diagonals
-		c.add(board.Queen, diagonals|board.RookAttacks(set.First(), occupied))
-	}
-	c.add(board.King, board.KingAttacks(p.King(side)))
-}
-
-// ahead returns the squares one step in front of a set, as a side sees it.
-func ahead(side board.Color, set board.Bitboard) board.Bitboard {
-	if side == board.White {
-		return set << 8
-	}
-	return set >> 8
-}
-
 // A survey tells who attacks what, and how safe each piece of both sides is.
 type survey struct {
 	control     [2]control // by color
@@ -60,8 +15,7 @@ type survey struct {
 const statuses = 16
 
 func (s *survey) measure(p *board.Position) {
-	s.control[board.White].measure(p, board.White)
-	s.control[board.Black].measure(p, board.Black)
+	measureControls(&s.control, p)
 	s.attacked, s.defended, s.harried, s.outnumbered = 0, 0, 0, 0
 	for side := range board.Color(2) {
 		own, ours, theirs := p.Side(side), &s.control[side], &s.control[side.Other()&1]

@@ -95,9 +95,11 @@ func (l *lane) codePly(ranker rank.Ranker, line *rank.Line, g *Game, memory *mem
 		}
 		m = board.NullMove
 	default:
-		played := slices.Index(r.Moves, m)
-		if played < 0 && !l.coder.Decoding() {
-			return m, errIllegal
+		var played int
+		if !l.coder.Decoding() {
+			if played = slices.Index(r.Moves, m); played < 0 {
+				return m, errIllegal
+			}
 		}
 		played, looked = l.codeChoice(r, played, memory)
 		m = r.Moves[played]

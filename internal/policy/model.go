@@ -8,7 +8,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/ccompress/ccompress/internal/nn"
+	"github.com/ccompress/ccompress/internal/hugepage"
 )
 
 // A model file is this magic, every table in order, and the book.
@@ -67,7 +67,7 @@ func Encode(w *Weights, book Book) []byte {
 
 // Clone returns a copy of the weights, with zeros for missing tables.
 func (w *Weights) Clone() *Weights {
-	clone := split(nn.Alloc[byte](tablesSize()))
+	clone := split(hugepage.Alloc[byte](tablesSize()))
 	for id, table := range w {
 		copy(clone[id], table)
 	}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/ccompress/ccompress/internal/features"
+	"github.com/ccompress/ccompress/internal/hugepage"
 	"github.com/ccompress/ccompress/internal/nn"
 	"github.com/ccompress/ccompress/internal/policy"
 )
@@ -41,7 +42,7 @@ type state struct{ Exact, Mean, Square []float32 }
 
 // newState starts from the table's weights, or replaces them with random ones.
 func newState(id policy.ID, table nn.Table, random *rand.Rand) state {
-	s := state{nn.Alloc[float32](len(table)), nn.Alloc[float32](len(table)), nn.Alloc[float32](len(table))}
+	s := state{hugepage.Alloc[float32](len(table)), hugepage.Alloc[float32](len(table)), hugepage.Alloc[float32](len(table))}
 	for i := range table {
 		if random != nil {
 			table[i] = byte(int8(math.Round(recipes[id].mean + recipes[id].spread*random.NormFloat64())))
@@ -58,7 +59,7 @@ type gradient struct {
 }
 
 func newGradient(shape policy.Shape) gradient {
-	return gradient{nn.Alloc[float32](shape.Size()), make([]bool, shape.Rows)}
+	return gradient{hugepage.Alloc[float32](shape.Size()), make([]bool, shape.Rows)}
 }
 
 // add adds in, times each scale, to the given rows counted from base.

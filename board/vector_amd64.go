@@ -1,0 +1,41 @@
+//go:build !purego
+
+package board
+
+import "github.com/ccompress/ccompress/internal/simd"
+
+func unfold(dst []Move, fans []fan) []Move {
+	if simd.AVX512 {
+		if length, fits := unfoldAVX512(dst, fans); fits {
+			return dst[:length]
+		}
+	}
+	return unfoldPlain(dst, fans)
+}
+
+func attacksOfAll(knights, bishops, rooks, occupied Bitboard) Bitboard {
+	if simd.AVX512 {
+		return attacksOfAllAVX512(knights, bishops, rooks, occupied)
+	}
+	return attacksOfAllPlain(knights, bishops, rooks, occupied)
+}
+
+// unfoldAVX512 stays within the capacity of dst. There must be a fan.
+//
+//go:noescape
+func unfoldAVX512(dst []Move, fans []fan) (length int, fits bool)
+
+func attacksOfAllAVX512(knights, bishops, rooks, occupied Bitboard) Bitboard
+
+// The lanes of attacksOfAllAVX512.
+var (
+	slides = simd.NewHeading(simd.Straight, simd.Diagonal)
+	leaps  = simd.NewHeading(simd.LeapsUp, simd.LeapsDown)
+)
+
+var everySquare = func() (squares [64]Square) {
+	for s := range squares {
+		squares[s] = Square(s)
+	}
+	return squares
+}()

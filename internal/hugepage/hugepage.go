@@ -1,0 +1,34 @@
+// Package hugepage asks the system for memory in pages of 2 MiB. Small pages
+// cost a fault each when they are first used, and an address walk each when
+// they are read all over.
+package hugepage
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+const size = 2 << 20
+
+// Alloc is make, in huge pages if the system has them and n is large enough.
+func Alloc[T byte | float32](n int) []T {
+	element := int(unsafe.Sizeof(T(0)))
+	if !available || n*element < size/2 {
+		return make([]T, n)
+	}
+	length := (n*element + size - 1) &^ (size - 1)
+	room := make([]T, (length+size)/element)
+	room = room[int(-uintptr(unsafe.Pointer(&room[0]))%size)/element:]
+	advise(unsafe.Slice((*byte)(unsafe.Pointer(&room[0])), length))
+	return room[:n:n]
+}
+
+// PrepareHeap has the next n bytes that the program allocates come in huge
+// pages. The advice stays with the addresses when the collector frees them, and
+// no memory is used until they are.
+func PrepareHeap(n int) {
+	if available {
+		Alloc[byte](n)
+		runtime.GC()
+	}
+}
