@@ -17,8 +17,8 @@
 	VPADDW offset(DI), both, both; VPADDW offset+32(DI), second, second; \
 	VMOVDQU both, offset(DI); VMOVDQU second, offset+32(DI)
 
-// func addRowsVector(sums []int16, t Table, rows []uint16)
-TEXT ·addRowsVector(SB), NOSPLIT, $0-72
+// func addRowsAVX2(sums []int16, t Table, rows []uint16)
+TEXT ·addRowsAVX2(SB), NOSPLIT, $0-72
 	MOVQ sums_base+0(FP), DI
 	MOVQ sums_len+8(FP), R8
 	MOVQ t_base+24(FP), SI
@@ -88,8 +88,8 @@ more:
 // NARROW adds the halves of Y0, shifts, and packs into the low words of X0.
 #define NARROW VEXTRACTI128 $1, Y0, X1; VPADDD X1, X0, X0; VPSRAD X13, X0, X0; VPACKSSDW X0, X0, X0
 
-// func dotRowsVector(out []int16, in []uint8, t Table, rows []uint16, shift uint)
-TEXT ·dotRowsVector(SB), NOSPLIT, $0-104
+// func dotRowsAVX2(out []int16, in []uint8, t Table, rows []uint16, shift uint)
+TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-104
 	MOVQ  out_base+0(FP), DI
 	MOVQ  in_base+24(FP), DX
 	MOVQ  in_len+32(FP), R8
@@ -223,8 +223,8 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 	VPERMQ $0x4e, Y2, Y0; op Y0, Y2, Y2; VPSHUFD $0x4e, Y2, Y0; op Y0, Y2, Y2; \
 	VPSHUFD $0xb1, Y2, Y0; op Y0, Y2, Y2
 
-// func exponentiateVector(weights []uint32, logits []int32) (total uint32)
-TEXT ·exponentiateVector(SB), NOSPLIT, $0-52
+// func exponentiateAVX2(weights []uint32, logits []int32) (total uint32)
+TEXT ·exponentiateAVX2(SB), NOSPLIT, $0-52
 	MOVQ         weights_base+0(FP), DI
 	MOVQ         logits_base+24(FP), SI
 	MOVQ         logits_len+32(FP), DX

@@ -2,18 +2,56 @@
 
 package nn
 
-import "golang.org/x/sys/cpu"
+import (
+	"github.com/ccompress/ccompress/internal/simd"
+	"golang.org/x/sys/cpu"
+)
 
 var (
 	vectorInference = cpu.X86.HasAVX2
 	vectorTraining  = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 )
 
-//go:noescape
-func addRowsVector(sums []int16, t Table, rows []uint16)
+func addRowsVector(sums []int16, t Table, rows []uint16) {
+	if simd.AVX512 {
+		addRowsAVX512(sums, t, rows)
+	} else {
+		addRowsAVX2(sums, t, rows)
+	}
+}
+
+func dotRowsVector(out []int16, in []uint8, t Table, rows []uint16, shift uint) {
+	if simd.AVX512 {
+		dotRowsAVX512(out, in, t, rows, shift)
+	} else {
+		dotRowsAVX2(out, in, t, rows, shift)
+	}
+}
+
+func exponentiateVector(weights []uint32, logits []int32) uint32 {
+	if simd.AVX512 {
+		return exponentiateAVX512(weights, logits)
+	}
+	return exponentiateAVX2(weights, logits)
+}
 
 //go:noescape
-func dotRowsVector(out []int16, in []uint8, t Table, rows []uint16, shift uint)
+func addRowsAVX2(sums []int16, t Table, rows []uint16)
+
+//go:noescape
+func addRowsAVX512(sums []int16, t Table, rows []uint16)
+
+//go:noescape
+func dotRowsAVX2(out []int16, in []uint8, t Table, rows []uint16, shift uint)
+
+//go:noescape
+func dotRowsAVX512(out []int16, in []uint8, t Table, rows []uint16, shift uint)
+
+//go:noescape
+func exponentiateAVX2(weights []uint32, logits []int32) (total uint32)
+
+//go:noescape
+func exponentiateAVX512(weights []uint32, logits []int32) (total uint32)
 
 //go:noescape
 func clipVector(out []uint8, sums []int16)
@@ -38,9 +76,6 @@ func unclipVector(gradient []float32, activations []uint8)
 
 //go:noescape
 func unpairVector(out, gradient []float32, sums []int16)
-
-//go:noescape
-func exponentiateVector(weights []uint32, logits []int32) (total uint32)
 
 //go:noescape
 func prefetchVector(t Table, rows []uint16, width int)

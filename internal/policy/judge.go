@@ -50,7 +50,6 @@ type Judge struct {
 	podium   podium
 	scores   []int
 	logits   []int32
-	sums     [TowerWidth]int16
 }
 
 // Choose returns the moves that are worth an engine's time, the likeliest
@@ -91,12 +90,13 @@ func (j *Judge) Score(w *Weights, net *Net, p *board.Position, past *features.Pa
 			uint16(chanceRows+chance*losses+loss),
 			uint16(placesRows+placeClass(i)*places+place),
 			uint16(favorRows+chance/6*leads+leadClass(score-j.scores[0])))
-		clear(j.sums[:])
+		nn.Prefetch(w[JudgeInput], v.Rows, TowerWidth)
+		clear(v.sums[:])
 		if look := net.LookAt(v.Move); look != nil {
-			nn.DotRows(j.sums[:], look.Activations[:], w[Opinion], Consecutive[:], ContextShift)
+			nn.DotRows(v.sums[:], look.Activations[:], w[Opinion], Consecutive[:], ContextShift)
 		}
-		j.logits[index] += v.run(w, JudgeInput, j.sums[:])
 	}
+	runTowers(j.logits, j.Verdicts, w, JudgeInput)
 	return j.logits
 }
 
@@ -107,9 +107,10 @@ func (j *Judge) ScoreBlind(w *Weights, scores []engine.Score, knight engine.Scor
 	for i, score := range j.scores {
 		v := &j.Verdicts[i]
 		v.Move, v.Rows = i, f.describe(v.Rows[:0], score, j.place(i))
-		clear(j.sums[:])
-		j.logits[i] = v.run(w, BlindInput, j.sums[:])
+		clear(v.sums[:])
 	}
+	clear(j.logits)
+	runTowers(j.logits, j.Verdicts, w, BlindInput)
 	return j.logits
 }
 
@@ -168,9 +169,16 @@ func (f field) describe(rows []uint16, score, place int) []uint16 {
 		uint16(meanRows+leadClass(score-f.mean)))
 }
 
-func lossClass(loss int) int {
-	return features.Bucket(loss, 1, 3, 5, 8, 11, 15, 20, 26, 33, 42, 54, 70, 92, 125, 175, 250, 370, 600, 1500)
-}
+const greatestLoss = 1500
+
+var lossClasses = func() (classes [greatestLoss + 1]uint8) {
+	for loss := range classes {
+		classes[loss] = uint8(features.Bucket(loss, 1, 3, 5, 8, 11, 15, 20, 26, 33, 42, 54, 70, 92, 125, 175, 250, 370, 600, greatestLoss))
+	}
+	return classes
+}()
+
+func lossClass(loss int) int { return int(lossClasses[min(max(loss, 0), greatestLoss)]) }
 
 func leadClass(lead int) int {
 	if lead < 0 {

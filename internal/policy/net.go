@@ -40,10 +40,10 @@ type Net struct {
 	Looks        []Tower
 	Bases        []uint16 // for each look, the row from which Neighbors count
 
-	podium        podium
-	products      []int16
-	final         []int32
-	context, sums [TowerWidth]int16
+	podium   podium
+	products []int16
+	final    []int32
+	context  [TowerWidth]int16
 }
 
 // Score returns the moves' logits, which are valid until the next call.
@@ -100,10 +100,14 @@ func (n *Net) lookCloser(w *Weights, moves []board.Move, b Breadth) {
 		look.Rows = n.View.Look(append(look.Rows[:0], uint16(standing)), m)
 		look.Move, look.Class = int(i), n.View.Class(m)
 		nn.Prefetch(w[LookInput], look.Rows, TowerWidth)
-		n.Bases[place], n.sums = uint16(base), n.context
-		nn.AddRows(n.sums[:], w[Neighbor][base*TowerWidth:], n.Neighbors)
-		n.final[i] += look.run(w, LookInput, n.sums[:])
+		n.Bases[place] = uint16(base)
 	}
+	for i, base := range n.Bases {
+		look := &n.Looks[i]
+		look.sums = n.context
+		nn.AddRows(look.sums[:], w[Neighbor][int(base)*TowerWidth:], n.Neighbors)
+	}
+	runTowers(n.final, n.Looks, w, LookInput)
 }
 
 // LookAt returns the last run's close look at a move, or nil if it took none.

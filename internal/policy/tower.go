@@ -11,6 +11,7 @@ type Tower struct {
 	// Activations holds both layers. The first ends in a constant, which gives
 	// the second its bias. The second is padded with zeros to whole lanes.
 	Activations [2 * TowerWidth]uint8
+	sums        [TowerWidth]int16
 }
 
 // Consecutive lists the first rows of a table, for a dense layer.
@@ -21,17 +22,29 @@ var Consecutive = func() (rows [TowerWidth]uint16) {
 	return rows
 }()
 
-// run adds the tower's rows to sums, and returns its logit.
-func (t *Tower) run(w *Weights, input ID, sums []int16) int32 {
-	first, second := t.Activations[:TowerWidth], t.Activations[TowerWidth:]
-	nn.AddRows(sums, w[input], t.Rows)
-	nn.Clip(first, sums)
-	first[TowerWidth-1] = nn.MaxActivation
-	nn.DotRows(sums, first, w[input+1][t.Class*TopWidth*TowerWidth:], Consecutive[:TopWidth], HiddenShift)
-	clear(sums[TopWidth:])
-	nn.Clip(second, sums)
-	nn.DotRows(sums, t.Activations[:], w[input+2], Consecutive[t.Class:t.Class+1], OutputShift)
-	return int32(sums[0])
+// runTowers adds each tower's rows to its sums, and its result to its move's
+// logit. It goes layer by layer, so that the processor can overlap the towers.
+func runTowers(logits []int32, towers []Tower, w *Weights, input ID) {
+	for i := range towers {
+		t := &towers[i]
+		nn.AddRows(t.sums[:], w[input], t.Rows)
+		nn.Clip(t.Activations[:TowerWidth], t.sums[:])
+		t.Activations[TowerWidth-1] = nn.MaxActivation
+	}
+	for i := range towers {
+		t := &towers[i]
+		nn.DotRows(t.sums[:], t.Activations[:TowerWidth], w[input+1][t.Class*TopWidth*TowerWidth:], Consecutive[:TopWidth], HiddenShift)
+		clear(t.sums[TopWidth:])
+	}
+	for i := range towers {
+		t := &towers[i]
+		nn.Clip(t.Activations[TowerWidth:], t.sums[:])
+	}
+	for i := range towers {
+		t := &towers[i]
+		nn.DotRows(t.sums[:], t.Activations[:], w[input+2], Consecutive[t.Class:t.Class+1], OutputShift)
+		logits[t.Move] += int32(t.sums[0])
+	}
 }
 
 // A podium picks out the best moves.

@@ -1,0 +1,232 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// These use Z16 and above, which need no VZEROUPPER.
+
+// ROW points r at the row named at the given offset from R9.
+#define ROW(offset, r) MOVWQZX offset(R9), r; IMULQ R8, r; ADDQ SI, r
+
+// Each of these handles 64 columns, from the given one on.
+#define LOAD(column, a, b) VMOVDQU64 (2*column)(DI), a; VMOVDQU64 (2*column+64)(DI), b
+#define STORE(column, a, b) VMOVDQU64 a, (2*column)(DI); VMOVDQU64 b, (2*column+64)(DI)
+#define ADD(column, a, b) \
+	VPMOVSXBW column(AX), Z30; VPMOVSXBW (column+32)(AX), Z31; VPADDW Z30, a, a; VPADDW Z31, b, b
+
+// func addRowsAVX512(sums []int16, t Table, rows []uint16)
+TEXT ·addRowsAVX512(SB), NOSPLIT, $0-72
+	MOVQ  sums_base+0(FP), DI
+	MOVQ  sums_len+8(FP), R8
+	MOVQ  t_base+24(FP), SI
+	MOVQ  rows_base+48(FP), R11
+	MOVQ  rows_len+56(FP), R10
+	LEAQ  (R11)(R10*2), R10
+	MOVQ  R8, DX
+	CMPQ  R11, R10
+	JEQ   end
+
+strip:
+	MOVQ R11, R9
+	LOAD(0, Z16, Z17)
+	CMPQ DX, $256
+	JLT  narrow
+	LOAD(64, Z18, Z19)
+	LOAD(128, Z20, Z21)
+	LOAD(192, Z22, Z23)
+
+wide:
+	ROW(0, AX)
+	ADD(0, Z16, Z17)
+	ADD(64, Z18, Z19)
+	ADD(128, Z20, Z21)
+	ADD(192, Z22, Z23)
+	ADDQ $2, R9
+	CMPQ R9, R10
+	JNE  wide
+	STORE(0, Z16, Z17)
+	STORE(64, Z18, Z19)
+	STORE(128, Z20, Z21)
+	STORE(192, Z22, Z23)
+	ADDQ $512, DI
+	ADDQ $256, SI
+	SUBQ $256, DX
+	JGT  strip
+	RET
+
+narrow:
+	ROW(0, AX)
+	ADD(0, Z16, Z17)
+	ADDQ $2, R9
+	CMPQ R9, R10
+	JNE  narrow
+	STORE(0, Z16, Z17)
+	ADDQ $128, DI
+	ADDQ $64, SI
+	SUBQ $64, DX
+	JGT  strip
+
+end:
+	RET
+
+// PAIR leaves in a the sums of neighbors in a and in b, interleaved.
+#define PAIR(low, high, a, b) low b, a, Z30; high b, a, a; VPADDD Z30, a, a
+
+// func dotRowsAVX512(out []int16, in []uint8, t Table, rows []uint16, shift uint)
+TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-104
+	MOVQ  out_base+0(FP), DI
+	MOVQ  in_base+24(FP), DX
+	MOVQ  in_len+32(FP), R8
+	MOVQ  t_base+48(FP), SI
+	MOVQ  rows_base+72(FP), R9
+	MOVQ  rows_len+80(FP), R10
+	VMOVQ shift+96(FP), X29
+	JMP   eights
+
+eight:
+	ROW(0, AX)
+	ROW(2, BX)
+	ROW(4, R11)
+	ROW(6, R12)
+	VPXORD Z16, Z16, Z16
+	VPXORD Z17, Z17, Z17
+	VPXORD Z18, Z18, Z18
+	VPXORD Z19, Z19, Z19
+	XORQ   CX, CX
+
+first4:
+	VMOVDQU64 (DX)(CX*1), Z31
+	VPDPBUSD  (AX)(CX*1), Z31, Z16
+	VPDPBUSD  (BX)(CX*1), Z31, Z17
+	VPDPBUSD  (R11)(CX*1), Z31, Z18
+	VPDPBUSD  (R12)(CX*1), Z31, Z19
+	ADDQ      $64, CX
+	CMPQ      CX, R8
+	JLT       first4
+	ROW(8, AX)
+	ROW(10, BX)
+	ROW(12, R11)
+	ROW(14, R12)
+	VPXORD    Z20, Z20, Z20
+	VPXORD    Z21, Z21, Z21
+	VPXORD    Z22, Z22, Z22
+	VPXORD    Z23, Z23, Z23
+	XORQ      CX, CX
+
+second4:
+	VMOVDQU64 (DX)(CX*1), Z31
+	VPDPBUSD  (AX)(CX*1), Z31, Z20
+	VPDPBUSD  (BX)(CX*1), Z31, Z21
+	VPDPBUSD  (R11)(CX*1), Z31, Z22
+	VPDPBUSD  (R12)(CX*1), Z31, Z23
+	ADDQ      $64, CX
+	CMPQ      CX, R8
+	JLT       second4
+
+	PAIR(VPUNPCKLDQ, VPUNPCKHDQ, Z16, Z17)
+	PAIR(VPUNPCKLDQ, VPUNPCKHDQ, Z18, Z19)
+	PAIR(VPUNPCKLDQ, VPUNPCKHDQ, Z20, Z21)
+	PAIR(VPUNPCKLDQ, VPUNPCKHDQ, Z22, Z23)
+	PAIR(VPUNPCKLQDQ, VPUNPCKHQDQ, Z16, Z18)
+	PAIR(VPUNPCKLQDQ, VPUNPCKHQDQ, Z20, Z22)
+	VSHUFI64X2 $0x44, Z20, Z16, Z30
+	VSHUFI64X2 $0xee, Z20, Z16, Z16
+	VPADDD     Z30, Z16, Z16
+	VSHUFI64X2 $0x08, Z16, Z16, Z30
+	VSHUFI64X2 $0x0d, Z16, Z16, Z16
+	VPADDD     Y30, Y16, Y16
+	VPSRAD     X29, Y16, Y16
+	VPMOVSDW   Y16, X16
+	VMOVDQU64  X16, (DI)
+	ADDQ       $16, DI
+	ADDQ       $16, R9
+	SUBQ       $8, R10
+
+eights:
+	CMPQ R10, $8
+	JGE  eight
+	JMP  ones
+
+one:
+	ROW(0, AX)
+	VPXORD Z16, Z16, Z16
+	XORQ   CX, CX
+
+columns:
+	VMOVDQU64     (DX)(CX*1), Z31
+	VPDPBUSD      (AX)(CX*1), Z31, Z16
+	ADDQ          $64, CX
+	CMPQ          CX, R8
+	JLT           columns
+	VEXTRACTI64X4 $1, Z16, Y30
+	VPADDD        Y30, Y16, Y16
+	VEXTRACTI64X2 $1, Y16, X30
+	VPADDD        X30, X16, X16
+	PAIR(VPUNPCKLDQ, VPUNPCKHDQ, Z16, Z16)
+	PAIR(VPUNPCKLQDQ, VPUNPCKHQDQ, Z16, Z16)
+	VPSRAD        X29, X16, X16
+	VPMOVSDW      X16, X16
+	VPEXTRW       $0, X16, (DI)
+	ADDQ          $2, DI
+	ADDQ          $2, R9
+
+ones:
+	DECQ R10
+	JGE  one
+	RET
+
+#define SPLAT(value, z) MOVL $value, AX; VPBROADCASTD AX, z
+
+// NEXT sets K1 to those of the next sixteen logits that exist. CX counts them down.
+#define NEXT MOVL $16, AX; CMPQ CX, AX; CMOVQLT CX, AX; BZHIL AX, BX, AX; KMOVW AX, K1
+
+// FOLD combines the sixteen elements of z, leaving the result in each.
+#define FOLD(op, z) \
+	VSHUFI64X2 $0x4e, z, z, Z30; op Z30, z, z; VPERMQ $0x4e, z, Z30; op Z30, z, z; \
+	VPSHUFD $0x4e, z, Z30; op Z30, z, z; VPSHUFD $0xb1, z, Z30; op Z30, z, z
+
+// func exponentiateAVX512(weights []uint32, logits []int32) (total uint32)
+TEXT ·exponentiateAVX512(SB), NOSPLIT, $0-52
+	MOVQ         weights_base+0(FP), DI
+	MOVQ         logits_base+24(FP), SI
+	MOVQ         logits_len+32(FP), CX
+	MOVL         $-1, BX
+	VPBROADCASTD (SI), Z16
+	MOVQ         SI, DX
+
+highest:
+	NEXT
+	VPMAXSD (DX), Z16, K1, Z16
+	ADDQ    $64, DX
+	SUBQ    $16, CX
+	JGT     highest
+	FOLD(VPMAXSD, Z16)
+	SPLAT(255, Z20)
+	SPLAT(11, Z21)
+	SPLAT(5500, Z22)
+	SPLAT(0x200000, Z23)
+	SPLAT(8, Z24)
+	VPXORD  Z25, Z25, Z25
+	MOVQ    logits_len+32(FP), CX
+
+powers:
+	NEXT
+	VPSUBD.Z  (SI), Z16, K1, Z17
+	VPANDD    Z20, Z17, Z18
+	VPSRLD    $8, Z17, Z17
+	VPMADDWD  Z21, Z18, Z19
+	VPSRLD    $1, Z19, Z19
+	VPSUBD    Z19, Z22, Z19
+	VPMADDWD  Z19, Z18, Z19
+	VPSUBD    Z19, Z23, Z19
+	VPSRLVD   Z17, Z19, Z19
+	VPADDD    Z24, Z19, Z19
+	VPADDD    Z19, Z25, K1, Z25
+	VMOVDQU32 Z19, K1, (DI)
+	ADDQ      $64, SI
+	ADDQ      $64, DI
+	SUBQ      $16, CX
+	JGT       powers
+	FOLD(VPADDD, Z25)
+	VMOVD     X25, AX
+	MOVL      AX, total+48(FP)
+	RET
