@@ -55,9 +55,7 @@ func (n *netRanker) score(l *Line, b policy.Breadth) []int32 {
 func (n *netRanker) conclude(l *Line, logits []int32) {
 	r := &n.ranking
 	r.weigh(logits)
-	if len(n.tallies) > 0 {
-		r.Total = policy.Blend(r.Weights, r.Total, n.tallies, policy.BookShare(policy.Sum(n.tallies), &l.Position, &l.past))
-	}
+	r.Total = policy.BlendBook(r.Weights, r.Total, n.tallies, &l.Position, &l.past)
 }
 
 // A Search is an engine, and how to use it.

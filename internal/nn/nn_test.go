@@ -32,7 +32,7 @@ func twins[T uint8 | int16 | float32](t *testing.T, name string, start []T, tole
 func TestIntegerKernelsMatchPlainGo(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for round := range 300 {
-		width, shift := Lanes<<(round%4), uint(round%9)
+		width, shift := Lanes*(1+round%8), uint(round%9)
 		table := Table(random[uint8](r, 20*width, -128, 127))
 		rows := random[uint16](r, round%23, 0, 19)
 		in := random[uint8](r, width, 0, MaxActivation)

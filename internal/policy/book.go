@@ -107,6 +107,14 @@ func Sum(tallies []Tally) (seen uint64) {
 	return seen
 }
 
+// BlendBook is Blend with the book's share, if it has seen the position.
+func BlendBook(weights []uint32, total uint32, tallies []Tally, p *board.Position, past *features.Past) uint32 {
+	if len(tallies) == 0 {
+		return total
+	}
+	return Blend(weights, total, tallies, BookShare(Sum(tallies), p, past))
+}
+
 // BookShare returns how far to trust a book that has seen a position so often.
 // It is at most a third for amateurs, whose openings depend so much on rating
 // and time control that the net, which knows both, is the better guide.

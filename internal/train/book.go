@@ -124,9 +124,7 @@ func bookCourse(book policy.Book) course {
 		s := &w.sample
 		weights := make([]uint32, len(s.moves))
 		total := nn.Exponentiate(weights, w.net.Score(w.weights, &s.position, &s.past, s.moves, policy.Studious))
-		if tallies := book.Find(nil, &s.position, &s.past, len(s.moves)); len(tallies) > 0 {
-			total = policy.Blend(weights, total, tallies, policy.BookShare(policy.Sum(tallies), &s.position, &s.past))
-		}
+		total = policy.BlendBook(weights, total, book.Find(nil, &s.position, &s.past, len(s.moves)), &s.position, &s.past)
 		return math.Log2(float64(total) / float64(weights[s.played]))
 	}}
 }
