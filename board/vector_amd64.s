@@ -22,6 +22,7 @@ next:
 	CMPQ          DX, R8
 	JGT           end
 	KMOVQ         fan_targets(SI), K1
+	VPXORD        Z17, Z17, Z17 // or Zen waits for its last value
 	VPCOMPRESSB.Z Z16, K1, Z17
 	VPMOVZXBW     Y17, Z17
 	VPBROADCASTW  fan_step(SI), Z18

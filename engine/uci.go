@@ -2,8 +2,10 @@ package engine
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"math"
+	"math/bits"
 	"strings"
 )
 
@@ -16,12 +18,25 @@ func (w *words) next() []byte {
 	for start < len(line) && line[start] <= ' ' {
 		start++
 	}
-	end := start
-	for end < len(line) && line[end] > ' ' {
-		end++
-	}
+	end := start + wordLength(line[start:])
 	*w = line[end:]
 	return line[start:end]
+}
+
+// wordLength counts the bytes before white space. An engine prints some 300
+// words a search, so it takes eight bytes at a time.
+func wordLength(text []byte) (n int) {
+	const each = 0x0101010101010101
+	for ; n+8 <= len(text); n += 8 {
+		eight := binary.LittleEndian.Uint64(text[n:])
+		if spaces := (eight - each*(' '+1)) &^ eight & (each * 0x80); spaces != 0 {
+			return n + bits.TrailingZeros64(spaces)/8
+		}
+	}
+	for n < len(text) && text[n] > ' ' {
+		n++
+	}
+	return n
 }
 
 // number reads an integer. One that int32 cannot hold is taken as its limit.

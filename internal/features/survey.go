@@ -45,11 +45,10 @@ func dearest(p *board.Position, set board.Bitboard) int {
 var worth = [8]int{board.Pawn: 1, board.Knight: 3, board.Bishop: 3, board.Rook: 5, board.Queen: 9, board.King: 99}
 
 // Material returns the worth in pawns of the mover's pieces, less the other side's.
-func Material(p *board.Position) (lead int) {
-	for kind := board.Pawn; kind < board.King; kind++ {
-		lead += worth[kind] * (2*p.Pieces(p.Turn(), kind).Count() - p.All(kind).Count())
-	}
-	return lead
+func Material(p *board.Position) int {
+	own := p.Side(p.Turn())
+	lead := func(set board.Bitboard) int { return (set & own).Count() - (set &^ own).Count() }
+	return lead(p.All(board.Pawn)) + 3*lead(p.All(board.Knight)|p.All(board.Bishop)) + 5*lead(p.All(board.Rook)) + 9*lead(p.All(board.Queen))
 }
 
 // exchange returns what a side wins, at best, by starting captures on a square

@@ -66,12 +66,12 @@ more:
 #define WEIGH(z) VPDPBUSD z, Z27, Z21
 #define GATHER(offset, base) KMOVW K1, K3; VPXORD Z22, Z22, Z22; VPGATHERDD offset(base)(Z20*1), K3, Z22; WEIGH(Z22)
 
-// Gathers are slow, so small tables are read 128 bytes at a time. PICK replaces
-// the indexes in the bytes of z whose class in Z23 is Z24, and counts Z24 up.
-#define PICK(offset, base, z) \
+// Gathers are slow, so small tables are read 128 bytes at a time. PICK looks up
+// in z the bytes of index whose class in Z23 is Z24, and counts Z24 up.
+#define PICK(offset, base, index, z) \
 	VPCMPEQB Z24, Z23, K3; VPADDB Z25, Z24, Z24; \
-	VMOVDQU64 offset(base), Z22; VPERMI2B (offset+64)(base), Z22, K3, z
-#define PICK256(offset, base, z) PICK(offset, base, z); PICK((offset+128), base, z)
+	VMOVDQU64 offset(base), Z22; VPERMT2B (offset+64)(base), index, Z22; VMOVDQU8 Z22, K3, z
+#define PICK256(offset, base, index, z) PICK(offset, base, index, z); PICK((offset+128), base, index, z)
 
 // func sumGlimpsesAVX512(out []int32, moves []board.Move, s *scene, table *[GlimpseEntries]byte)
 TEXT ·sumGlimpsesAVX512(SB), NOSPLIT, $0-64
@@ -106,13 +106,13 @@ TEXT ·sumGlimpsesAVX512(SB), NOSPLIT, $0-64
 	VPADDB    Z31, Z31, Z23
 	VPADDB    Z25, Z23, K3, Z23
 	VPADDB    Z25, Z25, Z24
-	VMOVDQA64 Z30, Z26
-	PICK256(256, R12, Z26)
-	PICK256(512, R12, Z26)
-	PICK256(768, R12, Z26)
-	PICK256(1024, R12, Z26)
-	PICK256(1280, R12, Z26)
-	PICK256(1536, R12, Z26)
+	VPXORD    Z26, Z26, Z26
+	PICK256(256, R12, Z30, Z26)
+	PICK256(512, R12, Z30, Z26)
+	PICK256(768, R12, Z30, Z26)
+	PICK256(1024, R12, Z30, Z26)
+	PICK256(1280, R12, Z30, Z26)
+	PICK256(1536, R12, Z30, Z26)
 
 sixteen:
 	MOVL        $16, AX
@@ -146,9 +146,9 @@ sixteen:
 
 	VPORD  Z18, Z17, Z20
 	VPXORD Z24, Z24, Z24
-	PICK256(0, R11, Z20)
-	PICK256(256, R11, Z20)
-	WEIGH(Z20)
+	PICK256(0, R11, Z20, Z19)
+	PICK256(256, R11, Z20, Z19)
+	WEIGH(Z19)
 
 	VMOVDQU32 Z21, K1, (DI)
 	ADDQ      $32, SI

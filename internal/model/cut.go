@@ -116,7 +116,10 @@ func (c *Cutter) scan(b *Block, plain []byte, limit int) int {
 				continue
 			}
 		}
-		b.items = append(b.items, item{start: uint32(start), end: uint32(end), kind: itemKinds[token.Kind]})
+		// Filled in place: to build it on the stack and copy it stalls the processor.
+		b.items = append(b.items, item{})
+		it := &b.items[len(b.items)-1]
+		it.start, it.end, it.kind = uint32(start), uint32(end), itemKinds[token.Kind]
 		if token.StartsGame {
 			b.firsts = append(b.firsts, len(b.items)-1)
 			if len(b.firsts) > MaxGames || tagCount > maxBlockTags {

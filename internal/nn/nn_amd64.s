@@ -223,8 +223,8 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 	VPERMQ $0x4e, Y2, Y0; op Y0, Y2, Y2; VPSHUFD $0x4e, Y2, Y0; op Y0, Y2, Y2; \
 	VPSHUFD $0xb1, Y2, Y0; op Y0, Y2, Y2
 
-// func exponentiateAVX2(weights []uint32, logits []int32) (total uint32)
-TEXT ·exponentiateAVX2(SB), NOSPLIT, $0-52
+// func exponentiateVector(weights []uint32, logits []int32) (total uint32)
+TEXT ·exponentiateVector(SB), NOSPLIT, $0-52
 	MOVQ         weights_base+0(FP), DI
 	MOVQ         logits_base+24(FP), SI
 	MOVQ         logits_len+32(FP), DX

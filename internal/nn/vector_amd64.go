@@ -28,13 +28,6 @@ func dotRowsVector(out []int16, in []uint8, t Table, rows []uint16, shift uint) 
 	}
 }
 
-func exponentiateVector(weights []uint32, logits []int32) uint32 {
-	if simd.AVX512 {
-		return exponentiateAVX512(weights, logits)
-	}
-	return exponentiateAVX2(weights, logits)
-}
-
 //go:noescape
 func addRowsAVX2(sums []int16, t Table, rows []uint16)
 
@@ -48,10 +41,7 @@ func dotRowsAVX2(out []int16, in []uint8, t Table, rows []uint16, shift uint)
 func dotRowsAVX512(out []int16, in []uint8, t Table, rows []uint16, shift uint)
 
 //go:noescape
-func exponentiateAVX2(weights []uint32, logits []int32) (total uint32)
-
-//go:noescape
-func exponentiateAVX512(weights []uint32, logits []int32) (total uint32)
+func exponentiateVector(weights []uint32, logits []int32) (total uint32)
 
 //go:noescape
 func clipVector(out []uint8, sums []int16)
