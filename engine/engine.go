@@ -44,9 +44,10 @@ const (
 
 // An Engine is one process of a [Pool]. It is not safe for concurrent use.
 type Engine struct {
-	process *process
-	name    string // for messages: its path, until it has given its name
-	offers  map[string]option
+	process  *process
+	name     string // for messages: its path, until it has given its name
+	offers   map[string]option
+	identity Identity
 
 	newGame  bool // ucinewgame is due
 	chess960 bool // the current value of UCI_Chess960
@@ -58,6 +59,9 @@ type Engine struct {
 	asked      []moveText
 	variations []variation
 }
+
+// Identity returns the identity that the engine shares with its pool.
+func (e *Engine) Identity() Identity { return e.identity }
 
 // NewGame makes the engine forget its earlier searches, which otherwise
 // influence later ones. It takes effect with the next call of Score.

@@ -36,12 +36,12 @@ func Open(ctx context.Context, path string, processes int, options Options) (*Po
 	}
 	p := &Pool{path: path, inUse: make(chan struct{}, processes)}
 	p.closing, p.close = context.WithCancel(context.Background())
-	e, id, err := p.start(ctx, options)
+	e, err := p.start(ctx, options)
 	if err != nil {
 		p.Close()
 		return nil, err
 	}
-	p.identity, p.idle = id, []*Engine{e}
+	p.identity, p.idle = e.identity, []*Engine{e}
 	return p, nil
 }
 
@@ -110,26 +110,26 @@ func (p *Pool) take(ctx context.Context) (*Engine, error) {
 	}
 	p.mu.Unlock()
 
-	e, id, err := p.start(ctx, p.identity.Options)
-	if err == nil && id != p.identity { // such as after an upgrade in mid-run
-		return nil, e.blame(fmt.Errorf("does not repeat itself: one process is %v, another %v", p.identity, id))
+	e, err := p.start(ctx, p.identity.Options)
+	if err == nil && e.identity != p.identity { // such as after an upgrade in mid-run
+		return nil, e.blame(fmt.Errorf("does not repeat itself: one process is %v, another %v", p.identity, e.identity))
 	}
 	return e, err
 }
 
 // start returns a new engine that has given the same answers twice.
-func (p *Pool) start(ctx context.Context, options Options) (*Engine, Identity, error) {
+func (p *Pool) start(ctx context.Context, options Options) (*Engine, error) {
 	e, err := p.launch()
 	if err != nil {
-		return nil, Identity{}, err
+		return nil, err
 	}
 	detach := e.stopWith(ctx)
-	id, err := e.identify(options)
+	e.identity, err = e.identify(options)
 	if !detach() {
 		e.process.stop(ctx.Err())
-		return nil, Identity{}, ctx.Err()
+		return nil, ctx.Err()
 	}
-	return e, id, err
+	return e, err
 }
 
 // launch starts a process that lives no longer than the pool.

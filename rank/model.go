@@ -7,8 +7,8 @@ import (
 	"github.com/ccompress/ccompress/internal/policy"
 )
 
-// A Model holds the trained weights of every ranker. A nil *Model stands for
-// the embedded one. It is safe for concurrent use.
+// A Model holds the trained weights of every ranker. A nil *Model, or the zero
+// Model, stands for the embedded one. It is safe for concurrent use.
 type Model struct {
 	model *policy.Model
 	hash  uint64
@@ -33,7 +33,7 @@ func (m *Model) Hash() uint64 {
 }
 
 func (m *Model) policy() *policy.Model {
-	if m == nil {
+	if m.Hash() == 0 {
 		return policy.Embedded()
 	}
 	return m.model

@@ -90,10 +90,16 @@ func TestEngineBeatsNet(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer pool.Release(e)
-	search := rank.Search{Engine: e, Knight: pool.Identity().Knight, Depth: 1}
+	search := rank.Search{Engine: e, Depth: 1}
 	net, both := bitsPerPly(t, embedded.Net(), 6), bitsPerPly(t, embedded.Engine(search), 6)
 	if alone := bitsPerPly(t, embedded.EngineScores(search), 6); both > net-0.1 || alone > 3 {
 		t.Errorf("bits a ply: %.2f from the net, %.2f from the engine, %.2f from both", net, alone, both)
+	}
+}
+
+func TestZeroModelIsTheEmbeddedOne(t *testing.T) {
+	if got, want := bitsPerPly(t, new(rank.Model).Fast(), 1), bitsPerPly(t, embedded.Fast(), 1); got != want {
+		t.Errorf("%v bits a ply, want %v", got, want)
 	}
 }
 

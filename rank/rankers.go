@@ -61,9 +61,10 @@ func (n *netRanker) conclude(l *Line, logits []int32) {
 // A Search is an engine, and how to use it.
 type Search struct {
 	Engine *engine.Engine
-	Knight engine.Score // from the engine's Identity
 	Depth  int
 }
+
+func (s Search) knight() engine.Score { return s.Engine.Identity().Knight }
 
 // Engine returns the ranker of the engine codec: Net, corrected by an engine's
 // scores for the likely moves. Answers depend on earlier questions, so a
@@ -125,7 +126,7 @@ func (e *engineRanker) verdict(l *Line, chosen []uint16, depth int) ([]int32, er
 	if err := e.ask(l, e.asked, depth); err != nil {
 		return nil, err
 	}
-	return e.judge.Score(e.weights, &e.net, &l.Position, &l.past, e.ranking.Moves, chosen, e.scores, max(e.search.Knight, 1)), nil
+	return e.judge.Score(e.weights, &e.net, &l.Position, &l.past, e.ranking.Moves, chosen, e.scores, e.search.knight()), nil
 }
 
 func (e *engineRanker) ask(l *Line, moves []board.Move, depth int) error {
@@ -151,7 +152,7 @@ func (s *scoresRanker) Rank(l *Line) (*Ranking, error) {
 		if err := s.ask(l, r.Moves, s.search.Depth); err != nil {
 			return nil, err
 		}
-		r.weigh(s.judge.ScoreBlind(s.weights, s.scores, max(s.search.Knight, 1)))
+		r.weigh(s.judge.ScoreBlind(s.weights, s.scores, s.search.knight()))
 	}
 	return r, nil
 }

@@ -99,7 +99,7 @@ func (b *block) codeNextWithEngine(ctx context.Context) (more bool, err error) {
 		return false, engineError(ctx, err)
 	}
 	defer b.pool.Release(e)
-	return b.codeNext(ctx, b.ranker(rank.Search{Engine: e, Knight: b.pool.Identity().Knight, Depth: b.depth}))
+	return b.codeNext(ctx, b.ranker(rank.Search{Engine: e, Depth: b.depth}))
 }
 
 func engineError(ctx context.Context, err error) error {
