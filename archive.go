@@ -28,7 +28,8 @@ type Record struct {
 	FEN string
 
 	// Moves are the main line in standard algebraic notation, however the text
-	// spells them, up to the first that is not legal. A null move is "--".
+	// spells them, up to the first that is not legal or, in a game of over two
+	// million tokens, as far as those go. A null move is "--".
 	Moves []string
 
 	// Result is "1-0", "0-1", "1/2-1/2" or "*" as the movetext ends, or "".

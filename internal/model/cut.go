@@ -16,7 +16,11 @@ const Lookahead = 2 * pgn.MaxToken
 const (
 	MaxGames     = tags.MaxBlockGames
 	maxBlockTags = tags.MaxBlockTags - tags.MaxTags // leaves room for the last game's
+
+	// Items are limited to one for so many bytes of the block size, within bounds.
+	bytesPerItem = 3
 	minItemLimit = 1 << 20
+	maxItemLimit = 2 << 20
 )
 
 // A Block is a piece of the input that is coded on its own.
@@ -91,7 +95,7 @@ func (c *Cutter) Cut(data []byte) *Block {
 // scan gives b the tokens that start before limit, and returns where they end.
 func (c *Cutter) scan(b *Block, plain []byte, limit int) int {
 	const typicalItem = 5 // bytes
-	maxItems := min(max(c.size/3, minItemLimit), 2*minItemLimit)
+	maxItems := min(max(c.size/bytesPerItem, minItemLimit), maxItemLimit)
 	b.items = make([]item, 0, limit/typicalItem+1)
 	at, tagCount := c.carried, 0
 	if at > 0 {

@@ -42,7 +42,7 @@ var errTooLarge = errors.New("the game is too large to be read whole")
 // ParseGame returns the first game in text, or a game without tags and moves
 // if there is none. The game refers to text.
 func ParseGame(text []byte) *Game {
-	const roomiest = 3 * 2 * minItemLimit // the size at which a block takes the most items
+	const roomiest = bytesPerItem * maxItemLimit // the size at which a block takes the most items
 	b := NewCutter(max(len(text), roomiest)).Cut(text)
 	s, games := b.sections()
 	if len(games) > 0 {
