@@ -3,62 +3,94 @@ package engine
 import (
 	"io"
 	"os"
-	"syscall"
+	"time"
 	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
-// A quietPipe reads or writes a non-blocking pipe without telling the Go
-// scheduler of each system call. Telling it wakes the runtime's monitor thread,
-// which adds two thirds to our cost of a shallow search.
-type quietPipe struct {
-	conn    syscall.RawConn
-	attempt func(fd uintptr) (finished bool) // p.call, made once as it allocates
+// A directPipe is our end of a pipe, kept from Go's poller. That would pass
+// each line from thread to thread and from core to core, which costs more than
+// a shallow search should, and leaves cores idle. Here the thread that asks
+// waits, and for a moment without even telling the scheduler.
+type directPipe struct {
+	*os.File
+	control func(func(fd uintptr)) error // fails once the file is closed
+	attempt func(fd uintptr)             // p.try, made once as it allocates
 
+	// The transfer under way.
 	trap   uintptr
+	event  int16
 	buffer []byte
+	slow   bool // it has waited once in vain
 	n      int
-	errno  syscall.Errno
+	errno  unix.Errno
 }
 
-// quiet returns a cheaper way to use one end of an [os.Pipe]. Closing f still
-// ends a wait.
-func quiet(f *os.File) io.ReadWriter {
-	conn, err := f.SyscallConn()
+// moment is how long one wait lasts, and so how late a Close is noticed.
+const moment = 10 * time.Millisecond
+
+// newPipe returns the two ends of a pipe from the engine, or to it.
+func newPipe(fromEngine bool) (ours io.ReadWriteCloser, theirs *os.File, err error) {
+	var ends [2]int
+	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
+		return nil, nil, os.NewSyscallError("pipe2", err)
+	}
+	p := new(directPipe)
+	if !fromEngine {
+		ends[0], ends[1] = ends[1], ends[0]
+	}
+	p.File, theirs = os.NewFile(uintptr(ends[0]), "engine"), os.NewFile(uintptr(ends[1]), "engine")
+	conn, err := p.SyscallConn()
+	if err == nil {
+		err = unix.SetNonblock(ends[0], true) // only now, or NewFile would give it to the poller
+	}
 	if err != nil {
-		return f
+		p.Close()
+		theirs.Close()
+		return nil, nil, err
 	}
-	p := &quietPipe{conn: conn}
-	p.attempt = p.call
-	return p
+	p.control, p.attempt = conn.Control, p.try
+	return p, theirs, nil
 }
 
-func (p *quietPipe) call(fd uintptr) bool {
-	n, _, errno := syscall.RawSyscall(p.trap, fd, uintptr(unsafe.Pointer(unsafe.SliceData(p.buffer))), uintptr(len(p.buffer)))
+// try waits a moment for the pipe to be ready, and makes the call.
+func (p *directPipe) try(fd uintptr) {
+	wanted, limit := unix.PollFd{Fd: int32(fd), Events: p.event}, unix.NsecToTimespec(int64(moment))
+	// Whatever comes of the wait, the call tells how things stand.
+	switch {
+	case p.slow:
+		unix.Syscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&wanted)), 1, uintptr(unsafe.Pointer(&limit)), 0, 0, 0)
+	case p.event == unix.POLLIN: // there is nearly always room to write
+		unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&wanted)), 1, uintptr(unsafe.Pointer(&limit)), 0, 0, 0)
+	}
+	n, _, errno := unix.RawSyscall(p.trap, fd, uintptr(unsafe.Pointer(unsafe.SliceData(p.buffer))), uintptr(len(p.buffer)))
 	p.n, p.errno = int(n), errno
-	return errno != syscall.EAGAIN
 }
 
-// transfer makes one successful call, with wait to wait until the pipe is ready.
-func (p *quietPipe) transfer(wait func(func(uintptr) bool) error, trap uintptr, b []byte) (int, error) {
-	p.trap, p.buffer = trap, b
-	switch err := wait(p.attempt); {
-	case err != nil:
-		return 0, err
-	case p.errno != 0:
-		return 0, p.errno
-	case p.n == 0:
-		return 0, io.EOF
+// transfer makes one successful call.
+func (p *directPipe) transfer(trap uintptr, event int16, b []byte) (int, error) {
+	p.trap, p.event, p.buffer = trap, event, b
+	for p.slow = false; ; p.slow = true {
+		switch err := p.control(p.attempt); {
+		case err != nil:
+			return 0, err
+		case p.errno == unix.EAGAIN:
+		case p.errno != 0:
+			return 0, p.errno
+		case p.n == 0:
+			return 0, io.EOF
+		default:
+			return p.n, nil
+		}
 	}
-	return p.n, nil
 }
 
-func (p *quietPipe) Read(b []byte) (int, error) {
-	return p.transfer(p.conn.Read, syscall.SYS_READ, b)
-}
+func (p *directPipe) Read(b []byte) (int, error) { return p.transfer(unix.SYS_READ, unix.POLLIN, b) }
 
-func (p *quietPipe) Write(b []byte) (written int, err error) {
+func (p *directPipe) Write(b []byte) (written int, err error) {
 	for n := 0; written < len(b) && err == nil; written += n {
-		n, err = p.transfer(p.conn.Write, syscall.SYS_WRITE, b[written:])
+		n, err = p.transfer(unix.SYS_WRITE, unix.POLLOUT, b[written:])
 	}
 	return written, err
 }

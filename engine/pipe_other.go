@@ -7,5 +7,11 @@ import (
 	"os"
 )
 
-// quiet has no cheaper way to use a pipe on this system.
-func quiet(f *os.File) io.ReadWriter { return f }
+// newPipe returns the two ends of a pipe from the engine, or to it.
+func newPipe(fromEngine bool) (ours io.ReadWriteCloser, theirs *os.File, err error) {
+	r, w, err := os.Pipe()
+	if fromEngine {
+		return r, w, err
+	}
+	return w, r, err
+}

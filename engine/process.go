@@ -28,11 +28,11 @@ var tick = time.Second
 // A process is a running program that answers requests with lines of text.
 // Only stop and failure may be called concurrently with other methods.
 type process struct {
-	child         *os.Process
-	stdin, stdout *os.File
-	commands      io.Writer
-	lines         *bufio.Reader
-	answered      int // bytes read since the last request
+	child    *os.Process
+	stdin    io.WriteCloser
+	stdout   io.Closer
+	lines    *bufio.Reader
+	answered int // bytes read since the last request
 
 	ticksLeft atomic.Int64 // for the pending request; negative if there is none
 
@@ -45,12 +45,12 @@ type process struct {
 }
 
 func startProcess(path string) (*process, error) {
-	childIn, stdin, err := os.Pipe()
+	stdin, childIn, err := newPipe(false)
 	if err != nil {
 		return nil, err
 	}
 	defer childIn.Close()
-	stdout, childOut, err := os.Pipe()
+	stdout, childOut, err := newPipe(true)
 	if err != nil {
 		stdin.Close()
 		return nil, err
@@ -58,12 +58,11 @@ func startProcess(path string) (*process, error) {
 	defer childOut.Close()
 
 	p := &process{
-		stdin:    stdin,
-		stdout:   stdout,
-		commands: quiet(stdin),
-		lines:    bufio.NewReaderSize(quiet(stdout), maxLine),
-		stopped:  make(chan struct{}),
-		exited:   make(chan struct{}),
+		stdin:   stdin,
+		stdout:  stdout,
+		lines:   bufio.NewReaderSize(stdout, maxLine),
+		stopped: make(chan struct{}),
+		exited:  make(chan struct{}),
 	}
 	cmd := exec.Command(path)
 	cmd.Stdin, cmd.Stdout, cmd.SysProcAttr = childIn, childOut, childAttributes()
@@ -117,7 +116,7 @@ func (p *process) watch() {
 func (p *process) request(text []byte, ticks int64) error {
 	p.answered = 0
 	p.ticksLeft.Store(ticks)
-	if _, err := p.commands.Write(text); err != nil {
+	if _, err := p.stdin.Write(text); err != nil {
 		return p.lost()
 	}
 	return nil

@@ -54,6 +54,21 @@ func TestParseOption(t *testing.T) {
 	}
 }
 
+func TestWordsEndAtAnyWhiteSpace(t *testing.T) {
+	for length := 1; length < 20; length++ {
+		for b := range 256 {
+			word := strings.Repeat("\xa0!x", 7)[:length]
+			w, want := words(word+string([]byte{byte(b)})+" and some more"), word
+			if b > ' ' {
+				want += string([]byte{byte(b)})
+			}
+			if got := string(w.next()); got != want {
+				t.Fatalf("got %q, want %q", got, want)
+			}
+		}
+	}
+}
+
 func FuzzLine(f *testing.F) {
 	for _, test := range infoTests {
 		f.Add([]byte(test.line))
