@@ -32,6 +32,10 @@ func (j *job) appendFile(ctx context.Context, in *input) error {
 	if err != nil {
 		return fmt.Errorf("cannot append to %s: %w", target, err)
 	}
+	// An archive that opens anywhere must not come to need an engine unasked.
+	if s := j.settings; *s.codec == autoCodec && *s.enginePath == "" && appendix.Follows != container.Engine {
+		*s.codec = appendix.Follows.String()
+	}
 
 	e := encoding{in: in, newWriter: writerTo(appendix)}
 	remove := j.mayRemove(in, true)

@@ -65,6 +65,7 @@ func (s *settings) start(con *console) error {
 		return err
 	}
 	tuneCollector(s.threads(), 0)
+	tuneScheduler()
 	s.con = con
 	s.options = archive.Options{
 		Model:     model,

@@ -118,7 +118,7 @@ func (j *trainJob) prepare(files []string) error {
 			}
 		}
 	}
-	j.Threads, j.Depth, j.EnginePlies, j.Checkpoint = j.threads(), 1, *j.plies, *j.output+".checkpoint"
+	j.Threads, j.EnginePlies, j.Checkpoint = j.threads(), *j.plies, *j.output+".checkpoint"
 	if *j.base == "" {
 		j.Base = policy.Embedded()
 		return nil
