@@ -212,7 +212,7 @@ func FuzzDecoder(f *testing.F) {
 	f.Fuzz(func(t *testing.T, which uint8, byIndex bool, payload []byte, size uint16, games uint8) {
 		// Within the container's limits, nothing stops a block short of the models.
 		size = max(size, uint16(games))
-		payload = payload[:min(len(payload), model.MaxPayload(int(size), int(games)))]
+		payload = payload[:min(len(payload), int(container.MaxPayload(int(size), int(games))))]
 		data := rebuild(t, archives[int(which)%len(archives)], func(_ int, b *container.Block) {
 			b.Payload, b.Size, b.Games = slices.Clone(payload), int(size), int(games)
 		})

@@ -12,6 +12,8 @@ import (
 // Readers stop there, so whenever the process dies the archive reads as it did
 // before.
 type Appendix struct {
+	Follows Codec // that of the archive's last member
+
 	file    *os.File
 	start   int64
 	written int64
@@ -29,7 +31,7 @@ func Append(file *os.File) (*Appendix, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Appendix{file: file, start: index.End}
+	a := &Appendix{Follows: index.Members[len(index.Members)-1].Header.Codec, file: file, start: index.End}
 	if err := a.Abort(); err != nil {
 		return nil, err
 	}

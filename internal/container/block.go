@@ -39,11 +39,11 @@ func NewBlock(text []byte, starts []int, codec Codec, payload []byte) *Block {
 	return b
 }
 
-// maxPayload leaves room for text that is stored with the offsets of its games.
-func maxPayload(size, games int) int64 { return int64(size + 1 + 4*games) }
+// MaxPayload is the limit on a payload. It leaves room for text that is stored with the offsets of its games.
+func MaxPayload(size, games int) int64 { return int64(size + 1 + 4*games) }
 
 func (b *Block) withinLimits() bool {
-	return b.Size <= MaxBlockSize && b.Games <= min(b.Size, MaxBlockGames) && int64(len(b.Payload)) <= maxPayload(b.Size, b.Games)
+	return b.Size <= MaxBlockSize && b.Games <= min(b.Size, MaxBlockGames) && int64(len(b.Payload)) <= MaxPayload(b.Size, b.Games)
 }
 
 func isLeading(text []byte, starts []int) bool {
@@ -167,7 +167,7 @@ func (f *fields) frameHead(first bool) (fr *frame, payloadSize int) {
 		f.fail(flaw("impossible flags"))
 	}
 	fr.Games = int(f.number("number of games", int64(min(fr.Size, MaxBlockGames))))
-	payloadSize = int(f.number("payload size", maxPayload(fr.Size, fr.Games)))
+	payloadSize = int(f.number("payload size", MaxPayload(fr.Size, fr.Games)))
 	for range fr.checkCount() {
 		fr.checks = append(fr.checks, f.uint32())
 	}

@@ -24,7 +24,7 @@ const (
 	maxBlocks     = 1 << 22  // blocks in a member
 	MaxDepth      = 20
 	MaxHash       = 64 // MiB
-	maxEngineName = 64 // bytes
+	MaxEngineName = 64 // bytes
 )
 
 // The marks that begin frames. Those that Survey looks for share a first byte.

@@ -242,7 +242,7 @@ func TestHeaderLimits(t *testing.T) {
 		"no depth":  {with(func(h *Header) { h.Engine.Depth = 0 }), ErrDamaged},
 		"depth":     {with(func(h *Header) { h.Engine.Depth = MaxDepth + 1 }), ErrDamaged},
 		"hash":      {with(func(h *Header) { h.Engine.Hash = MaxHash + 1 }), ErrDamaged},
-		"long name": {with(func(h *Header) { h.Engine.Name = strings.Repeat("x", maxEngineName+1) }), ErrDamaged},
+		"long name": {with(func(h *Header) { h.Engine.Name = strings.Repeat("x", MaxEngineName+1) }), ErrDamaged},
 		"escape":    {with(func(h *Header) { h.Engine.Name = "\x1b[2J" }), ErrDamaged},
 		"gzip":      {[]byte("\x1f\x8b\x08\x00"), ErrNotArchive},
 	} {

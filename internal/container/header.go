@@ -45,7 +45,7 @@ func (e EngineSettings) String() string {
 
 const (
 	hasModel      = 0x80 // flag in the codec's byte
-	maxHeaderSize = markSize + 2 + 8 + 11 + maxEngineName + checksumSize
+	maxHeaderSize = markSize + 2 + 8 + 11 + MaxEngineName + checksumSize
 )
 
 // settings returns the header without its magic, as the index repeats it.
@@ -85,7 +85,7 @@ func (f *fields) settings() Header {
 		e.Fingerprint = f.uint64()
 		e.Depth = int(f.uint8())
 		e.Hash = int(f.uint8())
-		e.Name = string(f.bytes(int(f.number("length of the engine's name", maxEngineName))))
+		e.Name = string(f.bytes(int(f.number("length of the engine's name", MaxEngineName))))
 	}
 	f.checksum()
 	if version == 0 || flags&hasModel != 0 && h.Model == 0 {
@@ -108,7 +108,7 @@ func (h Header) validate() error {
 		return flaw(fmt.Sprintf("depth %d is not within 1 to %d", e.Depth, MaxDepth))
 	case e.Hash < 0 || e.Hash > MaxHash:
 		return flaw(fmt.Sprintf("hash size %d MiB is over the limit of %d", e.Hash, MaxHash))
-	case len(e.Name) > maxEngineName || strings.ContainsFunc(e.Name, isUnprintable):
+	case len(e.Name) > MaxEngineName || strings.ContainsFunc(e.Name, isUnprintable):
 		return flaw("the engine's name is not short printable ASCII")
 	}
 	return nil

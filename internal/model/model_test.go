@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/internal/moves"
 	"github.com/ccompress/ccompress/internal/tags"
 )
@@ -63,7 +64,7 @@ func roundTrip(tb testing.TB, codec moves.Codec, text []byte, blockSize int) (o 
 		for _, part := range stats.Parts {
 			total += part
 		}
-		if math.Abs(total-float64(len(payload))) > 1e-3 || len(payload) > maxPayload(size, games) || stats.Games != int64(games) {
+		if math.Abs(total-float64(len(payload))) > 1e-3 || int64(len(payload)) > container.MaxPayload(size, games) || stats.Games != int64(games) {
 			tb.Fatalf("%d bytes and %d games are reported as %+v", len(payload), games, stats)
 		}
 		for _, start := range starts {

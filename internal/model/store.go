@@ -5,13 +5,10 @@ import "encoding/binary"
 // storedMark is the first byte of a payload that holds its block as it is.
 const storedMark = 0
 
-// maxPayload returns the most bytes that the payload of a block can have.
-func maxPayload(size, games int) int { return size + 1 + 4*games }
-
 // Store returns a payload that holds a block as it is. It reads only the
 // block's Text and Starts.
 func Store(b *Block) ([]byte, Stats) {
-	payload := append(make([]byte, 0, maxPayload(len(b.Text), len(b.Starts))), storedMark)
+	payload := append(make([]byte, 0, 1+4*len(b.Starts)+len(b.Text)), storedMark)
 	last := 0
 	for _, start := range b.Starts {
 		payload, last = binary.AppendUvarint(payload, uint64(start-last)), start

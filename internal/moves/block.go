@@ -106,8 +106,13 @@ func engineError(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return fmt.Errorf("%w: %w", ErrEngine, err)
+	return engineFailure{err}
 }
+
+// An engineFailure is ErrEngine in the words of its cause, which name the engine.
+type engineFailure struct{ error }
+
+func (f engineFailure) Unwrap() []error { return []error{ErrEngine, f.error} }
 
 // codeNext codes the first game that no worker has started.
 func (b *block) codeNext(ctx context.Context, ranker rank.Ranker) (more bool, err error) {

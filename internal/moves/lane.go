@@ -36,9 +36,9 @@ func (l *lane) code(ctx context.Context, ranker rank.Ranker, g *Game, memory *me
 	// Limits are checked in batches, which keeps them off the hot path.
 	const batch = 256
 	for {
-		m, err := l.codePly(ranker, &line, g, memory)
+		m, err := l.codePly(ctx, ranker, &line, g, memory)
 		if err != nil {
-			return engineOr(ctx, err)
+			return err
 		}
 		if memory != nil {
 			memory.advance(m)
@@ -59,25 +59,15 @@ func (l *lane) code(ctx context.Context, ranker rank.Ranker, g *Game, memory *me
 	}
 }
 
-// A rankerError sets a ranker's failure apart from those of the coding.
-type rankerError struct{ error }
-
-func engineOr(ctx context.Context, err error) error {
-	if failure, ok := err.(rankerError); ok {
-		return engineError(ctx, failure.error)
-	}
-	return err
-}
-
 // codePly codes and returns the next move, which is NoMove at the end.
-func (l *lane) codePly(ranker rank.Ranker, line *rank.Line, g *Game, memory *memory) (board.Move, error) {
+func (l *lane) codePly(ctx context.Context, ranker rank.Ranker, line *rank.Line, g *Game, memory *memory) (board.Move, error) {
 	ply, m := len(g.Plies), board.NoMove
 	if ply < len(g.Moves) {
 		m = g.Moves[ply]
 	}
 	r, err := ranker.Rank(line)
 	if err != nil {
-		return m, rankerError{err}
+		return m, engineError(ctx, err)
 	}
 	if memory != nil {
 		if err := memory.recall(r.Moves, line.Position.Turn()); err != nil {

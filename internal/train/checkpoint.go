@@ -33,7 +33,7 @@ func (r *run) job() string {
 		games = games*31 + g.id
 	}
 	base := crc32.ChecksumIEEE(policy.Encode(&r.Base.Stored, r.Base.Book))
-	return fmt.Sprint(games, base, r.Parts, r.Scratch, r.Epochs, r.Seed, r.Depth, r.EnginePlies)
+	return fmt.Sprint(games, base, r.Parts, r.Scratch, r.Epochs, r.Seed, r.EnginePlies)
 }
 
 func (r *run) save() error {

@@ -16,10 +16,10 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// score gives each game the engine's scores for all its legal moves. They do
-// not depend on the net, so a cache serves every later run.
+// score gives each game the engine's scores at depth 1 for all its legal moves.
+// They do not depend on the net, so a cache serves every later run.
 func (r *run) score(ctx context.Context, games []*game) error {
-	cache, known, err := openCache(r.Cache, fmt.Sprintf("scores-%016x-depth-%d", r.Pool.Identity().Fingerprint, r.Depth))
+	cache, known, err := openCache(r.Cache, fmt.Sprintf("scores-%016x", r.Pool.Identity().Fingerprint))
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (r *run) scoreGame(ctx context.Context, g *game) error {
 	s.walk(g, g.past, 0, 1, func() {
 		if err == nil && engine.CanScore(&s.position) {
 			g.scores[s.ply] = make([]engine.Score, len(s.moves))
-			err = e.Score(&s.position, s.moves, r.Depth, g.scores[s.ply])
+			err = e.Score(&s.position, s.moves, 1, g.scores[s.ply])
 		}
 	})
 	return err

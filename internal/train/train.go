@@ -36,9 +36,8 @@ type Options struct {
 	Threads int
 
 	Pool        *engine.Pool // for the engine part
-	Depth       int
-	EnginePlies int    // how many plies to ask the engine about
-	Cache       string // a folder that keeps the engine's scores
+	EnginePlies int          // how many plies to ask the engine about
+	Cache       string       // a folder that keeps the engine's scores
 
 	Checkpoint string // a file from which an interrupted run goes on
 	Progress   func(task string, done, total int)

@@ -28,7 +28,7 @@ func sampleCorpus(t *testing.T) *Corpus {
 func options(t *testing.T, parts ...string) Options {
 	return Options{
 		Parts: parts, Base: policy.Embedded(), Scratch: true, Epochs: 6, Seed: 1, Threads: 2,
-		Depth: 1, EnginePlies: 800, Cache: t.TempDir(), Checkpoint: filepath.Join(t.TempDir(), "checkpoint"),
+		EnginePlies: 800, Cache: t.TempDir(), Checkpoint: filepath.Join(t.TempDir(), "checkpoint"),
 		Progress: func(string, int, int) {}, Report: func(string, []Loss) {},
 	}
 }
