@@ -11,8 +11,15 @@ import (
 )
 
 // prepareHeap saves the page faults of the first block, which are a twentieth
-// of the fast codec's time on a file of a few megabytes.
-var prepareHeap = sync.OnceFunc(func() { hugepage.PrepareHeap(40 << 20) })
+// of the fast codec's time on a few megabytes. Less input would not fill the
+// huge pages, and a virtual machine can be slow to provide them.
+func prepareHeap(inputSize int64) {
+	if inputSize >= 2<<20 {
+		heapPrepared.Do(func() { hugepage.PrepareHeap(40 << 20) })
+	}
+}
+
+var heapPrepared sync.Once
 
 // tuneCollector trades memory for speed, within the promise of 150 MB plus
 // 100 MB a thread, and extra bytes on top. The Go runtime's own variables take
@@ -21,7 +28,6 @@ func tuneCollector(threads int, extra int64) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	prepareHeap()
 	debug.SetGCPercent(400)
 	// The limit is soft, and leaves out the program's code and embedded weights.
 	debug.SetMemoryLimit((100+80*int64(threads))<<20 + extra)

@@ -91,6 +91,7 @@ func (j *job) encode(ctx context.Context, e encoding) (stats archive.Stats, err 
 	if e.in.packed {
 		e.games = &windowed{Reader: e.games, threads: j.settings.threads()}
 	}
+	prepareHeap(e.in.info.Size())
 	var read counter
 	e.games, e.total = io.TeeReader(e.games, &read), e.in.expectedSize(&read)
 	return e.run(ctx, j.settings)
