@@ -3,6 +3,7 @@ package engine
 import (
 	"io"
 	"os"
+	"runtime"
 	"time"
 	"unsafe"
 
@@ -14,7 +15,8 @@ import (
 // a shallow search should, and leaves cores idle. Here the thread that asks
 // waits, and for a moment without even telling the scheduler.
 type directPipe struct {
-	*os.File
+	file    *os.File
+	silent  bool                         // it may wait without telling the scheduler
 	control func(func(fd uintptr)) error // fails once the file is closed
 	attempt func(fd uintptr)             // p.try, made once as it allocates
 
@@ -22,7 +24,7 @@ type directPipe struct {
 	trap   uintptr
 	event  int16
 	buffer []byte
-	slow   bool // it has waited once in vain
+	first  bool // this is its first attempt
 	n      int
 	errno  unix.Errno
 }
@@ -30,18 +32,20 @@ type directPipe struct {
 // moment is how long one wait lasts, and so how late a Close is noticed.
 const moment = 10 * time.Millisecond
 
-// newPipe returns the two ends of a pipe from the engine, or to it.
-func newPipe(fromEngine bool) (ours io.ReadWriteCloser, theirs *os.File, err error) {
+// newPipe returns the two ends of a pipe from the engine, or to it, that is
+// one of so many in use at once.
+func newPipe(fromEngine bool, engines int) (ours io.ReadWriteCloser, theirs *os.File, err error) {
 	var ends [2]int
 	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
 		return nil, nil, os.NewSyscallError("pipe2", err)
 	}
-	p := new(directPipe)
+	// A silent wait holds one of the scheduler's threads, so each engine needs its own.
+	p := &directPipe{silent: engines <= runtime.GOMAXPROCS(0)}
 	if !fromEngine {
 		ends[0], ends[1] = ends[1], ends[0]
 	}
-	p.File, theirs = os.NewFile(uintptr(ends[0]), "engine"), os.NewFile(uintptr(ends[1]), "engine")
-	conn, err := p.SyscallConn()
+	p.file, theirs = os.NewFile(uintptr(ends[0]), "engine"), os.NewFile(uintptr(ends[1]), "engine")
+	conn, err := p.file.SyscallConn()
 	if err == nil {
 		err = unix.SetNonblock(ends[0], true) // only now, or NewFile would give it to the poller
 	}
@@ -59,10 +63,11 @@ func (p *directPipe) try(fd uintptr) {
 	wanted, limit := unix.PollFd{Fd: int32(fd), Events: p.event}, unix.NsecToTimespec(int64(moment))
 	// Whatever comes of the wait, the call tells how things stand.
 	switch {
-	case p.slow:
-		unix.Syscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&wanted)), 1, uintptr(unsafe.Pointer(&limit)), 0, 0, 0)
-	case p.event == unix.POLLIN: // there is nearly always room to write
+	case p.first && p.event == unix.POLLOUT: // there is nearly always room
+	case p.first && p.silent:
 		unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&wanted)), 1, uintptr(unsafe.Pointer(&limit)), 0, 0, 0)
+	default:
+		unix.Syscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&wanted)), 1, uintptr(unsafe.Pointer(&limit)), 0, 0, 0)
 	}
 	n, _, errno := unix.RawSyscall(p.trap, fd, uintptr(unsafe.Pointer(unsafe.SliceData(p.buffer))), uintptr(len(p.buffer)))
 	p.n, p.errno = int(n), errno
@@ -71,7 +76,7 @@ func (p *directPipe) try(fd uintptr) {
 // transfer makes one successful call.
 func (p *directPipe) transfer(trap uintptr, event int16, b []byte) (int, error) {
 	p.trap, p.event, p.buffer = trap, event, b
-	for p.slow = false; ; p.slow = true {
+	for p.first = true; ; p.first = false {
 		switch err := p.control(p.attempt); {
 		case err != nil:
 			return 0, err
@@ -85,6 +90,8 @@ func (p *directPipe) transfer(trap uintptr, event int16, b []byte) (int, error) 
 		}
 	}
 }
+
+func (p *directPipe) Close() error { return p.file.Close() }
 
 func (p *directPipe) Read(b []byte) (int, error) { return p.transfer(unix.SYS_READ, unix.POLLIN, b) }
 

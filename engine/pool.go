@@ -139,7 +139,7 @@ func (p *Pool) launch() (*Engine, error) {
 	if p.closing.Err() != nil {
 		return nil, errClosed
 	}
-	process, err := startProcess(p.path)
+	process, err := startProcess(p.path, p.Size())
 	if err != nil {
 		return nil, fmt.Errorf("starting engine: %w", err)
 	}

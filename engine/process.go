@@ -44,13 +44,14 @@ type process struct {
 	status *os.ProcessState // set before exited is closed
 }
 
-func startProcess(path string) (*process, error) {
-	stdin, childIn, err := newPipe(false)
+// startProcess starts one of a pool of so many processes.
+func startProcess(path string, poolSize int) (*process, error) {
+	stdin, childIn, err := newPipe(false, poolSize)
 	if err != nil {
 		return nil, err
 	}
 	defer childIn.Close()
-	stdout, childOut, err := newPipe(true)
+	stdout, childOut, err := newPipe(true, poolSize)
 	if err != nil {
 		stdin.Close()
 		return nil, err
