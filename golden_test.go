@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/ccompress/ccompress"
+	"github.com/ccompress/ccompress/rank"
 )
 
 // The files in testdata/golden are the promise that released formats keep
@@ -40,8 +41,8 @@ func goldenRows(t *testing.T, name string) (rows [][]string) {
 	return rows[1:]
 }
 
-func decodeAll(archive []byte) ([]byte, error) {
-	r, err := ccompress.NewReader(bytes.NewReader(archive))
+func decodeAll(archive []byte, options ...ccompress.Option) ([]byte, error) {
+	r, err := ccompress.NewReader(bytes.NewReader(archive), options...)
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +77,27 @@ func TestGoldenArchives(t *testing.T) {
 				t.Errorf("the text now compresses to other bytes: %d, not %d; error: %v", again.Len(), len(archive), err)
 			}
 		})
+	}
+}
+
+// The archive has two members. The second was appended, and names a user's
+// model: a copy of the embedded one.
+func TestGoldenMembers(t *testing.T) {
+	const want = "1. e4 e5 2. Nf3 Nc6 1-0\n\n1. d4 d5 2. c4 e6 0-1\n"
+	archive := golden(t, "good-members.ccz")
+	if _, err := decodeAll(archive); !errors.Is(err, ccompress.ErrWrongModel) {
+		t.Errorf("without the model: got %v", err)
+	}
+	file, err := os.ReadFile(filepath.Join("internal", "policy", "embedded.model"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	model, err := rank.ReadModel(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text, err := decodeAll(archive, ccompress.WithModel(model)); string(text) != want {
+		t.Errorf("got %q, %v", text, err)
 	}
 }
 
