@@ -20,7 +20,8 @@ func attacksOfAll(knights, bishops, rooks, occupied Bitboard) Bitboard {
 	return attacksOfAllPlain(knights, bishops, rooks, occupied)
 }
 
-// unfoldAVX512 stays within the capacity of dst. There must be a fan.
+// unfoldAVX512 stays within the capacity of dst. There must be a fan, and none
+// of over 32 moves: a queen has at most 27.
 //
 //go:noescape
 func unfoldAVX512(dst []Move, fans []fan) (length int, fits bool)

@@ -90,6 +90,7 @@ func (j *job) run(ctx context.Context, con *console, operands []string) error {
 	}
 	j.con = con
 	j.reporter.attach(con)
+	j.settings.removesInput = j.remove
 	if err := j.settings.start(con); err != nil {
 		return err
 	}

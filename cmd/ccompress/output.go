@@ -30,6 +30,9 @@ func (j *job) createOutput(ctx context.Context, in *input) (*output, error) {
 		return nil, err
 	}
 	out, err := j.openTarget(ctx, in, target)
+	if err != nil && j.appending { // -f would not help
+		return nil, err
+	}
 	if err != nil {
 		return nil, explainCreateError(err)
 	}

@@ -54,6 +54,7 @@ func (r *repack) run(ctx context.Context, con *console, operands []string) error
 		return usagef("repack replaces files, and cannot read stdin")
 	}
 	r.reporter.attach(con)
+	r.settings.removesInput = true
 	if err := r.settings.start(con); err != nil {
 		return err
 	}

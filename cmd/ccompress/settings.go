@@ -31,6 +31,8 @@ type settings struct {
 	threads               func() int
 	blockSize, maxOutput  *int64
 
+	removesInput bool // set by the job, before start
+
 	con       *console
 	options   archive.Options // enough for reading; forWriting settles the codec
 	pool      *engine.Pool    // the engine that writes, once it is chosen
@@ -166,11 +168,18 @@ func (s *settings) keepEngine(ctx context.Context) {
 	switch {
 	case ctx.Err() != nil:
 	case err != nil:
-		s.con.notef("warning: kept no copy of %s, so hold on to that release yourself: %v", name, err)
+		s.warnOfEngine(fmt.Sprintf("kept no copy of %s, so hold on to that release yourself: %v", name, err))
 	case enginestore.IsScript(kept):
-		s.con.notef("warning: kept a copy of %s, but it is a script: hold on to the program that it runs yourself (the copy is %s)", name, kept)
+		s.warnOfEngine(fmt.Sprintf("kept a copy of %s, but it is a script: hold on to the program that it runs yourself (the copy is %s)", name, kept))
 	case isNew:
 		s.con.notef("kept a copy of %s, to open its archives after an upgrade: %s", name, kept)
+	}
+}
+
+// warnOfEngine speaks even under -q if the archive is to be the only copy of the games.
+func (s *settings) warnOfEngine(warning string) {
+	if s.removesInput || !s.con.quiet {
+		s.con.println("ccompress: warning: " + warning)
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-var errClosed = errors.New("use after Close")
+var errClosed = errors.New("use after Close or Abort")
 
 // A crew is the goroutines and engines of one run. It has goroutines only
 // while blocks are being coded, and its first error ends it.

@@ -1,3 +1,3 @@
-// Package simd tells whether the kernels for AVX-512 can run. Each gives the
-// same bits as a twin in plain Go, which GODEBUG=cpu.avx512f=off selects.
+// Package simd tells whether the kernels for AVX-512 can run, and holds what
+// they share. GODEBUG=cpu.avx512f=off keeps them from running.
 package simd
