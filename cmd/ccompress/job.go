@@ -25,7 +25,7 @@ With no FILE, or when FILE is -, read stdin and write stdout. The input is kept
 unless --rm is given. A SIZE is a number of bytes with an optional K, M, G or T.
 
 Every codec takes as long to decode as to encode:
-  engine  the smallest archive; about a thousand plies a second on each core;
+  engine  the smallest archive; a few thousand plies a second on each core;
           opens only with the engine release that wrote it, of which a copy
           is kept in $XDG_DATA_HOME/ccompress
   net     nearly as small and dozens of times as fast; opens anywhere
