@@ -1,5 +1,7 @@
 //go:build !purego
 
+//lint:file-ignore U1000 Only the assembly reads the tables.
+
 package board
 
 import "github.com/ccompress/ccompress/internal/simd"
