@@ -68,6 +68,16 @@ narrow:
 end:
 	RET
 
+// FOUR sets a to d to the partial products of the input and four rows.
+#define FOUR(offset, loop, a, b, c, d) \
+	ROW(offset, AX); ROW((offset+2), BX); ROW((offset+4), R11); ROW((offset+6), R12); \
+	VPXORD a, a, a; VPXORD b, b, b; VPXORD c, c, c; VPXORD d, d, d; XORQ CX, CX; \
+loop: \
+	VMOVDQU64 (DX)(CX*1), Z31; \
+	VPDPBUSD (AX)(CX*1), Z31, a; VPDPBUSD (BX)(CX*1), Z31, b; \
+	VPDPBUSD (R11)(CX*1), Z31, c; VPDPBUSD (R12)(CX*1), Z31, d; \
+	ADDQ $64, CX; CMPQ CX, R8; JLT loop
+
 // PAIR leaves in a the sums of neighbors in a and in b, interleaved.
 #define PAIR(low, high, a, b) low b, a, Z30; high b, a, a; VPADDD Z30, a, a
 
@@ -83,45 +93,8 @@ TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-104
 	JMP   eights
 
 eight:
-	ROW(0, AX)
-	ROW(2, BX)
-	ROW(4, R11)
-	ROW(6, R12)
-	VPXORD Z16, Z16, Z16
-	VPXORD Z17, Z17, Z17
-	VPXORD Z18, Z18, Z18
-	VPXORD Z19, Z19, Z19
-	XORQ   CX, CX
-
-first4:
-	VMOVDQU64 (DX)(CX*1), Z31
-	VPDPBUSD  (AX)(CX*1), Z31, Z16
-	VPDPBUSD  (BX)(CX*1), Z31, Z17
-	VPDPBUSD  (R11)(CX*1), Z31, Z18
-	VPDPBUSD  (R12)(CX*1), Z31, Z19
-	ADDQ      $64, CX
-	CMPQ      CX, R8
-	JLT       first4
-	ROW(8, AX)
-	ROW(10, BX)
-	ROW(12, R11)
-	ROW(14, R12)
-	VPXORD    Z20, Z20, Z20
-	VPXORD    Z21, Z21, Z21
-	VPXORD    Z22, Z22, Z22
-	VPXORD    Z23, Z23, Z23
-	XORQ      CX, CX
-
-second4:
-	VMOVDQU64 (DX)(CX*1), Z31
-	VPDPBUSD  (AX)(CX*1), Z31, Z20
-	VPDPBUSD  (BX)(CX*1), Z31, Z21
-	VPDPBUSD  (R11)(CX*1), Z31, Z22
-	VPDPBUSD  (R12)(CX*1), Z31, Z23
-	ADDQ      $64, CX
-	CMPQ      CX, R8
-	JLT       second4
-
+	FOUR(0, first4, Z16, Z17, Z18, Z19)
+	FOUR(8, second4, Z20, Z21, Z22, Z23)
 	PAIR(VPUNPCKLDQ, VPUNPCKHDQ, Z16, Z17)
 	PAIR(VPUNPCKLDQ, VPUNPCKHDQ, Z18, Z19)
 	PAIR(VPUNPCKLDQ, VPUNPCKHDQ, Z20, Z21)
