@@ -25,6 +25,7 @@ type listEntry struct {
 type listedEngine struct {
 	Name        string `json:"name"`
 	Fingerprint string `json:"fingerprint"` // in hex, as a JSON number may not hold 64 bits
+	text        string // for the table
 }
 
 func newListEntry(name string, members ...archive.Member) listEntry {
@@ -33,7 +34,7 @@ func newListEntry(name string, members ...archive.Member) listEntry {
 		e.add(listEntry{CompressedBytes: m.CompressedSize, UncompressedBytes: m.Size, Games: m.Games, Blocks: int64(m.Blocks)})
 		e.Codecs = append(e.Codecs, m.Codec.String())
 		if m.Codec == archive.Engine {
-			e.Engines = append(e.Engines, listedEngine{m.Engine.Name, fmt.Sprintf("%016x", m.Engine.Fingerprint)})
+			e.Engines = append(e.Engines, listedEngine{m.Engine.Name, fmt.Sprintf("%016x", m.Engine.Fingerprint), m.Engine.String()})
 		}
 		if m.Model != 0 {
 			e.Models = append(e.Models, fmt.Sprintf("%016x", m.Model))
@@ -66,7 +67,7 @@ func (e listEntry) row() string {
 		percent(e.CompressedBytes, e.UncompressedBytes), e.Games, strings.Join(e.Codecs, ","), e.Name)
 	var needs []string
 	for _, engine := range e.Engines {
-		needs = append(needs, fmt.Sprintf("%s (fingerprint %s)", engine.Name, engine.Fingerprint))
+		needs = append(needs, engine.text)
 	}
 	for _, hash := range e.Models {
 		needs = append(needs, "model "+hash)

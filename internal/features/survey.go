@@ -48,7 +48,9 @@ var worth = [8]int{board.Pawn: 1, board.Knight: 3, board.Bishop: 3, board.Rook: 
 func Material(p *board.Position) int {
 	own := p.Side(p.Turn())
 	lead := func(set board.Bitboard) int { return (set & own).Count() - (set &^ own).Count() }
-	return lead(p.All(board.Pawn)) + 3*lead(p.All(board.Knight)|p.All(board.Bishop)) + 5*lead(p.All(board.Rook)) + 9*lead(p.All(board.Queen))
+	minors := p.All(board.Knight) | p.All(board.Bishop) // of equal worth
+	return lead(p.All(board.Pawn)) + worth[board.Knight]*lead(minors) +
+		worth[board.Rook]*lead(p.All(board.Rook)) + worth[board.Queen]*lead(p.All(board.Queen))
 }
 
 // exchange returns what a side wins, at best, by starting captures on a square

@@ -37,7 +37,7 @@ func TestBadMoveNamesItsPly(t *testing.T) {
 }
 
 func TestGameOfTooManyTokensSaysSo(t *testing.T) {
-	g := ParseGame([]byte("1. e4 " + strings.Repeat("$1", 2*minItemLimit) + " e5 *"))
+	g := ParseGame([]byte("1. e4 " + strings.Repeat("$1", maxItemLimit) + " e5 *"))
 	if !errors.Is(g.Err, errTooLarge) {
 		t.Errorf("%d moves, error %v", len(g.Moves), g.Err)
 	}
