@@ -9,17 +9,19 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/ccompress/ccompress"
 	"github.com/ccompress/ccompress/rank"
+	"github.com/klauspost/compress/zstd"
 )
 
 // The files in testdata/golden are the promise that released formats keep
 // opening. A failure here is a fault in the code: never make them again.
+//
+// The tests named TestGoldenDecode must only decode: CI measures what they cover.
 
 func golden(t *testing.T, name string) []byte {
 	t.Helper()
@@ -50,31 +52,46 @@ func decodeAll(archive []byte, options ...ccompress.Option) ([]byte, error) {
 	return io.ReadAll(r)
 }
 
-func TestGoldenArchives(t *testing.T) {
+// goldenModel returns the option that gives a model in testdata/golden, or none for "".
+func goldenModel(t *testing.T, name string) ccompress.Option {
+	t.Helper()
+	if name == "" {
+		return ccompress.WithModel(nil)
+	}
+	file, err := zstd.NewReader(bytes.NewReader(golden(t, name)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	model, err := rank.ReadModel(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ccompress.WithModel(model)
+}
+
+// goldenText decodes a golden archive.
+func goldenText(t *testing.T, name string, options ...ccompress.Option) []byte {
+	t.Helper()
+	text, err := decodeAll(golden(t, name), options...)
+	if errors.Is(err, ccompress.ErrWrongEngine) {
+		t.Skip(err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func sha256Of(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+func TestGoldenDecodeArchives(t *testing.T) {
 	for _, row := range goldenRows(t, "archives.tsv") {
-		name, codec, sum := row[0], ccompress.Codec(row[1]), row[3]
+		name, model, want := row[0], row[1], row[2]
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			archive := golden(t, name)
-			text, err := decodeAll(archive)
-			if errors.Is(err, ccompress.ErrWrongEngine) {
-				t.Skip(err)
-			}
-			if got := fmt.Sprintf("%x", sha256.Sum256(text)); err != nil || got != sum {
-				t.Fatalf("the text has the SHA-256 %s, want %s; error: %v", got, sum, err)
-			}
-
-			// Every build must write the same bytes, too.
-			blockSize, _ := strconv.Atoi(row[2])
-			depth, _ := strconv.Atoi(row[4])
-			var again bytes.Buffer
-			w, err := ccompress.NewWriter(&again, ccompress.WithCodec(codec), ccompress.WithBlockSize(blockSize), ccompress.WithDepth(depth))
-			if err != nil {
-				t.Fatal(err)
-			}
-			w.Write(text)
-			if err := w.Close(); err != nil || !bytes.Equal(again.Bytes(), archive) {
-				t.Errorf("the text now compresses to other bytes: %d, not %d; error: %v", again.Len(), len(archive), err)
+			if got := sha256Of(goldenText(t, name, goldenModel(t, model))); got != want {
+				t.Errorf("the text has the SHA-256 %s, want %s", got, want)
 			}
 		})
 	}
@@ -82,22 +99,41 @@ func TestGoldenArchives(t *testing.T) {
 
 // The archive has two members. The second was appended, and names a user's
 // model: a copy of the embedded one.
-func TestGoldenMembers(t *testing.T) {
+func TestGoldenDecodeMembers(t *testing.T) {
 	const want = "1. e4 e5 2. Nf3 Nc6 1-0\n\n1. d4 d5 2. c4 e6 0-1\n"
 	archive := golden(t, "good-members.ccz")
 	if _, err := decodeAll(archive); !errors.Is(err, ccompress.ErrWrongModel) {
 		t.Errorf("without the model: got %v", err)
 	}
-	file, err := os.ReadFile(filepath.Join("internal", "policy", "embedded.model"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	model, err := rank.ReadModel(bytes.NewReader(file))
+	model, err := rank.ReadModel(bytes.NewReader(embeddedFiles(t)[format1Model]))
 	if err != nil {
 		t.Fatal(err)
 	}
 	if text, err := decodeAll(archive, ccompress.WithModel(model)); string(text) != want {
 		t.Errorf("got %q, %v", text, err)
+	}
+}
+
+// A game that is read by number goes through the index, and through the checks
+// within a block, which reading from the start does not need.
+func TestGoldenGamesByNumber(t *testing.T) {
+	for name, games := range map[string]int64{"good-lichess-fast.ccz": 170, "good-full-fast.ccz": 1133} {
+		data, text := golden(t, name), goldenText(t, name)
+		archive, err := ccompress.OpenArchive(bytes.NewReader(data), int64(len(data)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer archive.Close()
+		if archive.Len() != games {
+			t.Fatalf("%s has %d games, want %d", name, archive.Len(), games)
+		}
+		const start = "[Event "
+		want := strings.Split(string(text), start)
+		for _, n := range []int64{1, 100, games} {
+			if game, err := archive.Game(n); err != nil || string(game.Text) != start+want[n] {
+				t.Errorf("%s: game %d is wrong; error: %v", name, n, err)
+			}
+		}
 	}
 }
 
@@ -113,36 +149,68 @@ func TestGoldenFaults(t *testing.T) {
 	}
 }
 
-func TestGoldenGames(t *testing.T) {
+// A goldenGame is a row of games.tsv.
+type goldenGame struct {
+	codec ccompress.Codec
+	model ccompress.Option
+	blob  []byte
+	game  ccompress.Game
+}
+
+func goldenGames(t *testing.T) (games []goldenGame) {
 	for _, row := range goldenRows(t, "games.tsv") {
-		want := ccompress.Game{FEN: row[2], Moves: strings.Fields(row[3]), Result: row[4]}
+		codec, model, _ := strings.Cut(row[0], " ")
+		game := ccompress.Game{FEN: row[2], Moves: strings.Fields(row[3]), Result: row[4]}
 		for field := range strings.FieldsSeq(row[5]) {
 			clock, err := time.ParseDuration(field)
 			if err != nil {
 				clock = ccompress.NoClock
 			}
-			want.Clocks = append(want.Clocks, clock)
+			game.Clocks = append(game.Clocks, clock)
 		}
 		blob, _ := hex.DecodeString(row[1])
-		if got, err := ccompress.DecodeGame(blob); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
-			t.Errorf("%x: got %v, %v; want %v", blob, got, err, want)
-		}
-		if got, err := ccompress.EncodeGame(want, ccompress.WithCodec(ccompress.Codec(row[0]))); !bytes.Equal(got, blob) {
-			t.Errorf("%v: got %x, %v; want %x", want, got, err, blob)
+		games = append(games, goldenGame{ccompress.Codec(codec), goldenModel(t, model), blob, game})
+	}
+	return games
+}
+
+func TestGoldenDecodeGames(t *testing.T) {
+	for _, g := range goldenGames(t) {
+		if got, err := ccompress.DecodeGame(g.blob, g.model); err != nil || fmt.Sprint(got) != fmt.Sprint(g.game) {
+			t.Errorf("%x: got %v, %v; want %v", g.blob, got, err, g.game)
 		}
 	}
 }
 
-func TestGoldenPositions(t *testing.T) {
+// A goldenPosition is a row of positions.tsv.
+type goldenPosition struct {
+	options ccompress.PositionOptions
+	blob    []byte
+	fen     string
+}
+
+func goldenPositions(t *testing.T) (positions []goldenPosition) {
 	for _, row := range goldenRows(t, "positions.tsv") {
-		fen := row[2]
-		options := ccompress.PositionOptions{Format: ccompress.PositionFormat(row[0]), Counters: len(strings.Fields(fen)) == 6}
+		options := ccompress.PositionOptions{Format: ccompress.PositionFormat(row[0]), Counters: len(strings.Fields(row[2])) == 6}
 		blob, _ := hex.DecodeString(row[1])
-		if got, err := ccompress.DecodePosition(blob, options); got != fen {
-			t.Errorf("%s %x: got %q, %v; want %q", options.Format, blob, got, err, fen)
+		positions = append(positions, goldenPosition{options, blob, row[2]})
+	}
+	return positions
+}
+
+func TestGoldenDecodePositions(t *testing.T) {
+	for _, p := range goldenPositions(t) {
+		if got, err := ccompress.DecodePosition(p.blob, p.options); got != p.fen {
+			t.Errorf("%s %x: got %q, %v; want %q", p.options.Format, p.blob, got, err, p.fen)
 		}
-		if got, err := ccompress.EncodePosition(fen, options); !bytes.Equal(got, blob) {
-			t.Errorf("%s %s: got %x, %v; want %x", options.Format, fen, got, err, blob)
+	}
+}
+
+// Positions serve as keys, so their encoding is as fixed as their decoding.
+func TestGoldenPositionKeys(t *testing.T) {
+	for _, p := range goldenPositions(t) {
+		if got, err := ccompress.EncodePosition(p.fen, p.options); !bytes.Equal(got, p.blob) {
+			t.Errorf("%s %s: got %x, %v; want %x", p.options.Format, p.fen, got, err, p.blob)
 		}
 	}
 }

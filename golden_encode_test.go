@@ -1,0 +1,42 @@
+package ccompress_test
+
+import (
+	"bytes"
+	"strconv"
+	"testing"
+
+	"github.com/ccompress/ccompress"
+)
+
+// These tests pin what the encoder writes, so that every build writes the same
+// bytes. They are no promise to users: an encoder may be changed on purpose, and
+// its rows in encoder.tsv then name new archives.
+
+func TestGoldenEncodeArchives(t *testing.T) {
+	for _, row := range goldenRows(t, "encoder.tsv") {
+		name, codec := row[0], ccompress.Codec(row[1])
+		blockSize, _ := strconv.Atoi(row[2])
+		depth, _ := strconv.Atoi(row[3])
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			text := goldenText(t, name)
+			var got bytes.Buffer
+			w, err := ccompress.NewWriter(&got, ccompress.WithCodec(codec), ccompress.WithBlockSize(blockSize), ccompress.WithDepth(depth))
+			if err != nil {
+				t.Fatal(err)
+			}
+			w.Write(text)
+			if err, want := w.Close(), golden(t, name); err != nil || !bytes.Equal(got.Bytes(), want) {
+				t.Errorf("the text compresses to other bytes: %d, not %d; error: %v", got.Len(), len(want), err)
+			}
+		})
+	}
+}
+
+func TestGoldenEncodeGames(t *testing.T) {
+	for _, g := range goldenGames(t) {
+		if got, err := ccompress.EncodeGame(g.game, ccompress.WithCodec(g.codec), g.model); !bytes.Equal(got, g.blob) {
+			t.Errorf("%v: got %x, %v; want %x", g.game, got, err, g.blob)
+		}
+	}
+}
