@@ -6,7 +6,7 @@ import (
 	"iter"
 
 	"github.com/ccompress/ccompress/internal/archive"
-	"github.com/ccompress/ccompress/internal/model"
+	"github.com/ccompress/ccompress/internal/codec/block"
 )
 
 // An Archive reads the games of an archive by number, counted from 1. It
@@ -102,7 +102,7 @@ func (a *Archive) Games(first, last int64) iter.Seq2[*Record, error] {
 }
 
 func newRecord(number int64, text []byte) *Record {
-	game := model.ParseGame(text)
+	game := block.ParseGame(text)
 	r := &Record{Number: number, FEN: startFEN(game.Start), Moves: game.SAN(), Result: game.Result, Text: text}
 	for _, tag := range game.Tags {
 		r.Tags = append(r.Tags, Tag(tag))

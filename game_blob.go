@@ -9,9 +9,9 @@ import (
 
 	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/internal/archive"
-	"github.com/ccompress/ccompress/internal/comments"
-	"github.com/ccompress/ccompress/internal/moves"
-	"github.com/ccompress/ccompress/internal/position"
+	"github.com/ccompress/ccompress/internal/codec/comments"
+	"github.com/ccompress/ccompress/internal/codec/moves"
+	"github.com/ccompress/ccompress/internal/codec/position"
 )
 
 // maxGamePlies is more than the rules allow: 17,697.

@@ -147,7 +147,7 @@ func TestDecodeGameRefuses(t *testing.T) {
 }
 
 func TestGameNeedsTheWeightsThatWroteIt(t *testing.T) {
-	file, err := os.ReadFile("internal/policy/embedded.model")
+	file, err := os.ReadFile("internal/codec/policy/embedded.model")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/position"
+	"github.com/ccompress/ccompress/internal/codec/position"
 )
 
 // A PositionFormat is a way to store a position.

@@ -4,7 +4,7 @@
 
 package board
 
-import "github.com/ccompress/ccompress/internal/simd"
+import "github.com/ccompress/ccompress/internal/sys/simd"
 
 func unfold(dst []Move, fans []fan) []Move {
 	if simd.AVX512 {

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/features"
-	"github.com/ccompress/ccompress/internal/nn"
+	"github.com/ccompress/ccompress/internal/codec/features"
+	"github.com/ccompress/ccompress/internal/codec/nn"
 )
 
 // A Ranker weighs legal moves. It is not safe for concurrent use.

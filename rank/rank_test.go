@@ -11,8 +11,8 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/engine"
-	"github.com/ccompress/ccompress/internal/model"
-	"github.com/ccompress/ccompress/internal/policy"
+	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/codec/policy"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -39,7 +39,7 @@ func bitsPerPly(t *testing.T, ranker rank.Ranker, games int) float64 {
 		t.Fatal(err)
 	}
 	var bits, plies float64
-	for parsed, err := range model.Games(bytes.NewReader(sample)) {
+	for parsed, err := range block.Games(bytes.NewReader(sample)) {
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"github.com/ccompress/ccompress/internal/container"
-	"github.com/ccompress/ccompress/internal/safefile"
+	"github.com/ccompress/ccompress/internal/files/safefile"
 )
 
 // appendFile adds a member to an archive in place. Until it is committed,

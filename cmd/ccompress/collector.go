@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/ccompress/ccompress/internal/hugepage"
+	"github.com/ccompress/ccompress/internal/sys/hugepage"
 )
 
 // prepareHeap saves the page faults of the first block, which are a twentieth

@@ -13,7 +13,7 @@ func TestMemoryLimitLeavesRoomForWindow(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(100))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
 	for name, long := range map[string]bool{"long.pgn.zst": true, "game.pgn.gz": false} {
-		games, err := openPGN(t.Context(), filepath.Join("..", "..", "internal", "unpack", "testdata", name))
+		games, err := openPGN(t.Context(), filepath.Join("..", "..", "internal", "files", "unpack", "testdata", name))
 		if err != nil {
 			t.Fatal(err)
 		}

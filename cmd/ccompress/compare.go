@@ -11,9 +11,9 @@ import (
 
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/archive"
+	"github.com/ccompress/ccompress/internal/codec/position"
 	"github.com/ccompress/ccompress/internal/compare"
-	"github.com/ccompress/ccompress/internal/position"
-	"github.com/ccompress/ccompress/internal/safefile"
+	"github.com/ccompress/ccompress/internal/files/safefile"
 )
 
 var compareCommand = &command{

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/ccompress/ccompress/internal/archive"
-	"github.com/ccompress/ccompress/internal/safefile"
-	"github.com/ccompress/ccompress/internal/unpack"
+	"github.com/ccompress/ccompress/internal/files/safefile"
+	"github.com/ccompress/ccompress/internal/files/unpack"
 )
 
 // A run that has lasted this long is worth warning of, and worth resuming.

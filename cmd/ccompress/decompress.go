@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/ccompress/ccompress/internal/archive"
-	"github.com/ccompress/ccompress/internal/unpack"
+	"github.com/ccompress/ccompress/internal/files/unpack"
 )
 
 // decompressFile serves -d and -t.

@@ -10,8 +10,8 @@ import (
 	"os"
 	"sync/atomic"
 
-	"github.com/ccompress/ccompress/internal/safefile"
-	"github.com/ccompress/ccompress/internal/unpack"
+	"github.com/ccompress/ccompress/internal/files/safefile"
+	"github.com/ccompress/ccompress/internal/files/unpack"
 )
 
 // standardStream is the name that stands for stdin or stdout.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/ccompress/ccompress"
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/model"
+	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/pgn"
 )
 
@@ -100,12 +100,12 @@ func mayMeanMove(word string) bool {
 	return strings.ContainsFunc(word, unicode.IsLetter) && !slices.Contains([]string{"e.p.", "ep", "N"}, word)
 }
 
-func (g *gameText) parse() *model.Game {
+func (g *gameText) parse() *block.Game {
 	text := g.bytes
 	if !g.tagged {
 		text = append([]byte("[Event \"?\"]\n\n"), text...) // after a tag, all is movetext
 	}
-	parsed := model.ParseGame(text)
+	parsed := block.ParseGame(text)
 	if g.inComment {
 		g.note(fmt.Errorf("ply %d: a comment is never closed", g.plies+1))
 	} else if g.depth > 0 {
@@ -117,7 +117,7 @@ func (g *gameText) parse() *model.Game {
 	return parsed
 }
 
-func essenceOf(parsed *model.Game, clocks bool) (game ccompress.Game, err error) {
+func essenceOf(parsed *block.Game, clocks bool) (game ccompress.Game, err error) {
 	if parsed.Err != nil {
 		return game, parsed.Err
 	}

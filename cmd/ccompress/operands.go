@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ccompress/ccompress/internal/unpack"
+	"github.com/ccompress/ccompress/internal/files/unpack"
 )
 
 const suffix = ".ccz"

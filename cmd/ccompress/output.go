@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ccompress/ccompress/internal/safefile"
+	"github.com/ccompress/ccompress/internal/files/safefile"
 )
 
 // An output is where the result for one input goes.

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ccompress/ccompress/internal/archive"
-	"github.com/ccompress/ccompress/internal/safefile"
+	"github.com/ccompress/ccompress/internal/files/safefile"
 )
 
 var repackCommand = &command{

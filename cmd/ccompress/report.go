@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ccompress/ccompress/internal/archive"
-	"github.com/ccompress/ccompress/internal/model"
+	"github.com/ccompress/ccompress/internal/codec/block"
 )
 
 // A reporter says what was done to each file, as -q, -v and --json ask.
@@ -79,7 +79,7 @@ func newReport(name, outputName string, s *settings, stats archive.Stats) report
 	}
 	for reason, games := range stats.Fallbacks {
 		if games > 0 {
-			r.Fallbacks[model.Reason(reason).String()] = games
+			r.Fallbacks[block.Reason(reason).String()] = games
 		}
 	}
 	return r
@@ -92,7 +92,7 @@ func streamSizes(stats archive.Stats) map[string]int64 {
 	rest := stats.OutputBytes - stats.ResumedBytes
 	for part, size := range stats.Parts {
 		whole := min(int64(math.Round(size)), rest)
-		sizes[model.Part(part).String()] = whole
+		sizes[block.Part(part).String()] = whole
 		rest -= whole
 	}
 	sizes["container"] = rest

@@ -11,7 +11,7 @@ import (
 
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/archive"
-	"github.com/ccompress/ccompress/internal/enginestore"
+	"github.com/ccompress/ccompress/internal/files/enginestore"
 	"github.com/ccompress/ccompress/rank"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ccompress/ccompress/engine"
-	"github.com/ccompress/ccompress/internal/policy"
-	"github.com/ccompress/ccompress/internal/safefile"
+	"github.com/ccompress/ccompress/internal/codec/policy"
+	"github.com/ccompress/ccompress/internal/files/safefile"
 	"github.com/ccompress/ccompress/internal/train"
 )
 

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/container"
-	"github.com/ccompress/ccompress/internal/model"
-	"github.com/ccompress/ccompress/internal/moves"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -73,14 +73,14 @@ func (c *crew) outside(err error) bool { return c.err() != nil || errors.Is(err,
 // encode codes a block. One that the cutter has failed on, with cutErr, or that
 // a model fails on is stored instead: a fault of ours may cost the user bytes,
 // but no data.
-func (c *crew) encode(h container.Header, codec moves.Codec, block *model.Block, cutErr error) (*container.Block, model.Stats, error) {
+func (c *crew) encode(h container.Header, codec moves.Codec, b *block.Block, cutErr error) (*container.Block, block.Stats, error) {
 	var payload []byte
-	var stats model.Stats
-	track := c.tracker(len(block.Text))
+	var stats block.Stats
+	track := c.tracker(len(b.Text))
 	err := cutErr
 	if err == nil {
 		err = contain(func() (err error) {
-			payload, stats, err = model.Encode(c.ctx, codec.WithProgress(track), block)
+			payload, stats, err = block.Encode(c.ctx, codec.WithProgress(track), b)
 			return err
 		})
 	}
@@ -88,10 +88,10 @@ func (c *crew) encode(h container.Header, codec moves.Codec, block *model.Block,
 		if c.outside(err) {
 			return nil, stats, err
 		}
-		payload, stats = model.Store(block)
+		payload, stats = block.Store(b)
 	}
 	track(1, 1)
-	return container.NewBlock(block.Text, block.Starts, h.Codec, payload), stats, nil
+	return container.NewBlock(b.Text, b.Starts, h.Codec, payload), stats, nil
 }
 
 // decode fills in the task's text, and checks it.
@@ -100,7 +100,7 @@ func (c *crew) decode(t *task) error {
 	n := b.Checkable(t.games)
 	track := c.tracker(b.Size)
 	err := contain(func() (err error) {
-		t.text, t.starts, err = model.Decode(c.ctx, t.codec.WithProgress(track), b.Payload, b.Size, b.Games, n)
+		t.text, t.starts, err = block.Decode(c.ctx, t.codec.WithProgress(track), b.Payload, b.Size, b.Games, n)
 		return err
 	})
 	if err != nil && c.outside(err) {

@@ -1,8 +1,8 @@
 package archive
 
 import (
+	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/container"
-	"github.com/ccompress/ccompress/internal/moves"
 )
 
 // A task is a block to decode, or an error in its place.

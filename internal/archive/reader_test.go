@@ -11,9 +11,9 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/internal/fakeengine"
-	"github.com/ccompress/ccompress/internal/model"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -146,7 +146,7 @@ func TestFindingTheEngine(t *testing.T) {
 }
 
 func TestUserWeightsAreNeeded(t *testing.T) {
-	file, err := os.Open("../policy/embedded.model")
+	file, err := os.Open("../codec/policy/embedded.model")
 	check(t, err)
 	defer file.Close()
 	weights, err := rank.ReadModel(file)
@@ -207,7 +207,7 @@ func FuzzDecoder(f *testing.F) {
 		})
 		archives = append(archives, data)
 	}
-	stored, _ := model.Store(model.NewCutter(DefaultBlockSize).Cut([]byte(text)))
+	stored, _ := block.Store(block.NewCutter(DefaultBlockSize).Cut([]byte(text)))
 	f.Add(uint8(0), false, stored, uint16(len(text)), uint8(len(games)))
 	f.Fuzz(func(t *testing.T, which uint8, byIndex bool, payload []byte, size uint16, games uint8) {
 		// Within the container's limits, nothing stops a block short of the models.

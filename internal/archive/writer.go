@@ -6,15 +6,15 @@ import (
 	"io"
 	"os"
 
+	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/container"
-	"github.com/ccompress/ccompress/internal/model"
-	"github.com/ccompress/ccompress/internal/moves"
 )
 
 // Stats say what a Writer did. Of the blocks that Resume kept, only the games
 // and the bytes are counted.
 type Stats struct {
-	model.Stats
+	block.Stats
 	InputBytes   int64
 	OutputBytes  int64
 	ResumedBytes int64 // the payloads that Resume kept
@@ -25,7 +25,7 @@ type Writer struct {
 	crew   *crew
 	header container.Header
 	codec  moves.Codec
-	cutter *model.Cutter
+	cutter *block.Cutter
 	text   []byte             // not yet cut
 	kept   []*container.Block // by Resume, and not yet seen again in the input
 	closed bool
@@ -66,7 +66,7 @@ func newWriter(ctx context.Context, o Options, connect func(*Writer) error) (*Wr
 	}
 	z := &Writer{
 		crew:     c,
-		cutter:   model.NewCutter(c.BlockSize),
+		cutter:   block.NewCutter(c.BlockSize),
 		inFlight: make(chan struct{}, c.window()),
 		written:  make(chan struct{}),
 	}
@@ -85,7 +85,7 @@ func newWriter(ctx context.Context, o Options, connect func(*Writer) error) (*Wr
 
 // Write takes more text. The first error sticks.
 func (z *Writer) Write(p []byte) (n int, err error) {
-	full := z.crew.BlockSize + model.Lookahead
+	full := z.crew.BlockSize + block.Lookahead
 	for n < len(p) && z.crew.err() == nil {
 		part := p[n:min(len(p), n+full-len(z.text))]
 		z.reserve(len(part), full)
@@ -112,25 +112,25 @@ func (z *Writer) reserve(more, full int) {
 
 // cutBlock sends the front of the text on its way.
 func (z *Writer) cutBlock() {
-	var block *model.Block
-	cutErr := contain(func() error { block = z.cutter.Cut(z.text); return nil })
+	var b *block.Block
+	cutErr := contain(func() error { b = z.cutter.Cut(z.text); return nil })
 	if cutErr != nil {
-		block = &model.Block{Text: z.text[:min(len(z.text), z.crew.BlockSize)]}
-		z.cutter = model.NewCutter(z.crew.BlockSize)
+		b = &block.Block{Text: z.text[:min(len(z.text), z.crew.BlockSize)]}
+		z.cutter = block.NewCutter(z.crew.BlockSize)
 	}
 	// The block keeps its bytes: the text only ever grows behind them.
-	z.text = z.text[len(block.Text):]
+	z.text = z.text[len(b.Text):]
 	if len(z.kept) > 0 {
-		z.compare(block)
+		z.compare(b)
 	} else {
-		z.submit(block, cutErr, len(z.text) == 0)
+		z.submit(b, cutErr, len(z.text) == 0)
 	}
 }
 
-func (z *Writer) compare(block *model.Block) {
+func (z *Writer) compare(b *block.Block) {
 	kept := z.kept[0]
 	z.kept = z.kept[1:]
-	if !kept.Holds(block.Text) {
+	if !kept.Holds(b.Text) {
 		z.crew.fail(z.errOtherInput())
 		return
 	}
@@ -143,18 +143,18 @@ func (z *Writer) errOtherInput() error {
 	return fmt.Errorf("%w: the input after byte %d, or the block size, is not what the run began with", ErrCannotResume, z.stats.InputBytes)
 }
 
-func (z *Writer) submit(block *model.Block, cutErr error, last bool) {
+func (z *Writer) submit(b *block.Block, cutErr error, last bool) {
 	z.inFlight <- struct{}{}
 	previous, written := z.written, make(chan struct{})
 	z.written = written
 	var coded *container.Block
-	var stats model.Stats
+	var stats block.Stats
 	z.crew.start(func() {
 		var err error
-		if coded, stats, err = z.crew.encode(z.header, z.codec, block, cutErr); err != nil {
+		if coded, stats, err = z.crew.encode(z.header, z.codec, b, cutErr); err != nil {
 			z.crew.fail(err)
 		}
-		block = nil // it is large, and the wait for a turn may be long
+		b = nil // it is large, and the wait for a turn may be long
 	}, func() {
 		<-previous
 		if z.crew.err() == nil {
@@ -165,10 +165,10 @@ func (z *Writer) submit(block *model.Block, cutErr error, last bool) {
 	})
 }
 
-func (z *Writer) emit(block *container.Block, stats model.Stats, last bool) {
+func (z *Writer) emit(b *container.Block, stats block.Stats, last bool) {
 	z.stats.Add(stats)
-	z.stats.InputBytes += int64(block.Size)
-	if err := z.out.WriteBlock(block, last); err != nil {
+	z.stats.InputBytes += int64(b.Size)
+	if err := z.out.WriteBlock(b, last); err != nil {
 		z.crew.fail(err)
 	}
 }
@@ -195,7 +195,7 @@ func (z *Writer) finish() (err error) {
 		return z.errOtherInput()
 	}
 	if z.stats.InputBytes == 0 && z.crew.err() == nil {
-		payload, stats := model.Store(new(model.Block))
+		payload, stats := block.Store(new(block.Block))
 		z.emit(container.NewBlock(nil, nil, z.header.Codec, payload), stats, true)
 	}
 	if err := z.crew.err(); err != nil {

@@ -12,13 +12,13 @@ import (
 	"testing"
 
 	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/internal/fakeengine"
-	"github.com/ccompress/ccompress/internal/model"
 )
 
 func TestFormatHoldsWhatOthersAllow(t *testing.T) {
-	if container.MaxDepth != engine.MaxDepth || container.MaxHash != engine.MaxHash || container.MaxBlockGames < model.MaxGames {
+	if container.MaxDepth != engine.MaxDepth || container.MaxHash != engine.MaxHash || container.MaxBlockGames < block.MaxGames {
 		t.Error("the container's limits differ from those of engine or model")
 	}
 }
@@ -45,7 +45,7 @@ func TestThreadsAndWriteSizesChangeNothing(t *testing.T) {
 	text := join(randomGames(300, 40)) // longer than the look-ahead
 	o := Options{Codec: Fast, BlockSize: 8 << 10}
 	want := compress(t, text, o)
-	for threads, writeSize := range map[int]int{1: 1, 2: 1000, 3: o.BlockSize + model.Lookahead, 16: 8191} {
+	for threads, writeSize := range map[int]int{1: 1, 2: 1000, 3: o.BlockSize + block.Lookahead, 16: 8191} {
 		o.Threads = threads
 		var out bytes.Buffer
 		z, err := NewWriter(t.Context(), &out, o)

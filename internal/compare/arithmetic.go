@@ -8,7 +8,7 @@ import (
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/engine"
-	"github.com/ccompress/ccompress/internal/moves"
+	"github.com/ccompress/ccompress/internal/codec/moves"
 )
 
 // A chooser codes which of two or more legal moves was played. It may reorder

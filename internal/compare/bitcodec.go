@@ -8,7 +8,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
-	"github.com/ccompress/ccompress/internal/moves"
+	"github.com/ccompress/ccompress/internal/codec/moves"
 )
 
 // A bitCodec is a moveCodec that spends whole bits on each move. The lengths of

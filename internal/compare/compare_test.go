@@ -18,8 +18,8 @@ import (
 
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/archive"
+	"github.com/ccompress/ccompress/internal/codec/position"
 	"github.com/ccompress/ccompress/internal/fakeengine"
-	"github.com/ccompress/ccompress/internal/position"
 )
 
 func TestMain(m *testing.M) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
-	"github.com/ccompress/ccompress/internal/features"
+	"github.com/ccompress/ccompress/internal/codec/features"
 )
 
 // huffman is Lichess's method: a fixed order of the moves, and one Huffman code

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ccompress/ccompress/internal/moves"
+	"github.com/ccompress/ccompress/internal/codec/moves"
 )
 
 // A moveCodec codes main lines, and where each ends. Its decoder is told the

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/moves"
+	"github.com/ccompress/ccompress/internal/codec/moves"
 )
 
 func parse(t *testing.T, fen string) board.Position {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/model"
-	"github.com/ccompress/ccompress/internal/moves"
+	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/codec/moves"
 )
 
 const (
@@ -52,7 +52,7 @@ func (in *Input) Read(r io.Reader) error {
 	share := max(window/in.files, largeGame)
 	limited := &io.LimitedReader{R: r, N: max(int64(share), min(int64(in.wanted), math.MaxInt32)*largeGame)}
 	size := 0
-	for g, err := range model.Games(io.TeeReader(limited, &in.text)) {
+	for g, err := range block.Games(io.TeeReader(limited, &in.text)) {
 		if err != nil {
 			return err
 		}
@@ -69,7 +69,7 @@ func (in *Input) Read(r io.Reader) error {
 
 // LegalLine returns a game's main line up to its first null move, which the
 // simple codecs cannot store.
-func LegalLine(g *model.Game) *moves.Game {
+func LegalLine(g *block.Game) *moves.Game {
 	line := g.MainLine()
 	if null := slices.Index(line.Moves, board.NullMove); null >= 0 {
 		line.Moves = line.Moves[:null]

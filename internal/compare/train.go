@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/moves"
+	"github.com/ccompress/ccompress/internal/codec/moves"
 )
 
 // TrainHuffman returns the source of huffman_tables.go, fitted to games in

@@ -8,9 +8,9 @@ import (
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/engine"
-	"github.com/ccompress/ccompress/internal/features"
-	"github.com/ccompress/ccompress/internal/nn"
-	"github.com/ccompress/ccompress/internal/policy"
+	"github.com/ccompress/ccompress/internal/codec/features"
+	"github.com/ccompress/ccompress/internal/codec/nn"
+	"github.com/ccompress/ccompress/internal/codec/policy"
 )
 
 // Gradients are of the loss in nats, by a logit in whole bits; perLogit turns

@@ -10,8 +10,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/ccompress/ccompress/internal/policy"
-	"github.com/ccompress/ccompress/internal/safefile"
+	"github.com/ccompress/ccompress/internal/codec/policy"
+	"github.com/ccompress/ccompress/internal/files/safefile"
 )
 
 // A checkpoint is how far a run has come. Going on from it gives the same

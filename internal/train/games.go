@@ -9,8 +9,8 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/engine"
-	"github.com/ccompress/ccompress/internal/features"
-	"github.com/ccompress/ccompress/internal/model"
+	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/codec/features"
 )
 
 // A game is a main line to learn from.
@@ -50,7 +50,7 @@ type Corpus struct {
 // Read adds the main lines of a PGN file, up to any move that is not legal,
 // and returns their number.
 func (c *Corpus) Read(pgn io.Reader) (games int, err error) {
-	for parsed, err := range model.Games(pgn) {
+	for parsed, err := range block.Games(pgn) {
 		if err != nil {
 			return games, err
 		}

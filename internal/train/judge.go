@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/ccompress/ccompress/engine"
-	"github.com/ccompress/ccompress/internal/nn"
-	"github.com/ccompress/ccompress/internal/policy"
+	"github.com/ccompress/ccompress/internal/codec/nn"
+	"github.com/ccompress/ccompress/internal/codec/policy"
 )
 
 // teachJudges trains the two models that read an engine's scores. Games come in

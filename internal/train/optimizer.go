@@ -4,10 +4,10 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/ccompress/ccompress/internal/features"
-	"github.com/ccompress/ccompress/internal/hugepage"
-	"github.com/ccompress/ccompress/internal/nn"
-	"github.com/ccompress/ccompress/internal/policy"
+	"github.com/ccompress/ccompress/internal/codec/features"
+	"github.com/ccompress/ccompress/internal/codec/nn"
+	"github.com/ccompress/ccompress/internal/codec/policy"
+	"github.com/ccompress/ccompress/internal/sys/hugepage"
 )
 
 // A recipe tells how one table starts and learns, in units of its 8-bit weights.

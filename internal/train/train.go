@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/ccompress/ccompress/engine"
-	"github.com/ccompress/ccompress/internal/policy"
+	"github.com/ccompress/ccompress/internal/codec/policy"
 )
 
 // The parts of a model, in the order in which they build on each other.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/ccompress/ccompress/engine"
-	"github.com/ccompress/ccompress/internal/policy"
+	"github.com/ccompress/ccompress/internal/codec/policy"
 )
 
 func sampleCorpus(t *testing.T) *Corpus {

@@ -18,7 +18,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ccompress/ccompress/internal/model"
+	"github.com/ccompress/ccompress/internal/codec/block"
 )
 
 func main() {
@@ -60,13 +60,13 @@ func prime(ctx context.Context, report io.Writer, root, only string, files []str
 }
 
 // choose returns the priors in a list of names, or all of them for an empty list.
-func choose(names string) (chosen []model.Prior, err error) {
-	all := model.Priors()
+func choose(names string) (chosen []block.Prior, err error) {
+	all := block.Priors()
 	if names == "" {
 		return all, nil
 	}
 	for name := range strings.SplitSeq(names, ",") {
-		i := slices.IndexFunc(all, func(p model.Prior) bool { return p.Name == name })
+		i := slices.IndexFunc(all, func(p block.Prior) bool { return p.Name == name })
 		if i < 0 {
 			return nil, fmt.Errorf("no prior is named %q", name)
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ccompress/ccompress/internal/model"
+	"github.com/ccompress/ccompress/internal/codec/block"
 )
 
 const moduleRoot = "../../.."
@@ -20,7 +20,7 @@ var samples = []string{
 
 func emptyModule(t *testing.T) string {
 	root := t.TempDir()
-	for _, prior := range model.Priors() {
+	for _, prior := range block.Priors() {
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(root, prior.Path)), 0o777); err != nil {
 			t.Fatal(err)
 		}
@@ -28,7 +28,7 @@ func emptyModule(t *testing.T) string {
 	return root
 }
 
-func readPrior(t *testing.T, root string, prior model.Prior) []byte {
+func readPrior(t *testing.T, root string, prior block.Prior) []byte {
 	data, err := os.ReadFile(filepath.Join(root, prior.Path))
 	if err != nil {
 		t.Fatal(err)
@@ -41,7 +41,7 @@ func TestPriorsAreRepeatableAndFitTheirModels(t *testing.T) {
 	if err := prime(t.Context(), io.Discard, together, "", samples); err != nil {
 		t.Fatal(err)
 	}
-	for _, prior := range model.Priors() {
+	for _, prior := range block.Priors() {
 		if err := prime(t.Context(), io.Discard, apart, prior.Name, samples); err != nil {
 			t.Fatal(err)
 		}

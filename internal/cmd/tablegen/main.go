@@ -2,7 +2,7 @@
 // position format to files of games in random order, and prints them:
 //
 //	go run ./internal/cmd/tablegen huffman FILE... >tables && mv tables internal/compare/huffman_tables.go
-//	go run ./internal/cmd/tablegen packed FILE... >weights && mv weights internal/position/weights.bin
+//	go run ./internal/cmd/tablegen packed FILE... >weights && mv weights internal/codec/position/weights.bin
 //
 // The packed weights are format: new ones would need a new name.
 package main
@@ -14,10 +14,10 @@ import (
 	"os"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/codec/moves"
+	"github.com/ccompress/ccompress/internal/codec/position"
 	"github.com/ccompress/ccompress/internal/compare"
-	"github.com/ccompress/ccompress/internal/model"
-	"github.com/ccompress/ccompress/internal/moves"
-	"github.com/ccompress/ccompress/internal/position"
 )
 
 const (
@@ -72,7 +72,7 @@ func readGames(name string) (games []*moves.Game, err error) {
 		return nil, err
 	}
 	defer file.Close()
-	for g, err := range model.Games(file) {
+	for g, err := range block.Games(file) {
 		if err != nil || len(games) == gamesPerFile {
 			return games, err
 		}

@@ -1,0 +1,138 @@
+package comments
+
+import (
+	"math/rand/v2"
+	"regexp"
+
+	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/mix"
+	"github.com/ccompress/ccompress/internal/codec/moves"
+	"github.com/ccompress/ccompress/internal/codec/prose"
+)
+
+// A Trainer makes the priors of this package and of package prose. Encode each
+// sample block twice, with a cheap Model and with a full one, one model at a
+// time. Blocks of a few hundred kilobytes, from each source in turn, are best.
+type Trainer struct {
+	priors        *priors
+	cheap, full   *mix.Trainer
+	last          *Model
+	clocks, evals examples
+	texts         [][]byte
+}
+
+// NewTrainer returns a Trainer that has seen nothing.
+func NewTrainer() *Trainer {
+	return &Trainer{
+		priors: blankPriors(),
+		cheap:  mix.NewTrainer(mixConfig(true), cheapPriorBits),
+		full:   mix.NewTrainer(mixConfig(false), fullPriorBits),
+	}
+}
+
+// Model is like New, but the trainer learns from what the model encodes.
+func (t *Trainer) Model(text *prose.Model, sideline *moves.Sideline, cheap bool) *Model {
+	t.learn()
+	t.last = New(text, sideline, cheap)
+	t.last.priors, t.last.trainer = t.current, t
+	return t.last
+}
+
+// learn takes in what the last model has seen.
+func (t *Trainer) learn() {
+	switch m := t.last; {
+	case m == nil || m.state == nil:
+	case m.cheap:
+		t.cheap.Learn(m.mix)
+	default:
+		t.full.Learn(m.mix)
+		t.priors.lines, t.priors.arrows = m.lines.weights, m.arrows.weights
+	}
+	t.last = nil
+}
+
+func (t *Trainer) current() *priors {
+	t.priors.cheap, t.priors.full = t.cheap.Snapshot(), t.full.Snapshot()
+	return t.priors
+}
+
+// Priors ends the training, and returns the contents of priors.bin.
+func (t *Trainer) Priors() []byte {
+	t.learn()
+	t.clocks.fit(t.priors.clock)
+	t.evals.fit(t.priors.eval)
+	return t.current().marshal()
+}
+
+// ProsePrior returns the contents of package prose's prior.bin.
+func (t *Trainer) ProsePrior() []byte { return prose.Train(t.texts) }
+
+// SlowedDown returns PGN with all times ten times as long, or nil unless its
+// clocks are in tenths of a second. Such a copy stands in for classical games,
+// whose clocks are seldom published.
+func SlowedDown(pgn []byte) []byte {
+	if !regexp.MustCompile(`%clk [0-9:]+\.[0-9]\]`).Match(pgn) {
+		return nil
+	}
+	times := regexp.MustCompile(`%clk [0-9:.]+|TimeControl "[0-9+]+`)
+	return times.ReplaceAllFunc(pgn, func(text []byte) (slow []byte) {
+		for len(text) > 0 {
+			if !isDigit(text[0]) {
+				slow, text = append(slow, text[0]), text[1:]
+				continue
+			}
+			value, spelling, n := parseNumber(text)
+			slow, text = style{colons: spelling.colons}.appendNumber(slow, 10*value), text[n:]
+		}
+		return slow
+	})
+}
+
+// examples holds what a net was shown and what it then had to decide.
+type examples struct {
+	starts []uint32
+	// Each is its number of rows, the rows, then twice the node of each
+	// decision, plus one if it was true.
+	data []uint16
+}
+
+func (e *examples) begin(rows []uint16) {
+	e.starts = append(e.starts, uint32(len(e.data)))
+	e.data = append(append(e.data, uint16(len(rows))), rows...)
+}
+
+func (e *examples) add(node int, bit bool) { e.data = append(e.data, uint16(2*node+btoi(bit))) }
+
+// How a net is fitted. The rates fall to zero from these.
+const (
+	epochs      = 8
+	fitRowRate  = 300
+	fitNodeRate = 200
+)
+
+// fit trains a net from scratch on examples drawn at random.
+func (e *examples) fit(w netWeights) {
+	if len(e.starts) == 0 {
+		return
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	w.visit(func(v *vector) {
+		for i := range v {
+			v[i] = random.Int32N(1<<12) - 1<<11
+		}
+	})
+	n, c := w.frozen(), coder.NewEncoder()
+	starts := append(e.starts, uint32(len(e.data)))
+	steps := epochs * int64(len(e.starts))
+	for step := range steps {
+		n.rowRate, n.nodeRate = 1+fitRowRate*(steps-step)/steps, 1+fitNodeRate*(steps-step)/steps
+		i := random.IntN(len(e.starts))
+		example := e.data[starts[i]:starts[i+1]]
+		n.features.n = copy(n.features.rows[:], example[1:1+example[0]])
+		n.look()
+		for _, decision := range example[1+example[0]:] {
+			n.decide(c, int(decision/2), decision&1 == 1)
+		}
+		n.learn()
+	}
+}

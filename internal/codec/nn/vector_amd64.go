@@ -1,0 +1,71 @@
+//go:build !purego
+
+package nn
+
+import (
+	"github.com/ccompress/ccompress/internal/sys/simd"
+	"golang.org/x/sys/cpu"
+)
+
+var (
+	vectorInference = cpu.X86.HasAVX2
+	vectorTraining  = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+)
+
+func addRowsVector(sums []int16, t Table, rows []uint16) {
+	if simd.AVX512 {
+		addRowsAVX512(sums, t, rows)
+	} else {
+		addRowsAVX2(sums, t, rows)
+	}
+}
+
+func dotRowsVector(out []int16, in []uint8, t Table, rows []uint16, shift uint) {
+	if simd.AVX512 {
+		dotRowsAVX512(out, in, t, rows, shift)
+	} else {
+		dotRowsAVX2(out, in, t, rows, shift)
+	}
+}
+
+//go:noescape
+func addRowsAVX2(sums []int16, t Table, rows []uint16)
+
+//go:noescape
+func addRowsAVX512(sums []int16, t Table, rows []uint16)
+
+//go:noescape
+func dotRowsAVX2(out []int16, in []uint8, t Table, rows []uint16, shift uint)
+
+//go:noescape
+func dotRowsAVX512(out []int16, in []uint8, t Table, rows []uint16, shift uint)
+
+//go:noescape
+func exponentiateVector(weights []uint32, logits []int32) (total uint32)
+
+//go:noescape
+func clipVector(out []uint8, sums []int16)
+
+//go:noescape
+func pairVector(out []uint8, sums []int16)
+
+//go:noescape
+func scatterVector(t, in []float32, rows []uint16, scales []float32)
+
+//go:noescape
+func gatherVector(out, t []float32, rows []uint16, scales []float32)
+
+//go:noescape
+func stepVector(a *Adam, t Table, exact, mean, square, gradient []float32)
+
+//go:noescape
+func widenVector(out []float32, in []uint8)
+
+//go:noescape
+func unclipVector(gradient []float32, activations []uint8)
+
+//go:noescape
+func unpairVector(out, gradient []float32, sums []int16)
+
+//go:noescape
+func prefetchVector(t Table, rows []uint16, width int)

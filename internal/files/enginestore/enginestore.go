@@ -1,0 +1,196 @@
+// Package enginestore keeps one copy of each engine that has written an
+// archive, so that the archive still opens after the engine is upgraded.
+//
+// A copy is found by comparing the names of the files that are there. An
+// archive can therefore choose among the engines that the user has compressed
+// with, and name nothing else.
+package enginestore
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/files/safefile"
+)
+
+// A Store is the directory of the copies.
+type Store string
+
+// Default returns the store in the user's data directory. It need not exist yet.
+func Default() (Store, error) {
+	dir, err := dataDirectory()
+	if err != nil {
+		return "", err
+	}
+	// A relative name would let the working directory supply programs.
+	if !filepath.IsAbs(dir) {
+		return "", fmt.Errorf("the data directory %s is not an absolute path", dir)
+	}
+	return Store(filepath.Join(dir, "ccompress", "engines")), nil
+}
+
+func dataDirectory() (string, error) {
+	// The XDG Base Directory Specification says to ignore a relative path.
+	if dir := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(dir) {
+		return dir, nil
+	}
+	if dir := os.Getenv("LocalAppData"); runtime.GOOS == "windows" && dir != "" {
+		return dir, nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share"), err
+}
+
+// Find returns the path of the copy of an engine, or "".
+func (s Store) Find(name string, fingerprint uint64) string {
+	want := stem(name, fingerprint)
+	entries, _ := os.ReadDir(string(s)) // a store that cannot be read has no copies
+	for _, entry := range entries {
+		if strings.TrimSuffix(entry.Name(), extension(entry.Name())) == want && !entry.IsDir() {
+			return filepath.Join(string(s), entry.Name())
+		}
+	}
+	return ""
+}
+
+// Keep makes sure that the store has a working copy of the engine at path,
+// whose identity is id. It returns the copy's path and whether it is new.
+func (s Store) Keep(ctx context.Context, path string, id engine.Identity) (kept string, isNew bool, err error) {
+	old := s.Find(id.Name, id.Fingerprint)
+	if old != "" && serves(ctx, old, path, id) {
+		return old, false, nil
+	}
+	if err := os.MkdirAll(string(s), 0o700); err != nil {
+		return "", false, err
+	}
+	staged, err := s.stage(path)
+	if err != nil {
+		return "", false, err
+	}
+	defer os.Remove(staged)
+	// An engine may need files that lie beside it.
+	if err := check(ctx, staged, id); err != nil {
+		return "", false, fmt.Errorf("a copy of %s does not work by itself: %w", path, err)
+	}
+	kept = filepath.Join(string(s), stem(id.Name, id.Fingerprint)+extension(path))
+	if err := os.Rename(staged, kept); err != nil {
+		return "", false, err
+	}
+	if old != "" && old != kept {
+		os.Remove(old)
+	}
+	return kept, true, safefile.SyncDirectory(string(s))
+}
+
+// serves reports whether there is nothing to gain by copying the engine again.
+func serves(ctx context.Context, kept, path string, id engine.Identity) bool {
+	if sameProgram(kept, path) {
+		return true
+	}
+	if IsScript(kept) && !IsScript(path) {
+		return false
+	}
+	return check(ctx, kept, id) == nil
+}
+
+// IsScript reports whether an engine is a script. A copy of a script works only
+// as long as whatever it runs stays as it is.
+func IsScript(path string) bool {
+	if ext := extension(path); ext == ".bat" || ext == ".cmd" {
+		return true
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var start [2]byte
+	_, err = io.ReadFull(file, start[:])
+	return err == nil && string(start[:]) == "#!"
+}
+
+// stage copies the engine, and not a link to it, under a name that Find ignores.
+func (s Store) stage(path string) (string, error) {
+	source, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer source.Close()
+	staged, err := os.CreateTemp(string(s), "incomplete-*"+extension(path))
+	if err != nil {
+		return "", err
+	}
+	_, err = io.Copy(staged, source)
+	// The user may soon remove the games, trusting this copy.
+	if err = errors.Join(err, staged.Chmod(0o700), staged.Sync(), staged.Close()); err != nil {
+		os.Remove(staged.Name())
+		return "", err
+	}
+	return staged.Name(), nil
+}
+
+// check runs the engine at path to see that it behaves as id says.
+func check(ctx context.Context, path string, id engine.Identity) error {
+	pool, err := engine.Open(ctx, path, 1, id.Options)
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	if found := pool.Identity(); found.Fingerprint != id.Fingerprint {
+		return fmt.Errorf("it is %v", found)
+	}
+	return nil
+}
+
+// sameProgram reports whether two files have the same bytes, and a can be run.
+// That is much quicker to find out than how a behaves.
+func sameProgram(a, b string) bool {
+	if _, err := engine.Find(a); err != nil {
+		return false
+	}
+	var files [2]*os.File
+	for i, path := range []string{a, b} {
+		file, err := os.Open(path)
+		if err != nil {
+			return false
+		}
+		defer file.Close()
+		files[i] = file
+	}
+	var x, y [64 << 10]byte
+	for {
+		n, errX := io.ReadFull(files[0], x[:])
+		m, errY := io.ReadFull(files[1], y[:])
+		if errX != errY || !bytes.Equal(x[:n], y[:m]) {
+			return false
+		}
+		if errX != nil {
+			return errX == io.EOF || errX == io.ErrUnexpectedEOF
+		}
+	}
+}
+
+// stem names a copy, safely on any system. The engine's name is part of it, as
+// builds with one fingerprint may have several, and an archive asks for both.
+func stem(name string, fingerprint uint64) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '.'
+	})
+	return fmt.Sprintf("%016x-%s", fingerprint, strings.Join(words, "-"))
+}
+
+// extension is the part of a program's name that Windows needs to run it.
+func extension(path string) string {
+	if runtime.GOOS != "windows" {
+		return ""
+	}
+	return strings.ToLower(filepath.Ext(path))
+}
