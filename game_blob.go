@@ -12,6 +12,7 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/comments"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/codec/position"
+	"github.com/ccompress/ccompress/rank"
 )
 
 // maxGamePlies is more than the rules allow: 17,697.
@@ -89,10 +90,12 @@ func codeModel(c *coder.Coder, s settings) (codec moves.Codec, err error) {
 		return codec, laterModelError{}
 	case ownModel:
 		fast = c.Bit(fast, coder.Half)
-		given := uint32(s.Model.Hash() >> 48)
-		if needed := c.Uniform(given, 1<<16); s.Model == nil || needed != given {
+		needed, models := c.Uniform(shortHash(s.Model), 1<<16), s.Models()
+		i := slices.IndexFunc(models, func(m *rank.Model) bool { return shortHash(m) == needed })
+		if i < 0 {
 			return codec, fmt.Errorf("%w: the blob needs the weights whose hash begins %04x", ErrWrongModel, needed)
 		}
+		s.Model = models[i]
 	default:
 		fast, s.Model = kind == fastModel, nil
 	}
@@ -101,6 +104,8 @@ func codeModel(c *coder.Coder, s settings) (codec moves.Codec, err error) {
 	}
 	return moves.Net(s.Model), nil
 }
+
+func shortHash(model *rank.Model) uint32 { return uint32(model.Hash() >> 48) }
 
 // codeClocks codes where clocks are missing, and then all of them, with a
 // missing one taken as standing still.

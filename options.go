@@ -29,10 +29,12 @@ const (
 // An Option sets up a [Writer], a [Reader], an [Archive], or the coding of one
 // [Game]. The function that is given it fails if its value is out of range, and
 // otherwise ignores one that is meant for the others, so one list can serve all.
+// A nil Option does nothing.
 type Option func(*settings) error
 
 type settings struct {
-	ctx context.Context // nil for none
+	ctx      context.Context // nil for none
+	encoding string          // of tags that are not UTF-8; "" for the default
 	archive.Options
 }
 
@@ -41,6 +43,9 @@ func (s settings) context() context.Context { return cmp.Or(s.ctx, context.Backg
 func newSettings(options []Option) (settings, error) {
 	var s settings
 	for _, option := range options {
+		if option == nil {
+			continue
+		}
 		if err := option(&s); err != nil {
 			return s, err
 		}
@@ -53,6 +58,25 @@ func WithCodec(codec Codec) Option {
 	return func(s *settings) (err error) {
 		s.Codec, err = archive.ParseCodec(string(codec))
 		return err
+	}
+}
+
+// WithFormatVersion chooses the format that a Writer writes, for readers that
+// know no later one. The only one is 1, and 0 stands for the default.
+func WithFormatVersion(version int) Option {
+	return func(s *settings) error {
+		s.Version = version
+		return nil
+	}
+}
+
+// WithEncoding names the character encoding, such as "windows-1251", that the
+// tags of a [Record] are converted from when they are not UTF-8. The default is
+// Windows-1252. It changes neither an archive nor the text that is read from it.
+func WithEncoding(name string) Option {
+	return func(s *settings) error {
+		s.encoding = name
+		return nil
 	}
 }
 
@@ -89,10 +113,11 @@ func WithBlockSize(size int) Option {
 
 // WithEngine names the program that [Engine] archives are written and read
 // with. The default is $CCOMPRESS_ENGINE, else a Stockfish on PATH or in the
-// usual places.
+// usual places. If it is repeated, a Writer uses the last, and each member that
+// is read finds its own among them all.
 func WithEngine(path string) Option {
 	return func(s *settings) error {
-		s.EnginePath = path
+		s.EnginePaths = append(s.EnginePaths, path)
 		return nil
 	}
 }
@@ -108,10 +133,11 @@ func WithDepth(depth int) Option {
 
 // WithModel replaces the embedded weights by those that "ccompress train"
 // made, which [rank.ReadModel] reads. An archive or blob that was written with
-// them opens only with them. A nil model is the embedded one.
+// them opens only with them. A nil model is the embedded one. If it is repeated,
+// the last is written with, and whatever is read finds its own among them all.
 func WithModel(model *rank.Model) Option {
 	return func(s *settings) error {
-		s.Model = model
+		s.AddModel(model)
 		return nil
 	}
 }

@@ -72,7 +72,7 @@ func Open(r io.ReaderAt, size int64, o Options) (*Archive, error) {
 		b.first, b.last = min(b.first, a.games), min(b.last, a.games)
 	}
 	if o.Engines == nil {
-		a.options.Engines = &Engines{Path: o.EnginePath, Processes: o.Threads}
+		a.options.Engines = NewEngines(o.EnginePaths, o.Threads)
 		a.release = a.options.Engines.Close
 	}
 	return a, nil

@@ -3,6 +3,7 @@ package archive
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/codec/moves"
@@ -46,15 +47,20 @@ func (c *crew) codec(h container.Header) (codec moves.Codec, err error) {
 
 // weights returns the user's model with a hash, or nil for the embedded one.
 func (c *crew) weights(hash uint64) (*rank.Model, error) {
-	switch {
-	case hash == 0:
+	if hash == 0 {
 		return nil, nil
-	case c.Model == nil:
-		return nil, fmt.Errorf("%w: the archive needs the weights with hash %016x, and none were given", ErrWrongModel, hash)
-	case c.Model.Hash() != hash:
-		return nil, fmt.Errorf("%w: the archive needs the weights with hash %016x, not %016x", ErrWrongModel, hash, c.Model.Hash())
 	}
-	return c.Model, nil
+	var given []string
+	for _, model := range c.Models() {
+		if model.Hash() == hash {
+			return model, nil
+		}
+		given = append(given, fmt.Sprintf("%016x", model.Hash()))
+	}
+	if given == nil {
+		return nil, fmt.Errorf("%w: the archive needs the weights with hash %016x, and none were given", ErrWrongModel, hash)
+	}
+	return nil, fmt.Errorf("%w: the archive needs the weights with hash %016x, not %s", ErrWrongModel, hash, strings.Join(given, " or "))
 }
 
 // contain turns a panic in a model into an error.

@@ -33,7 +33,7 @@ func newCrew(ctx context.Context, o Options) (*crew, error) {
 	c.threads = make(chan struct{}, c.Threads)
 	c.ctx, c.fail = context.WithCancelCause(ctx)
 	if c.Engines == nil {
-		c.Engines = &Engines{Path: c.EnginePath, Processes: c.Threads}
+		c.Engines = NewEngines(c.EnginePaths, c.Threads)
 		c.release = c.Engines.Close
 		context.AfterFunc(c.ctx, c.release)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"sync"
 
 	"github.com/ccompress/ccompress/engine"
@@ -14,9 +15,12 @@ import (
 // Engines starts engines when they are first needed, and keeps them for any
 // number of Writers and Readers. It is safe for concurrent use.
 type Engines struct {
-	// Path names the only program to run. If it is empty, engine.Find looks
-	// for one.
+	// Path names the program that Writers use. If it is empty, engine.Find
+	// looks for one.
 	Path string
+
+	// OtherPaths are tried in turn for a member that needs another engine.
+	OtherPaths []string
 
 	// Processes is the most that run at once of one engine; by default one
 	// for each core.
@@ -29,6 +33,16 @@ type Engines struct {
 	mu     sync.Mutex
 	pools  map[launch]*engine.Pool
 	closed bool
+}
+
+// NewEngines returns Engines that write with the last of paths, and read with
+// whichever of them a member needs.
+func NewEngines(paths []string, processes int) *Engines {
+	e := &Engines{Processes: processes}
+	if last := len(paths) - 1; last >= 0 {
+		e.Path, e.OtherPaths = paths[last], paths[:last]
+	}
+	return e
 }
 
 // A launch is a program and how it is set up.
@@ -77,32 +91,40 @@ func (e *Engines) open(ctx context.Context, name string, options engine.Options)
 
 // matching returns an engine that answers as the one that need describes.
 func (e *Engines) matching(ctx context.Context, need container.EngineSettings) (*engine.Pool, error) {
-	pool, err := e.try(ctx, e.Path, need)
-	if err == nil || e.Path != "" || e.Kept == nil {
-		return pool, err
+	failure, joint := fmt.Errorf("%w: the archive needs %v", ErrWrongEngine, need), ", but"
+	for path := range e.candidates(need) {
+		pool, err := e.open(ctx, path, engine.Options{Hash: need.Hash})
+		switch {
+		case ctx.Err() != nil:
+			return nil, context.Cause(ctx)
+		case errors.Is(err, engine.ErrNotFound):
+			failure = fmt.Errorf("%w: %w", failure, err)
+		case err != nil:
+			failure = fmt.Errorf("%w, and the one found is unusable: %w", failure, err)
+		case settingsOf(pool, need.Depth).SameEngine(need):
+			return pool, nil
+		default:
+			failure = fmt.Errorf("%w%s %s is %v", failure, joint, pool.Path(), settingsOf(pool, need.Depth))
+		}
+		joint = ", and"
 	}
-	kept := e.Kept(need.Name, need.Fingerprint)
-	if kept == "" {
-		return nil, err
-	}
-	return e.try(ctx, kept, need)
+	return nil, failure
 }
 
-func (e *Engines) try(ctx context.Context, name string, need container.EngineSettings) (*engine.Pool, error) {
-	pool, err := e.open(ctx, name, engine.Options{Hash: need.Hash})
-	wrong := fmt.Errorf("%w: the archive needs %v", ErrWrongEngine, need)
-	switch {
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	case errors.Is(err, engine.ErrNotFound):
-		return nil, fmt.Errorf("%w: %w", wrong, err)
-	case err != nil:
-		return nil, fmt.Errorf("%w, and the one found is unusable: %w", wrong, err)
+// candidates yields the programs to try for an engine, the likeliest first.
+func (e *Engines) candidates(need container.EngineSettings) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, path := range append([]string{e.Path}, e.OtherPaths...) {
+			if !yield(path) {
+				return
+			}
+		}
+		if e.Path == "" && e.Kept != nil {
+			if kept := e.Kept(need.Name, need.Fingerprint); kept != "" {
+				yield(kept)
+			}
+		}
 	}
-	if found := settingsOf(pool, need.Depth); found.Name != need.Name || found.Fingerprint != need.Fingerprint {
-		return nil, fmt.Errorf("%w, but %s is %v", wrong, pool.Path(), found)
-	}
-	return pool, nil
 }
 
 func settingsOf(pool *engine.Pool, depth int) container.EngineSettings {

@@ -12,13 +12,17 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/rank"
 )
 
-// FormatVersion is the format that is written, and the newest that is read.
-const FormatVersion = container.Version
+// Versions of the format.
+const (
+	FormatVersion  = container.Version // the newest that is read and written
+	DefaultVersion = 1                 // what is written unless Options say otherwise
+)
 
 // Errors to test for with errors.Is.
 var (
@@ -65,29 +69,52 @@ const (
 // Options serve both directions. A zero field stands for its default, and
 // each direction ignores what is meant for the other.
 type Options struct {
+	Version   int // of the format that a Writer writes
 	Codec     Codec
 	Depth     int
 	BlockSize int
 	Threads   int
-	Model     *rank.Model
 	MaxOutput int64 // bytes of text; no limit by default
+
+	// Model is the one that a Writer uses, or nil for the embedded one. A
+	// member that is read finds its own among it and OtherModels.
+	Model       *rank.Model
+	OtherModels []*rank.Model
 
 	// Engines are the caller's to close. By default, whatever needs an engine
 	// starts its own and stops it when done.
 	Engines *Engines
 
-	// EnginePath names the program for that default.
-	EnginePath string
+	// EnginePaths name the programs for that default, as for NewEngines.
+	EnginePaths []string
 
 	// Progress is told the bytes of text coded so far, from any goroutine but
 	// one call at a time.
 	Progress func(done int64)
 }
 
+// AddModel makes model the one that a Writer uses, and keeps the earlier ones
+// for reading. It leaves copies of o as they were.
+func (o *Options) AddModel(model *rank.Model) {
+	if o.Model != nil {
+		o.OtherModels = append(slices.Clip(o.OtherModels), o.Model)
+	}
+	o.Model = model
+}
+
+// Models returns the user's models, from the last added to the first.
+func (o Options) Models() []*rank.Model {
+	models := append(slices.Clone(o.OtherModels), o.Model)
+	slices.Reverse(models)
+	return slices.DeleteFunc(models, func(m *rank.Model) bool { return m == nil })
+}
+
 // Validate reports an option that is out of range.
 func (o Options) Validate() error {
 	o = o.withDefaults()
 	switch {
+	case o.Version < 1 || o.Version > FormatVersion:
+		return fmt.Errorf("there is no format %d: the newest that this release writes is %d", o.Version, FormatVersion)
 	case o.Codec > Engine:
 		return fmt.Errorf("unknown %v", o.Codec)
 	case o.Depth < 1 || o.Depth > container.MaxDepth:
@@ -103,6 +130,7 @@ func (o Options) Validate() error {
 }
 
 func (o Options) withDefaults() Options {
+	o.Version = cmp.Or(o.Version, DefaultVersion)
 	o.Codec = cmp.Or(o.Codec, Net)
 	o.Depth = cmp.Or(o.Depth, DefaultDepth)
 	o.BlockSize = cmp.Or(o.BlockSize, DefaultBlockSize)

@@ -39,6 +39,11 @@ type EngineSettings struct {
 	Hash        int // MiB
 }
 
+// SameEngine reports whether both name one engine, however it is run.
+func (e EngineSettings) SameEngine(other EngineSettings) bool {
+	return e.Name == other.Name && e.Fingerprint == other.Fingerprint
+}
+
 func (e EngineSettings) String() string {
 	return fmt.Sprintf("%s (fingerprint %016x)", e.Name, e.Fingerprint)
 }
