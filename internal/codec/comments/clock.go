@@ -1,6 +1,7 @@
 package comments
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/ccompress/ccompress/coder"
@@ -234,13 +235,16 @@ func (k *clocks) describe(t turn, g grid) {
 const playerRows = 128
 
 // CodeClocks codes the times left after each move of a game, in milliseconds.
-// It needs no Model, and is safe for concurrent use. base is 0 if unknown.
+// It needs no Coder, and is safe for concurrent use. base is 0 if unknown.
 // There must be a clock for each move; a decoder fills them in. Times are from
 // 0 to under 10^17.
-func CodeClocks(c *coder.Coder, g *moves.Game, base, increment int64, left []int64) error {
+func (p *Priors) CodeClocks(c *coder.Coder, g *moves.Game, base, increment int64, left []int64) error {
+	if !c.Decoding() && slices.ContainsFunc(left, clockOutOfRange) {
+		return errClockRange
+	}
 	var line game
 	line.replay(g)
-	k := clocks{net: embeddedPriors().clock.frozen()}
+	k := clocks{net: p.full().clock.frozen()}
 	k.startGame(&line, timeControl{base, increment})
 
 	fitting := gridSet(clockGrids)
@@ -256,7 +260,7 @@ func CodeClocks(c *coder.Coder, g *moves.Game, base, increment int64, left []int
 	}
 	for i, v := range left {
 		v = k.codeClock(c, turn{ply: i}, step, v)
-		if v < 0 || v >= maxValue || c.Overrun() {
+		if c.Decoding() && (clockOutOfRange(v) || c.Overrun()) {
 			return errDamaged
 		}
 		if c.Decoding() {
@@ -265,5 +269,9 @@ func CodeClocks(c *coder.Coder, g *moves.Game, base, increment int64, left []int
 	}
 	return nil
 }
+
+var errClockRange = errors.New("a clock is negative or too large")
+
+func clockOutOfRange(left int64) bool { return left < 0 || left >= maxValue }
 
 const clockGrids = 1<<thousandths | 1<<hundredths | 1<<tenths | 1<<wholes

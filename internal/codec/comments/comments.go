@@ -22,7 +22,10 @@ import (
 	"github.com/ccompress/ccompress/rank"
 )
 
-var errDamaged = errors.New("damaged comment")
+var (
+	errDamaged = errors.New("damaged comment")
+	errTooLong = errors.New("a comment is longer than a decoder would accept")
+)
 
 // A Place says where a comment stands.
 type Place struct {
@@ -67,9 +70,9 @@ const (
 	kinds
 )
 
-// A Model holds what has been learned from the comments of one block.
-type Model struct {
-	text     *prose.Model
+// A Coder holds what has been learned from the comments of one block.
+type Coder struct {
+	text     *prose.Coder
 	sideline *moves.Sideline
 	cheap    bool
 	priors   func() *priors
@@ -82,7 +85,7 @@ type Model struct {
 }
 
 type state struct {
-	mix    *mix.Model
+	mix    *mix.Coder
 	game   game
 	games  int
 	shapes shapes
@@ -121,20 +124,21 @@ type moveID struct {
 	variation   bool
 }
 
-// New returns a model, which costs nothing until it is used. A cheap one is
-// several times faster.
-func New(text *prose.Model, sideline *moves.Sideline, cheap bool) *Model {
-	m := &Model{text: text, sideline: sideline, cheap: cheap, priors: embeddedPriors}
+// NewCoder returns a coder, which costs nothing until it is used. It leaves
+// free text to text, and has sideline rank the moves that comments quote. A
+// cheap one is several times faster.
+func NewCoder(p *Priors, text *prose.Coder, sideline *moves.Sideline, cheap bool) *Coder {
+	m := &Coder{text: text, sideline: sideline, cheap: cheap, priors: p.full}
 	if cheap {
-		m.priors = cheapPriors
+		m.priors = p.cheap
 	}
 	return m
 }
 
 // StartGame comes before each game's comments. g must stay unchanged.
-func (m *Model) StartGame(g *moves.Game) { m.pending = g }
+func (m *Coder) StartGame(g *moves.Game) { m.pending = g }
 
-func (m *Model) enterGame() {
+func (m *Coder) enterGame() {
 	if m.state == nil {
 		m.start()
 	}
@@ -147,7 +151,7 @@ func (m *Model) enterGame() {
 }
 
 // start makes the state, for the block's first comment.
-func (m *Model) start() {
+func (m *Coder) start() {
 	p := m.priors()
 	m.state = &state{
 		series:        map[uint64]*series{},
@@ -171,7 +175,7 @@ func (m *Model) start() {
 }
 
 // enter notes where the next comment stands.
-func (m *Model) enter(at *Place) {
+func (m *Coder) enter(at *Place) {
 	if m.pending != nil {
 		m.enterGame()
 	}
@@ -187,9 +191,12 @@ func (m *Model) enter(at *Place) {
 	}
 }
 
-// Code codes what stands between a comment's braces. A decoder ignores body,
-// and returns one of at most limit bytes, which is valid until the next call.
-func (m *Model) Code(c *coder.Coder, at *Place, body []byte, limit int) ([]byte, error) {
+// Code codes what stands between a comment's braces, which is at most limit
+// bytes. A decoder ignores body, and returns one that is valid until the next call.
+func (m *Coder) Code(c *coder.Coder, at *Place, body []byte, limit int) ([]byte, error) {
+	if !c.Decoding() && len(body) > limit {
+		return nil, errTooLong
+	}
 	m.enter(at)
 	s, err := m.codeShape(c, body, limit)
 	if err != nil {
@@ -222,7 +229,7 @@ func (m *Model) Code(c *coder.Coder, at *Place, body []byte, limit int) ([]byte,
 }
 
 // codeField codes one field. A decoder also appends it to m.out.
-func (m *Model) codeField(c *coder.Coder, h *hole, v *field) {
+func (m *Coder) codeField(c *coder.Coder, h *hole, v *field) {
 	switch {
 	case h.kind == holeLine:
 		m.codeLine(c, h, v)
@@ -239,9 +246,9 @@ func (m *Model) codeField(c *coder.Coder, h *hole, v *field) {
 	}
 }
 
-func (m *Model) turn() turn { return turn{ply: m.place.Ply - 1, mark: m.place.Mark % marks} }
+func (m *Coder) turn() turn { return turn{ply: m.place.Ply - 1, mark: m.place.Mark % marks} }
 
-func (m *Model) codeTime(c *coder.Coder, f *format, h *hole, v *field) {
+func (m *Coder) codeTime(c *coder.Coder, f *format, h *hole, v *field) {
 	key := uint64(h.kind) << 32
 	regular := m.codeGrid(c, f, key, v)
 	if h.kind == holeClock {
@@ -257,7 +264,7 @@ func (m *Model) codeTime(c *coder.Coder, f *format, h *hole, v *field) {
 	m.write(c, m.codeStyle(c, f, key, v, regular), v.value)
 }
 
-func (m *Model) codeEval(c *coder.Coder, v *field) {
+func (m *Coder) codeEval(c *coder.Coder, v *field) {
 	const key = holeEval << 32
 	f := &m.evalFormat
 	regular := m.codeGrid(c, f, key, v)
@@ -276,15 +283,15 @@ func (m *Model) codeEval(c *coder.Coder, v *field) {
 	}
 }
 
-func (m *Model) write(c *coder.Coder, s style, value int64) {
+func (m *Coder) write(c *coder.Coder, s style, value int64) {
 	if c.Decoding() {
 		m.out = s.appendNumber(m.out, value)
 	}
 }
 
-// Shape sorts the last comment into one of 16 classes, by the fields it had.
+// FieldKinds sorts the last comment into one of 16 classes, by the fields it had.
 // Zero is a comment without any.
-func (m *Model) Shape() uint32 {
+func (m *Coder) FieldKinds() uint32 {
 	if m.state == nil || m.move.shape == nil {
 		return 0
 	}
@@ -293,7 +300,7 @@ func (m *Model) Shape() uint32 {
 
 // Suggested returns the move that the comments on the last move named in its
 // place, if they did.
-func (m *Model) Suggested() (board.Move, bool) {
+func (m *Coder) Suggested() (board.Move, bool) {
 	if m.state == nil || m.pending != nil {
 		return board.NoMove, false
 	}
@@ -301,7 +308,7 @@ func (m *Model) Suggested() (board.Move, bool) {
 }
 
 // Clock returns a side's last clock in the game, in milliseconds.
-func (m *Model) Clock(side board.Color) (left int64, ok bool) {
+func (m *Coder) Clock(side board.Color) (left int64, ok bool) {
 	if m.state == nil || m.pending != nil {
 		return 0, false
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -203,6 +204,20 @@ func TestLimit(t *testing.T) {
 	if _, err := m.Code(c, &games[0].comments[0].Place, nil, 15); !errors.Is(err, errDamaged) {
 		t.Errorf("got %v, want errDamaged", err)
 	}
+	m, first := newTestModel(true), &games[0].comments[0]
+	m.StartGame(&games[0].Game)
+	if _, err := m.Code(coder.NewEncoder(), &first.Place, first.body, len(first.body)-1); !errors.Is(err, errTooLong) {
+		t.Errorf("encoding: got %v, want errTooLong", err)
+	}
+}
+
+func TestCodeClocksRefusesWhatWouldNotDecode(t *testing.T) {
+	g := rankGames(t, readGames([]byte("1. e4")), true)[0]
+	for _, left := range []int64{-1, maxValue, math.MinInt64, math.MaxInt64} {
+		if err := Format1Priors().CodeClocks(coder.NewEncoder(), &g.Game, 0, 0, []int64{left}); !errors.Is(err, errClockRange) {
+			t.Errorf("%d: got %v, want errClockRange", left, err)
+		}
+	}
 }
 
 func TestCodeClocks(t *testing.T) {
@@ -217,11 +232,11 @@ func TestCodeClocks(t *testing.T) {
 		{60_000, 1000, []int64{0, 1, maxValue - 1, 5, 12_345, 0}, 50},
 	} {
 		c := coder.NewEncoder()
-		if err := CodeClocks(c, &g.Game, test.base, test.increment, test.left); err != nil {
+		if err := Format1Priors().CodeClocks(c, &g.Game, test.base, test.increment, test.left); err != nil {
 			t.Fatal(err)
 		}
 		data, got := c.Finish(), make([]int64, len(test.left))
-		err := CodeClocks(coder.NewDecoder(data), &g.Game, test.base, test.increment, got)
+		err := Format1Priors().CodeClocks(coder.NewDecoder(data), &g.Game, test.base, test.increment, got)
 		if err != nil || !slices.Equal(got, test.left) || len(data) > test.most {
 			t.Errorf("got %v, %v from %d bytes; want %v from at most %d", got, err, len(data), test.left, test.most)
 		}
@@ -238,9 +253,9 @@ func TestTrainerLearnsItsSamples(t *testing.T) {
 	}
 	for _, cheap := range []bool{false, true} {
 		blank := newTestModel(cheap)
-		encode(t, trainer.Model(blank.text, blank.sideline, cheap), games[1:])
+		encode(t, trainer.NewCoder(blank.text, blank.sideline, cheap), games[1:])
 	}
-	trained := loadPriors(string(trainer.Priors()))
+	trained := LoadPriors(string(trainer.Priors())).full()
 	for _, cheap := range []bool{false, true} {
 		if got, untrained := size(trained, cheap), size(blankPriors(), cheap); got >= untrained {
 			t.Errorf("cheap=%v: %d bytes when trained, %d when not", cheap, got, untrained)

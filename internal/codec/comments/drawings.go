@@ -34,7 +34,7 @@ func drawingsLength(text []byte, kind byte) int {
 
 func isSquare(text []byte) bool { return text[0]-'a' < 8 && text[1]-'1' < 8 }
 
-func (m *Model) codeDrawings(c *coder.Coder, h *hole, v *field) {
+func (m *Coder) codeDrawings(c *coder.Coder, h *hole, v *field) {
 	if m.place.After == nil {
 		return // only in damaged data
 	}
@@ -69,7 +69,7 @@ const noSquare board.Square = 64
 
 // codeSquare codes the square named in text, in place. role is 0 for a marked
 // square, 1 for the head of an arrow that starts at tail, and 2 for its tail.
-func (m *Model) codeSquare(c *coder.Coder, text []byte, role int, tail board.Square, last [2]board.Square, used board.Bitboard) board.Square {
+func (m *Coder) codeSquare(c *coder.Coder, text []byte, role int, tail board.Square, last [2]board.Square, used board.Bitboard) board.Square {
 	p := &m.place.After.Position
 	var reach, lines board.Bitboard
 	if tail != noSquare {

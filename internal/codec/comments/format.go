@@ -104,7 +104,7 @@ func (f *format) styleFor(value int64) *style {
 
 // codeGrid comes before a number. It codes whether the number keeps to the
 // format, and moves to a finer grid if need be.
-func (m *Model) codeGrid(c *coder.Coder, f *format, key uint64, v *field) (regular bool) {
+func (m *Coder) codeGrid(c *coder.Coder, f *format, key uint64, v *field) (regular bool) {
 	if regular = v.mate; !regular && !c.Decoding() {
 		s := f.styleFor(v.value)
 		regular = f.grid.holds(v.value) && s.fitted(v.value, v.spelling) == *s
@@ -124,7 +124,7 @@ func (m *Model) codeGrid(c *coder.Coder, f *format, key uint64, v *field) (regul
 }
 
 // codeStyle comes after a number, and returns how to write it.
-func (m *Model) codeStyle(c *coder.Coder, f *format, key uint64, v *field, regular bool) style {
+func (m *Coder) codeStyle(c *coder.Coder, f *format, key uint64, v *field, regular bool) style {
 	s := f.styleFor(v.value)
 	if !regular {
 		old := uint64(s.pack())

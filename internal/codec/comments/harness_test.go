@@ -120,11 +120,11 @@ func rankGames(t testing.TB, games []*testGame, cheap bool) []*testGame {
 	return games
 }
 
-func newTestModel(cheap bool) *Model {
-	return New(prose.New(cheap), codecFor(cheap).NewSideline(), cheap)
+func newTestModel(cheap bool) *Coder {
+	return NewCoder(Format1Priors(), prose.NewCoder(prose.Format1Priors(), cheap), codecFor(cheap).NewSideline(), cheap)
 }
 
-func encode(t testing.TB, m *Model, games []*testGame) []byte {
+func encode(t testing.TB, m *Coder, games []*testGame) []byte {
 	c := coder.NewEncoder()
 	for _, g := range games {
 		m.StartGame(&g.Game)
@@ -137,7 +137,7 @@ func encode(t testing.TB, m *Model, games []*testGame) []byte {
 	return c.Finish()
 }
 
-func checkDecoding(t testing.TB, m *Model, games []*testGame, data []byte) {
+func checkDecoding(t testing.TB, m *Coder, games []*testGame, data []byte) {
 	t.Helper()
 	c := coder.NewDecoder(data)
 	for _, g := range games {

@@ -47,7 +47,7 @@ func (l *lines) foreseen(side board.Color) uint64 {
 }
 
 // beforeLast returns the main line before the move ahead of the one commented on.
-func (l *lines) beforeLast(m *Model) *rank.Line {
+func (l *lines) beforeLast(m *Coder) *rank.Line {
 	ply := m.place.Ply - 2
 	if !m.move.onMain || ply < 0 {
 		return nil
@@ -62,7 +62,7 @@ func (l *lines) beforeLast(m *Model) *rank.Line {
 }
 
 // foretold reports whether the mover's own lines have a move in a position.
-func (m *Model) foretold(at *rank.Line, move board.Move) bool {
+func (m *Coder) foretold(at *rank.Line, move board.Move) bool {
 	if m.lines.memory == nil {
 		return false
 	}
@@ -71,7 +71,7 @@ func (m *Model) foretold(at *rank.Line, move board.Move) bool {
 	return known.position == position && known.move == move
 }
 
-func (m *Model) codeLine(c *coder.Coder, h *hole, v *field) {
+func (m *Coder) codeLine(c *coder.Coder, h *hole, v *field) {
 	l, f := &m.lines, &v.line
 	origin := m.codeLineForm(c, h, f)
 	if origin == nil {
@@ -106,7 +106,7 @@ func (m *Model) codeLine(c *coder.Coder, h *hole, v *field) {
 }
 
 // codeLineForm codes how a line is written and where it starts.
-func (m *Model) codeLineForm(c *coder.Coder, h *hole, f *lineField) *rank.Line {
+func (m *Coder) codeLineForm(c *coder.Coder, h *hole, f *lineField) *rank.Line {
 	l := &m.lines
 	place := uint64(btoi(m.place.Before == nil)) | uint64(btoi(len(l.trail) > 0))<<1 | uint64(m.move.side)<<2
 	form := m.mix.Symbol(c, kindLineForm, uint32(f.notation)<<2|uint32(f.anchor), 5,
@@ -120,7 +120,7 @@ func (m *Model) codeLineForm(c *coder.Coder, h *hole, f *lineField) *rank.Line {
 	return m.origin(l.trail, f.anchor, f.back)
 }
 
-func (m *Model) noteFirstMove(a anchor, move board.Move) {
+func (m *Coder) noteFirstMove(a anchor, move board.Move) {
 	l, side := &m.lines, m.move.side
 	switch {
 	case a == beforeMove && move != m.place.Move:
@@ -133,7 +133,7 @@ func (m *Model) noteFirstMove(a anchor, move board.Move) {
 }
 
 // codeLineEnd codes whether a line stops here.
-func (m *Model) codeLineEnd(c *coder.Coder, h *hole, w *walk, end bool) bool {
+func (m *Coder) codeLineEnd(c *coder.Coder, h *hole, w *walk, end bool) bool {
 	n, before := uint64(len(w.steps)), w.ending()
 	if m.cheap {
 		return m.mix.Flag(c, kindLineEnd, end, h.key+min(n, 8+n/8)<<4+before)
@@ -156,7 +156,7 @@ func (m *Model) codeLineEnd(c *coder.Coder, h *hole, w *walk, end bool) bool {
 	)
 }
 
-func (m *Model) codeLineMove(c *coder.Coder, h *hole, w *walk, at *rank.Line, move board.Move) board.Move {
+func (m *Coder) codeLineMove(c *coder.Coder, h *hole, w *walk, at *rank.Line, move board.Move) board.Move {
 	l := &m.lines
 	// An engine's line starts with the move played, and a judgement's never does.
 	excluded := board.NoMove
@@ -179,7 +179,7 @@ func (m *Model) codeLineMove(c *coder.Coder, h *hole, w *walk, at *rank.Line, mo
 	return legal[l.code(c, slices.Index(legal, move), w.trust())]
 }
 
-func (m *Model) startWalk(a anchor) *walk {
+func (m *Coder) startWalk(a anchor) *walk {
 	l, side := &m.lines, m.move.side
 	if l.memory == nil {
 		l.memory = new(memory)

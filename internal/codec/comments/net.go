@@ -47,7 +47,7 @@ type net struct {
 	examples *examples // when training
 
 	// A cheap net has no weights. It leaves the work to plain counters.
-	counters *mix.Model
+	counters *mix.Coder
 	context  uint64
 }
 

@@ -35,7 +35,7 @@ type trail []rank.Line
 const maxTrail = 2 * maxLineLength
 
 // origin returns where a line starts, or nil if there is no such position.
-func (m *Model) origin(t trail, a anchor, back int) *rank.Line {
+func (m *Coder) origin(t trail, a anchor, back int) *rank.Line {
 	switch {
 	case a == beforeMove:
 		return m.place.Before

@@ -44,7 +44,7 @@ func moveLength(text []byte) int {
 }
 
 // parseLine finds the reading of text as a line that takes in most of it.
-func (m *Model) parseLine(text []byte, g greed, best *lineField) (length int) {
+func (m *Coder) parseLine(text []byte, g greed, best *lineField) (length int) {
 	s := &m.split
 	first, last := plainSAN, plainSAN
 	switch {

@@ -9,13 +9,33 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/mix"
 )
 
-// embedded is what a Trainer made from sample files: the weights of the nets
-// and choosers as 16-bit numbers, then the priors of the two mix models.
-//
 //go:embed priors.bin
-var embedded string
+var format1File string
 
-// priors holds what a Model starts from.
+var format1Priors = LoadPriors(format1File)
+
+// Format1Priors returns the embedded priors of format 1.
+func Format1Priors() *Priors { return format1Priors }
+
+// Priors are what a Coder knows before it sees a block. They never change, and
+// Coders may share them.
+type Priors struct {
+	full  func() *priors
+	cheap func() *priors // without the nets, which take longest to load
+}
+
+// LoadPriors reads what Trainer.Priors returned, when a Coder first needs it.
+// It trusts the file, which holds the weights of the nets and of the softmax
+// regressions as 16-bit numbers, then the cheap and the full priors for mix.
+func LoadPriors(file string) *Priors {
+	const netBytes = 2 * width * (clockRows + evalRows + int(clockFamilies+evalFamilies)*familyNodes)
+	return &Priors{
+		full:  sync.OnceValue(func() *priors { return blankPriors().load(file) }),
+		cheap: sync.OnceValue(func() *priors { return choosersOnly().load(file[netBytes:]) }),
+	}
+}
+
+// priors holds what a Coder starts from.
 type priors struct {
 	clock, eval   netWeights
 	lines, arrows []int32
@@ -39,16 +59,6 @@ func (w netWeights) visit(f func(*vector)) {
 		f(&w.nodes[i])
 	}
 }
-
-var embeddedPriors = sync.OnceValue(func() *priors { return loadPriors(embedded) })
-
-// cheapPriors leaves out the nets, which take longest to load.
-var cheapPriors = sync.OnceValue(func() *priors {
-	const netBytes = 2 * width * (clockRows + evalRows + int(clockFamilies+evalFamilies)*familyNodes)
-	p := choosersOnly()
-	p.load(embedded[netBytes:])
-	return p
-})
 
 const (
 	cheapPriorBits = 14
@@ -83,13 +93,7 @@ func (p *priors) weights(visit func(weights []int32, shift int)) {
 	visit(p.arrows, 6)
 }
 
-func loadPriors(data string) *priors {
-	p := blankPriors()
-	p.load(data)
-	return p
-}
-
-func (p *priors) load(data string) {
+func (p *priors) load(data string) *priors {
 	p.weights(func(weights []int32, shift int) {
 		for i := range weights {
 			weights[i] = (int32(data[2*i]) | int32(int8(data[2*i+1]))<<8) << shift
@@ -97,6 +101,7 @@ func (p *priors) load(data string) {
 		data = data[2*len(weights):]
 	})
 	p.cheap, p.full = data[:2<<cheapPriorBits], data[2<<cheapPriorBits:]
+	return p
 }
 
 func (p *priors) marshal() []byte {

@@ -40,7 +40,7 @@ type sibling struct {
 
 const maxSeries = 1024 // further keys share a few
 
-func (m *Model) seriesOf(h *hole) *series {
+func (m *Coder) seriesOf(h *hole) *series {
 	if h.series != nil {
 		return h.series
 	}
@@ -97,7 +97,7 @@ func (mv *move) pair(i int) (amount, time sibling) {
 	return mv.sibling(a), mv.sibling((a + 1 + i%(factors-1)) % factors)
 }
 
-func (m *Model) guess(own, other *track, into *[guesses]int64) {
+func (m *Coder) guess(own, other *track, into *[guesses]int64) {
 	last, step, theirs, theirStep := own.values[0], own.values[0]-own.values[1], other.values[0], other.values[0]-other.values[1]
 	g := append(into[:0], last, 0, theirs, -theirs, own.mean, last+step, last+theirStep, last-theirStep, 2*theirs-last)
 	g = m.appendFacts(g)
@@ -119,7 +119,7 @@ func (m *Model) guess(own, other *track, into *[guesses]int64) {
 }
 
 // appendFacts adds what is known of the game, in the ways that programs print it.
-func (m *Model) appendFacts(g []int64) []int64 {
+func (m *Coder) appendFacts(g []int64) []int64 {
 	var quiet, number int64
 	var leads [board.King]int64
 	if at := m.place.After; at != nil {
@@ -145,7 +145,7 @@ func proportion(a, b, c int64) int64 {
 }
 
 // codeNumber codes a number of unknown meaning.
-func (m *Model) codeNumber(c *coder.Coder, h *hole, v *field) {
+func (m *Coder) codeNumber(c *coder.Coder, h *hole, v *field) {
 	own, other := m.seriesOf(h).trackOf(m.move.side, m.game.Names)
 	var guessed [guesses]int64
 	m.guess(own, other, &guessed)
@@ -195,7 +195,7 @@ func (t *track) note(value int64, guessed *[guesses]int64) {
 	t.mean += (value - t.mean) / int64(min(t.count, 4))
 }
 
-func (m *Model) codeResidual(c *coder.Coder, key uint64, own, other *track, from, residual int64) int64 {
+func (m *Coder) codeResidual(c *coder.Coder, key uint64, own, other *track, from, residual int64) int64 {
 	size := func(v int64, perOctave int) uint64 { return uint64(signedScale(v, perOctave)) }
 	g := own.format.grid
 	key = mix.Hash(key, uint64(own.best), uint64(g))
@@ -227,7 +227,7 @@ func (m *Model) codeResidual(c *coder.Coder, key uint64, own, other *track, from
 // codeProduct codes a count that is a rate times a duration. The duration that
 // was printed is seldom quite the one that gave the rate, so it is corrected
 // first. What then remains is the error of rounding the rate.
-func (m *Model) codeProduct(c *coder.Coder, key uint64, own *track, count int64) int64 {
+func (m *Coder) codeProduct(c *coder.Coder, key uint64, own *track, count int64) int64 {
 	r, time := m.move.pair(own.best - firstProduct)
 	rate := r.value / one
 	millis := proportion(count+rate/(2*one), one, rate)

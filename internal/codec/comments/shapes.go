@@ -64,7 +64,7 @@ const (
 )
 
 // codeShape codes a comment's shape. An encoder is left with its fields in m.split.
-func (m *Model) codeShape(c *coder.Coder, body []byte, limit int) (*shape, error) {
+func (m *Coder) codeShape(c *coder.Coder, body []byte, limit int) (*shape, error) {
 	d := &m.shapes
 	var (
 		s        *shape
@@ -92,7 +92,7 @@ func (m *Model) codeShape(c *coder.Coder, body []byte, limit int) (*shape, error
 // chooseShape cuts up a comment. Its template is kept once it has been seen
 // twice, or at once if it has many fields. Otherwise it is taken for prose,
 // whose numbers are better left in the text.
-func (m *Model) chooseShape(body []byte) (s *shape, template []byte, how novelty) {
+func (m *Coder) chooseShape(body []byte) (s *shape, template []byte, how novelty) {
 	d := &m.shapes
 	if !m.splitComment(body, everyField) {
 		return &d.novel, body, verbatim
@@ -116,7 +116,7 @@ func (m *Model) chooseShape(body []byte) (s *shape, template []byte, how novelty
 
 // codeKnownShape names a shape of the dictionary. It asks for those that
 // followed in like situations, then for the latest ones.
-func (m *Model) codeKnownShape(c *coder.Coder, s *shape) *shape {
+func (m *Coder) codeKnownShape(c *coder.Coder, s *shape) *shape {
 	d, at := &m.shapes, m.place
 	situation := uint64(at.Mark)<<3 | uint64(btoi(at.Variation))<<2 | uint64(btoi(m.move.onMain))<<1
 	if m.move.onMain && at.Ply == len(m.game.plies) {
@@ -158,7 +158,7 @@ func (m *Model) codeKnownShape(c *coder.Coder, s *shape) *shape {
 }
 
 // codeTemplate spells out a template.
-func (m *Model) codeTemplate(c *coder.Coder, template []byte, how novelty, limit int) (*shape, error) {
+func (m *Coder) codeTemplate(c *coder.Coder, template []byte, how novelty, limit int) (*shape, error) {
 	d := &m.shapes
 	how = novelty(m.mix.Choice(c, kindNovelty, int(how), int(novelties), d.earlier[0]&1))
 	template, err := m.text.Code(c, template, limit)

@@ -33,7 +33,7 @@ const (
 )
 
 // splitComment fills m.split. It fails if body holds a byte that marks holes.
-func (m *Model) splitComment(body []byte, g greed) bool {
+func (m *Coder) splitComment(body []byte, g greed) bool {
 	s := &m.split
 	s.template, s.fields, s.moves, s.trail = s.template[:0], s.fields[:0], s.moves[:0], s.trail[:0]
 	inCommand := false
@@ -73,7 +73,7 @@ func mayStartField(body []byte, i int) bool {
 func isLetter(b byte) bool { return b|0x20-'a' < 26 }
 
 // parseField reads the field at body[i:], and returns its length or 0.
-func (m *Model) parseField(body []byte, i int, g greed, v *field) (kind byte, n int) {
+func (m *Coder) parseField(body []byte, i int, g greed, v *field) (kind byte, n int) {
 	before, text := body[:i], body[i:]
 	inWord := i > 0 && (isLetter(body[i-1]) || isDigit(body[i-1]))
 	kind = commandKind(before)

@@ -11,12 +11,12 @@ import (
 )
 
 // A Trainer makes the priors of this package and of package prose. Encode each
-// sample block twice, with a cheap Model and with a full one, one model at a
+// sample block twice, with a cheap Coder and with a full one, one model at a
 // time. Blocks of a few hundred kilobytes, from each source in turn, are best.
 type Trainer struct {
 	priors        *priors
 	cheap, full   *mix.Trainer
-	last          *Model
+	last          *Coder
 	clocks, evals examples
 	texts         [][]byte
 }
@@ -30,11 +30,11 @@ func NewTrainer() *Trainer {
 	}
 }
 
-// Model is like New, but the trainer learns from what the model encodes.
-func (t *Trainer) Model(text *prose.Model, sideline *moves.Sideline, cheap bool) *Model {
+// NewCoder is like the function NewCoder, but the trainer learns from what the model encodes.
+func (t *Trainer) NewCoder(text *prose.Coder, sideline *moves.Sideline, cheap bool) *Coder {
 	t.learn()
-	t.last = New(text, sideline, cheap)
-	t.last.priors, t.last.trainer = t.current, t
+	t.last = NewCoder(&Priors{full: t.current, cheap: t.current}, text, sideline, cheap)
+	t.last.trainer = t
 	return t.last
 }
 

@@ -26,7 +26,7 @@ type prior uint16
 const priorStep = 64
 
 // counter finds the counter of a context's node. It evicts any other context.
-func (m *Model) counter(hash uint64, node uint32) *counter {
+func (m *Coder) counter(hash uint64, node uint32) *counter {
 	index, check := indexOf(hash)^node, checkOf(hash)
 	k := &m.counters[index&uint32(len(m.counters)-1)]
 	if k.check() != check {
@@ -40,7 +40,7 @@ func indexOf(hash uint64) uint32 { return uint32(hash >> 40) }
 // checkOf is never 0, which marks a free counter.
 func checkOf(hash uint64) uint8 { return max(uint8(hash>>32), 1) }
 
-func (m *Model) fresh(index uint32, check uint8) counter {
+func (m *Coder) fresh(index uint32, check uint8) counter {
 	k := counter(check) << 8
 	if m.priors != "" {
 		i := 2 * (index & uint32(len(m.priors)/2-1))

@@ -6,7 +6,7 @@
 // Every method serves both directions: it takes the value, which a decoder
 // ignores, and returns it.
 //
-// A Model may start from priors made by a Trainer. They are read in place: a
+// A Coder may start from priors made by a Trainer. They are read in place: a
 // counter takes its first value from them and then follows the file.
 package mix
 
@@ -19,7 +19,7 @@ const MaxContexts = 12
 // kind with one method only, and give its contexts in the same order each time.
 type Kind int
 
-// Config is the shape of a Model. Priors fit only the Config that made them,
+// Config is the shape of a Coder. Priors fit only the Config that made them,
 // but TableBits may differ.
 type Config struct {
 	Kinds     int  // how many kinds there are
@@ -28,8 +28,8 @@ type Config struct {
 	Cheap     bool // use the first context alone, with no mixer
 }
 
-// A Model holds what has been learned in one block.
-type Model struct {
+// A Coder holds what has been learned in one block.
+type Coder struct {
 	config   Config
 	counters []counter
 	priors   string  // two bytes a slot; see prior
@@ -45,8 +45,8 @@ type Model struct {
 
 // New returns a model that starts from priors: a Trainer's Snapshot, or ""
 // for none. Embed them as a string, so that nothing is copied.
-func New(config Config, priors string) *Model {
-	m := &Model{config: config, counters: make([]counter, 1<<config.TableBits)}
+func New(config Config, priors string) *Coder {
+	m := &Coder{config: config, counters: make([]counter, 1<<config.TableBits)}
 	if !config.Cheap {
 		m.mixers = make([]mixer, config.Kinds*phases)
 	}
@@ -56,7 +56,7 @@ func New(config Config, priors string) *Model {
 	return m
 }
 
-// CheapPriors returns the part of priors made for c that serves a cheap Model
+// CheapPriors returns the part of priors made for c that serves a cheap Coder
 // with the same kinds and first contexts.
 func (c Config) CheapPriors(priors string) string { return priors[c.weightBytes():] }
 
@@ -87,7 +87,7 @@ func HashText[T string | []byte](text T) uint64 {
 }
 
 // begin selects the contexts of the next value.
-func (m *Model) begin(kind Kind, contexts []uint64) {
+func (m *Coder) begin(kind Kind, contexts []uint64) {
 	if m.config.Cheap {
 		contexts = contexts[:1]
 	}
@@ -101,7 +101,7 @@ func (m *Model) begin(kind Kind, contexts []uint64) {
 
 // descend moves each context to a fresh cache line of 16 counters, chosen by
 // what has been coded of the value so far.
-func (m *Model) descend(path uint32) {
+func (m *Coder) descend(path uint32) {
 	m.fetched = false
 	for i, h := range m.hashes[:m.n] {
 		m.hashes[i] = (h ^ h>>32 + uint64(path) + 1) * golden
@@ -110,7 +110,7 @@ func (m *Model) descend(path uint32) {
 
 // fetch reads the contexts' lines with no branch between them, so that the
 // processor waits for them all at once.
-func (m *Model) fetch() {
+func (m *Coder) fetch() {
 	sum := counter(0)
 	for _, h := range m.hashes[:m.n] {
 		sum += m.counters[indexOf(h)&uint32(len(m.counters)-1)]
@@ -124,7 +124,7 @@ func (m *Model) fetch() {
 // decide codes one binary decision with the counters at node (0 to 15) of the
 // current lines. hint is the caller's own estimate, as a logit. A settled first
 // counter is used alone, as mixing would only cost time.
-func (m *Model) decide(c *coder.Coder, kind Kind, phase int, node uint32, hint int32, bit bool) bool {
+func (m *Coder) decide(c *coder.Coder, kind Kind, phase int, node uint32, hint int32, bit bool) bool {
 	k := m.counter(m.hashes[0], node)
 	if !m.config.Cheap && !k.settled() {
 		return m.blend(c, m.mixer(kind, phase), node, hint, bit)
@@ -136,7 +136,7 @@ func (m *Model) decide(c *coder.Coder, kind Kind, phase int, node uint32, hint i
 }
 
 // blend is decide with all the contexts.
-func (m *Model) blend(c *coder.Coder, weights mixer, node uint32, hint int32, bit bool) bool {
+func (m *Coder) blend(c *coder.Coder, weights mixer, node uint32, hint int32, bit bool) bool {
 	if !m.fetched {
 		m.fetch()
 	}

@@ -21,7 +21,7 @@ func forBothModes(t *testing.T, test func(*testing.T, mix.Config)) {
 }
 
 // codeAll codes each value with every method, and returns what they gave.
-func codeAll(c *coder.Coder, m *mix.Model, values []uint64) (got []uint64) {
+func codeAll(c *coder.Coder, m *mix.Coder, values []uint64) (got []uint64) {
 	last := uint64(0)
 	for _, v := range values {
 		flags := uint64(0)
@@ -64,7 +64,7 @@ func TestRoundTrip(t *testing.T) {
 }
 
 // cost codes rule(context) for contexts 0 to 99, rounds times over, in bytes.
-func cost(m *mix.Model, rounds int, rule func(uint64) uint64) int {
+func cost(m *mix.Coder, rounds int, rule func(uint64) uint64) int {
 	c := coder.NewEncoder()
 	for i := range uint64(100 * rounds) {
 		m.Symbol(c, 0, uint32(rule(i%100)&255), 8, i%100, 0)

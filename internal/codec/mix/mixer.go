@@ -20,7 +20,7 @@ const (
 	negligible = 24 // an error, of 65536, that is not worth learning from
 )
 
-func (m *Model) mixer(kind Kind, phase int) mixer {
+func (m *Coder) mixer(kind Kind, phase int) mixer {
 	i := int(kind)*phases + phase
 	if m.mixers[i] == nil {
 		m.mixers[i] = m.newMixer(i)
@@ -28,7 +28,7 @@ func (m *Model) mixer(kind Kind, phase int) mixer {
 	return m.mixers[i]
 }
 
-func (m *Model) newMixer(i int) mixer {
+func (m *Coder) newMixer(i int) mixer {
 	x := make(mixer, m.config.Contexts+1)
 	if m.trained != "" {
 		if stored := m.trained[i*m.config.mixerBytes():]; stored[0] != 0 {

@@ -42,7 +42,7 @@ func NewTrainer(config Config, priorBits int) *Trainer {
 }
 
 // Learn adds what m has seen. m has the trainer's Config.
-func (t *Trainer) Learn(m *Model) {
+func (t *Trainer) Learn(m *Coder) {
 	for i, x := range m.mixers {
 		if x != nil {
 			x.store(t.weights[i*t.config.mixerBytes():])

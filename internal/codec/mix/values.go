@@ -7,21 +7,21 @@ import (
 )
 
 // Flag codes a yes or no.
-func (m *Model) Flag(c *coder.Coder, kind Kind, v bool, contexts ...uint64) bool {
+func (m *Coder) Flag(c *coder.Coder, kind Kind, v bool, contexts ...uint64) bool {
 	m.begin(kind, contexts)
 	return m.decide(c, kind, 0, 0, 0, v)
 }
 
 // HintedFlag is Flag with the caller's own estimate of true as one more input.
 // A cheap model ignores it.
-func (m *Model) HintedFlag(c *coder.Coder, kind Kind, v bool, hint coder.Prob, contexts ...uint64) bool {
+func (m *Coder) HintedFlag(c *coder.Coder, kind Kind, v bool, hint coder.Prob, contexts ...uint64) bool {
 	m.begin(kind, contexts)
 	return m.decide(c, kind, 0, 0, int32(coder.Stretch(hint)), v)
 }
 
 // Symbol codes a value of width bits, at most 32, one decision a bit from the
 // top. Damaged data can decode to any value of that width.
-func (m *Model) Symbol(c *coder.Coder, kind Kind, v uint32, width int, contexts ...uint64) uint32 {
+func (m *Coder) Symbol(c *coder.Coder, kind Kind, v uint32, width int, contexts ...uint64) uint32 {
 	m.begin(kind, contexts)
 	got := uint32(0)
 	for phase := 0; ; phase = min(phase+1, phases-1) {
@@ -38,7 +38,7 @@ func (m *Model) Symbol(c *coder.Coder, kind Kind, v uint32, width int, contexts 
 
 // Choice codes one of n values, n at most 16, by asking for each in turn: put
 // the likely ones first. The result is always below n.
-func (m *Model) Choice(c *coder.Coder, kind Kind, v, n int, contexts ...uint64) int {
+func (m *Coder) Choice(c *coder.Coder, kind Kind, v, n int, contexts ...uint64) int {
 	m.begin(kind, contexts)
 	for i := range n - 1 {
 		if m.decide(c, kind, min(i, phases-1), uint32(i), 0, v == i) {
@@ -50,7 +50,7 @@ func (m *Model) Choice(c *coder.Coder, kind Kind, v, n int, contexts ...uint64) 
 
 // Uint codes any number; zero takes one decision. It learns the number's
 // length and top five bits, so numbers below 32 exactly.
-func (m *Model) Uint(c *coder.Coder, kind Kind, v uint64, contexts ...uint64) uint64 {
+func (m *Coder) Uint(c *coder.Coder, kind Kind, v uint64, contexts ...uint64) uint64 {
 	m.begin(kind, contexts)
 	if m.decide(c, kind, 0, 0, 0, v == 0) {
 		return 0
@@ -59,7 +59,7 @@ func (m *Model) Uint(c *coder.Coder, kind Kind, v uint64, contexts ...uint64) ui
 }
 
 // Int is Uint with a sign.
-func (m *Model) Int(c *coder.Coder, kind Kind, v int64, contexts ...uint64) int64 {
+func (m *Coder) Int(c *coder.Coder, kind Kind, v int64, contexts ...uint64) int64 {
 	m.begin(kind, contexts)
 	if m.decide(c, kind, 0, 0, 0, v == 0) {
 		return 0
@@ -73,7 +73,7 @@ func (m *Model) Int(c *coder.Coder, kind Kind, v int64, contexts ...uint64) int6
 }
 
 // positive codes a number above zero, using nodes 1 to 15 of the current lines.
-func (m *Model) positive(c *coder.Coder, kind Kind, v uint64) uint64 {
+func (m *Coder) positive(c *coder.Coder, kind Kind, v uint64) uint64 {
 	const escape = 15
 	want := uint32(bits.Len64(v) - 1) // bits below the leading one
 	length := m.tree(c, kind, 1, min(want, escape), 4)
@@ -99,7 +99,7 @@ func (m *Model) positive(c *coder.Coder, kind Kind, v uint64) uint64 {
 }
 
 // tree codes the low n bits of v, n at most 4, within the current lines.
-func (m *Model) tree(c *coder.Coder, kind Kind, phase int, v uint32, n int) uint32 {
+func (m *Coder) tree(c *coder.Coder, kind Kind, phase int, v uint32, n int) uint32 {
 	node := uint32(1)
 	for i := n - 1; i >= 0; i-- {
 		bit := m.decide(c, kind, phase, node, 0, v>>i&1 != 0)

@@ -76,7 +76,7 @@ func (x *mixer) appendTo(dst []byte, n int) []byte {
 
 // decide codes one decision of a symbol. node is its place in the tree, and
 // local that within the contexts' lines; expected is the match's outcome, or 2.
-func (m *Model) decide(c *coder.Coder, node int16, local, expected, bit uint32) uint32 {
+func (m *Coder) decide(c *coder.Coder, node int16, local, expected, bit uint32) uint32 {
 	var (
 		x, t   = m.mixer, m.tables
 		slots  = m.slots

@@ -2,11 +2,25 @@ package prose
 
 import _ "embed"
 
-// embedded is what Train made from annotated games: the first weights of the
-// cheap and the full mixer, then the prior.
-//
 //go:embed prior.bin
-var embedded string
+var format1File string
+
+// Format1Priors returns the embedded priors of format 1.
+func Format1Priors() *Priors { return LoadPriors(format1File) }
+
+// Priors are what a Coder knows before it sees a block. They never change, and
+// Coders may share them. The zero value knows nothing.
+type Priors struct {
+	cheap, full string // the initial weights of the two mixers
+	static      prior
+}
+
+// LoadPriors reads what Train returned, in place. It trusts the file.
+func LoadPriors(file string) *Priors {
+	a := storedBytes(cheapContexts)
+	b := a + storedBytes(allContexts)
+	return &Priors{cheap: file[:a], full: file[a:b], static: prior(file[b:])}
+}
 
 // A prior is a fixed logistic model of chess annotation, read in place. It is
 // a hash table of 16-bit entries: a weight (7 bits) above a check (9). The
@@ -34,14 +48,4 @@ func (p prior) logit(h *contexts, node uint32) (logit, known int32) {
 		known += hit
 	}
 	return logit * weightStep, known
-}
-
-// split cuts what Train returns into its parts. Empty data means no training.
-func split(data string) (cheap, full string, p prior) {
-	if data == "" {
-		return "", "", ""
-	}
-	a := storedBytes(cheapContexts)
-	b := a + storedBytes(allContexts)
-	return data[:a], data[a:b], prior(data[b:])
 }

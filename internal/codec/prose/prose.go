@@ -12,10 +12,13 @@ import (
 	"github.com/ccompress/ccompress/coder"
 )
 
-var errDamaged = errors.New("damaged text")
+var (
+	errDamaged = errors.New("damaged text")
+	errTooLong = errors.New("a text is longer than a decoder would accept")
+)
 
-// A Model holds what has been learned from the texts of one block.
-type Model struct {
+// A Coder holds what has been learned from the texts of one block.
+type Coder struct {
 	settings
 	stored string // the first weights of the mixer for short texts
 
@@ -57,19 +60,16 @@ var (
 	cheapSettings = settings{1 << 19, 20, 128}
 )
 
-// New returns a model, which costs nothing until it is used. A cheap one is
-// several times faster, and is not primed.
-func New(cheap bool) *Model { return newModel(cheap, embedded) }
-
-func newModel(cheap bool, trained string) *Model {
-	cheapWeights, fullWeights, prior := split(trained)
+// NewCoder returns a coder, which costs nothing until it is used. A cheap one
+// is several times faster, and takes only its mixer's weights from p.
+func NewCoder(p *Priors, cheap bool) *Coder {
 	if cheap {
-		return &Model{settings: cheapSettings, stored: cheapWeights, brief: effort{contexts: cheapContexts}}
+		return &Coder{settings: cheapSettings, stored: p.cheap, brief: effort{contexts: cheapContexts}}
 	}
-	return &Model{settings: fullSettings, stored: fullWeights, brief: effort{contexts: allContexts, prior: prior}}
+	return &Coder{settings: fullSettings, stored: p.full, brief: effort{contexts: allContexts, prior: p.static}}
 }
 
-func (m *Model) start() {
+func (m *Coder) start() {
 	m.tree, m.tables = alphabet(), sharedTables()
 	m.brief.mixer = newMixer(m.brief.contexts, m.stored)
 	if m.bulk = m.brief; m.brief.contexts > bulkContexts {
@@ -79,9 +79,12 @@ func (m *Model) start() {
 	m.short, m.long = make([]uint32, 1<<8), make([]uint32, 1<<8)
 }
 
-// Code codes a text and its end. A decoder ignores text, and returns one of at
-// most limit bytes, which is valid until the next call.
-func (m *Model) Code(c *coder.Coder, text []byte, limit int) ([]byte, error) {
+// Code codes a text of at most limit bytes, and its end. A decoder ignores
+// text, and returns one that is valid until the next call.
+func (m *Coder) Code(c *coder.Coder, text []byte, limit int) ([]byte, error) {
+	if !c.Decoding() && len(text) > limit {
+		return nil, errTooLong
+	}
 	if m.slots == nil {
 		m.start()
 	}
@@ -141,7 +144,7 @@ func isNoise(text []byte) bool {
 	return pairs < noiseSpan*noiseSpan/256*17/16
 }
 
-func (m *Model) codeSymbol(c *coder.Coder, s symbol, noise bool) symbol {
+func (m *Coder) codeSymbol(c *coder.Coder, s symbol, noise bool) symbol {
 	if m.length >= m.sureMatch || noise && m.length >= longMatch {
 		if m.confirm(c, s == m.expected()) {
 			return m.expected()
@@ -155,7 +158,7 @@ func (m *Model) codeSymbol(c *coder.Coder, s symbol, noise bool) symbol {
 }
 
 // confirm codes whether a long match goes on.
-func (m *Model) confirm(c *coder.Coder, hit bool) bool {
+func (m *Coder) confirm(c *coder.Coder, hit bool) bool {
 	context := uint64(m.expected())<<16 | m.recent.bytes&0xffff
 	if m.length >= 8*m.sureMatch {
 		context = 1 << 32
@@ -174,7 +177,7 @@ func (m *Model) confirm(c *coder.Coder, hit bool) bool {
 }
 
 // walk codes the decisions that lead to s.
-func (m *Model) walk(c *coder.Coder, s symbol) symbol {
+func (m *Coder) walk(c *coder.Coder, s symbol) symbol {
 	m.mixed++
 	m.lengthClass = m.matcher.lengthClass()
 	guess, guessPath, onGuess := uint64(0), uint32(0), m.length > 0
@@ -200,7 +203,7 @@ func (m *Model) walk(c *coder.Coder, s symbol) symbol {
 	return symbol(^node)
 }
 
-func (m *Model) push(s symbol) {
+func (m *Coder) push(s symbol) {
 	m.recent.push(s)
 	m.matcher.push(s, m.recent.bytes)
 	if len(m.slots) < m.maxSlots && len(m.slots) < 8*m.contexts*m.mixed {

@@ -17,7 +17,7 @@ var annotation = [][]byte{
 	[]byte("Now the rook comes to the open file and there is no defence against mate."),
 }
 
-func encode(t testing.TB, m *Model, texts ...[]byte) []byte {
+func encode(t testing.TB, m *Coder, texts ...[]byte) []byte {
 	c := coder.NewEncoder()
 	for _, text := range texts {
 		if _, err := m.Code(c, text, len(text)); err != nil {
@@ -30,8 +30,8 @@ func encode(t testing.TB, m *Model, texts ...[]byte) []byte {
 // roundTrip returns the size of the texts, having checked that they decode.
 func roundTrip(t testing.TB, cheap bool, texts ...[]byte) int {
 	t.Helper()
-	data := encode(t, New(cheap), texts...)
-	m, c := New(cheap), coder.NewDecoder(data)
+	data := encode(t, NewCoder(Format1Priors(), cheap), texts...)
+	m, c := NewCoder(Format1Priors(), cheap), coder.NewDecoder(data)
 	for i, want := range texts {
 		if got, err := m.Code(c, nil, len(want)); err != nil || !bytes.Equal(got, want) {
 			t.Fatalf("cheap=%v: text %d decoded to %.80q, %v; want %.80q", cheap, i, got, err, want)
@@ -95,16 +95,19 @@ func TestAnnotationIsPrimed(t *testing.T) {
 
 func TestLimit(t *testing.T) {
 	text := annotation[0]
-	c := coder.NewDecoder(encode(t, New(false), text))
-	if _, err := New(false).Code(c, nil, len(text)-1); !errors.Is(err, errDamaged) {
+	c := coder.NewDecoder(encode(t, NewCoder(Format1Priors(), false), text))
+	if _, err := NewCoder(Format1Priors(), false).Code(c, nil, len(text)-1); !errors.Is(err, errDamaged) {
 		t.Errorf("got %v, want errDamaged", err)
+	}
+	if _, err := NewCoder(Format1Priors(), false).Code(coder.NewEncoder(), text, len(text)-1); !errors.Is(err, errTooLong) {
+		t.Errorf("encoding: got %v, want errTooLong", err)
 	}
 }
 
 func TestTrainLearnsItsTexts(t *testing.T) {
 	lines := bytes.Split(logFile(2600), []byte("\n"))
 	trained := string(train(lines[5:], 64))
-	got, untrained := encode(t, newModel(false, trained), lines[:5]...), encode(t, newModel(false, ""), lines[:5]...)
+	got, untrained := encode(t, NewCoder(LoadPriors(trained), false), lines[:5]...), encode(t, NewCoder(&Priors{}, false), lines[:5]...)
 	if len(got) > len(untrained)/2 {
 		t.Errorf("%d bytes when trained, %d when not", len(got), len(untrained))
 	}
@@ -121,7 +124,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte{}, true)
 	f.Fuzz(func(t *testing.T, data []byte, cheap bool) {
 		const limit = 3 * noiseSpan
-		if text, _ := New(cheap).Code(coder.NewDecoder(data), nil, limit); len(text) > limit {
+		if text, _ := NewCoder(Format1Priors(), cheap).Code(coder.NewDecoder(data), nil, limit); len(text) > limit {
 			t.Errorf("decoded %d bytes, past the limit", len(text))
 		}
 	})
@@ -133,7 +136,7 @@ func BenchmarkLongText(b *testing.B) {
 		b.Run(fmt.Sprint("cheap=", cheap), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				encode(b, New(cheap), text)
+				encode(b, NewCoder(Format1Priors(), cheap), text)
 			}
 		})
 	}

@@ -33,9 +33,8 @@ func train(texts [][]byte, lines int) []byte {
 			seen = append(seen, run...)
 		}
 	}
-	data := trainMixer(newModel(true, ""), unseen)
-	full := newModel(false, "")
-	full.brief.prior = prior(trainPrior(seen, lines))
+	data := trainMixer(NewCoder(&Priors{}, true), unseen)
+	full := NewCoder(&Priors{static: prior(trainPrior(seen, lines))}, false)
 	data = append(data, trainMixer(full, unseen)...)
 	return append(data, trainPrior(texts, lines)...)
 }
@@ -51,7 +50,7 @@ func distinct(texts [][]byte) [][]byte {
 }
 
 // trainMixer codes each run with a model like blank, handing the weights on.
-func trainMixer(blank *Model, runs [][][]byte) []byte {
+func trainMixer(blank *Coder, runs [][][]byte) []byte {
 	n := blank.brief.contexts
 	stored := newMixer(n, "").appendTo(nil, n)
 	for _, speed := range []int32{8, 4, 1} {

@@ -27,39 +27,39 @@ func TestValuesCostWhatTheyHold(t *testing.T) {
 	tests := []struct {
 		name string
 		bits int
-		fill func(g *Game, i int, r *rand.Rand)
+		fill func(g *Sample, i int, r *rand.Rand)
 	}{
-		{"constant", 1, func(g *Game, i int, r *rand.Rand) { g.add("Club", "The same text each time") }},
-		{"counter", 1, func(g *Game, i int, r *rand.Rand) { g.add("Serial", fmt.Sprintf("no. %06d", 990+i)) }},
-		{"id and its copy", 48 + 2, func(g *Game, i int, r *rand.Rand) {
+		{"constant", 1, func(g *Sample, i int, r *rand.Rand) { g.add("Club", "The same text each time") }},
+		{"counter", 1, func(g *Sample, i int, r *rand.Rand) { g.add("Serial", fmt.Sprintf("no. %06d", 990+i)) }},
+		{"id and its copy", 48 + 2, func(g *Sample, i int, r *rand.Rand) {
 			id := randomID(r, base62, 8)
 			g.add("Where", "https://example.org/"+id)
 			g.add("Key", id)
 			g.add("Replay", "https://example.org/replay/"+id+"/moves")
 		}},
-		{"uuid", 128 + 8, func(g *Game, i int, r *rand.Rand) {
+		{"uuid", 128 + 8, func(g *Sample, i int, r *rand.Rand) {
 			id := randomID(r, hex, 32)
 			g.add("Key", strings.Join([]string{id[:8], id[8:12], id[12:16], id[16:20], id[20:]}, "-"))
 		}},
-		{"timestamp", 4 + 3, func(g *Game, i int, r *rand.Rand) {
+		{"timestamp", 4 + 3, func(g *Sample, i int, r *rand.Rand) {
 			g.add("Began", epoch.Add(time.Duration(60*i+r.IntN(8))*time.Second).Format(time.RFC3339))
 		}},
-		{"from the moves", 2, func(g *Game, i int, r *rand.Rand) {
+		{"from the moves", 2, func(g *Sample, i int, r *rand.Rand) {
 			*g = randomGame(r, 10+r.IntN(30))
 			g.add("Length", fmt.Sprint(len(g.Facts.Moves)))
 			g.add("Last", g.Facts.Final.FEN())
 		}},
-		{"from the clocks", 3, func(g *Game, i int, r *rand.Rand) {
+		{"from the clocks", 3, func(g *Sample, i int, r *rand.Rand) {
 			used := r.IntN(500)
 			g.Facts.Clocks = [2]int{100 * (600 - used), 100 * 600}
 			g.add("TimeControl", "600")
 			g.add("Took", fmt.Sprintf("00:%02d:%02d", used/60, used%60))
 		}},
-		{"Chess960", 10 + 2, func(g *Game, i int, r *rand.Rand) {
+		{"Chess960", 10 + 2, func(g *Sample, i int, r *rand.Rand) {
 			rank := string(arrays()[r.IntN(960)][:])
 			g.add("FEN", rank+"/pppppppp/8/8/8/8/PPPPPPPP/"+strings.ToUpper(rank)+" w KQkq - 0 1")
 		}},
-		{"from the players", 7 + 6, func(g *Game, i int, r *rand.Rand) {
+		{"from the players", 7 + 6, func(g *Sample, i int, r *rand.Rand) {
 			white, black := r.IntN(8), 8+r.IntN(8)
 			names := [2]string{fmt.Sprintf("Player %c", 'A'+white), fmt.Sprintf("Player %c", 'A'+black)}
 			winner := r.IntN(2)
@@ -76,7 +76,7 @@ func TestValuesCostWhatTheyHold(t *testing.T) {
 	forBothModes(t, func(t *testing.T, m mode) {
 		for _, test := range tests {
 			r := rand.New(rand.NewPCG(1, 1))
-			block := make([]Game, games)
+			block := make([]Sample, games)
 			for i := range block {
 				test.fill(&block[i], i, r)
 			}
@@ -88,7 +88,7 @@ func TestValuesCostWhatTheyHold(t *testing.T) {
 }
 
 // swiss returns a tournament in which neighbors in the standings meet.
-func swiss(players, rounds int) (games []Game) {
+func swiss(players, rounds int) (games []Sample) {
 	r := rand.New(rand.NewPCG(5, 6))
 	order, scores := make([]int, players), make([]int, players)
 	for i := range order {
@@ -108,7 +108,7 @@ func swiss(players, rounds int) (games []Game) {
 }
 
 func TestPairingsFollowTheStandings(t *testing.T) {
-	m, games := mode{false, readPriors(embeddedPriors)}, swiss(128, 9)
+	m, games := mode{false, Format1Priors()}, swiss(128, 9)
 	// Two of 128 players, picked at random, take 14 bits.
 	if bits := 8 * (m.roundTrip(t, games) - m.roundTrip(t, games[:64])) / (8 * 64); bits > 5 {
 		t.Errorf("a game after the first round took %d bits", bits)
@@ -116,7 +116,7 @@ func TestPairingsFollowTheStandings(t *testing.T) {
 }
 
 // namedGames returns games whose opening is named after their first two plies.
-func namedGames(r *rand.Rand, n int) (games []Game) {
+func namedGames(r *rand.Rand, n int) (games []Sample) {
 	lines := []string{"e4 e5", "e4 c5", "e4 e6", "d4 d5", "d4 Nf6", "c4 e5", "Nf3 d5", "b3 e5"}
 	for range n {
 		line := lines[r.IntN(len(lines))]
@@ -139,7 +139,7 @@ func TestTrainLearnsWhereNamesBegin(t *testing.T) {
 	}
 	fresh := namedGames(r, 40)
 	for _, cheap := range []bool{false, true} {
-		if n := (mode{cheap, readPriors(string(file))}).roundTrip(t, fresh); n > 8 {
+		if n := (mode{cheap, LoadPriors(string(file))}).roundTrip(t, fresh); n > 8 {
 			t.Errorf("cheap %v: the openings of 40 new games took %d bytes", cheap, n)
 		}
 	}
@@ -150,9 +150,9 @@ func BenchmarkTournament(b *testing.B) {
 	for name, cheap := range map[string]bool{"full": false, "cheap": true} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				m, c := New(cheap, 1<<20), coder.NewEncoder()
+				m, c := NewCoder(Format1Priors(), cheap, 1<<20), coder.NewEncoder()
 				for _, g := range games {
-					m.Tail(c, m.Head(c, g.Tags), g.Tags, &g.Facts)
+					m.AfterMoves(c, m.BeforeMoves(c, g.Tags), g.Tags, &g.Facts)
 				}
 			}
 			b.ReportMetric(float64(b.N*len(games))/b.Elapsed().Seconds(), "games/s")

@@ -52,7 +52,7 @@ func (p *pass) formed(q *question) *value {
 	p.fillings, _ = e.form.match(p.fillings[:0], text, &p.refs)
 	p.fill(q, e.form)
 	var ok bool
-	if p.text, ok = e.form.render(p.text[:0], p.fillings, &p.refs); !ok || p.budget.damaged {
+	if p.text, ok = e.form.render(p.text[:0], p.fillings, &p.refs); !ok || p.budget.err != nil {
 		return p.fail()
 	}
 	borrowed := e.form.has(opReference)

@@ -8,7 +8,7 @@ import (
 )
 
 // tagless is the head of all games without tags.
-var tagless = &Head{Base: -1}
+var tagless = &Summary{Base: -1}
 
 // A headPass codes the heads of a block.
 type headPass struct {
@@ -31,13 +31,13 @@ func (p *headPass) init(config mix.Config, priors string, b *budget, w *weights)
 	p.roster.init(w)
 }
 
-func (p *headPass) game(tags []Tag) *Head {
+func (p *headPass) game(tags []Tag) *Summary {
 	if !p.codeSchema(tags) {
 		return tagless
 	}
 	s := p.schema
 	p.budget.fields -= max(len(s.fields), spareFields)
-	h := &Head{Base: -1, present: p.present, schema: s, values: make([]*value, len(s.early))}
+	h := &Summary{Base: -1, present: p.present, schema: s, values: make([]*value, len(s.early))}
 	p.news, p.previous, p.changed, p.outcome = 0, absent, false, undecided
 	p.refs.reset(nil)
 	p.sitDown()
@@ -121,9 +121,9 @@ func (p *headPass) codeTimeControl(f *field, want *Tag) *value {
 	return v
 }
 
-// Describe returns what Model.Head tells of a game with these tags.
-func Describe(tags []Tag) *Head {
-	h := &Head{Base: -1}
+// Summarize returns what Coder.BeforeMoves tells of a game with these tags.
+func Summarize(tags []Tag) *Summary {
+	h := &Summary{Base: -1}
 	for _, tag := range slices.Backward(tags) {
 		if _, r, side := classify(string(tag.Name)); r.early() {
 			h.note(r, side, newValue(string(tag.Value)))
@@ -133,7 +133,7 @@ func Describe(tags []Tag) *Head {
 }
 
 // note takes in a tag. Tags come last first, so that the first of a name counts.
-func (h *Head) note(r role, side int, v *value) {
+func (h *Summary) note(r role, side int, v *value) {
 	switch r {
 	case rolePlayer:
 		if h.Names[side] = v.hash | 1; v.text == "" || v.text == "?" {

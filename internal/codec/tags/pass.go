@@ -55,7 +55,7 @@ func tableBits(cheap bool, limit int) int {
 // the tag to code as want: nil if the game lacks it, and always when decoding.
 type pass struct {
 	c      *coder.Coder
-	mix    *mix.Model
+	mix    *mix.Coder
 	cheap  bool
 	budget *budget
 
@@ -95,7 +95,7 @@ func (p *pass) remember(key uint64, v *value) {
 
 // fail marks the data as damaged, and returns a value to go on with.
 func (p *pass) fail() *value {
-	p.budget.damaged = true
+	p.budget.fail(p.c)
 	return absent
 }
 

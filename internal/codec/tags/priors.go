@@ -5,14 +5,16 @@ import (
 	"encoding/binary"
 )
 
-// embeddedPriors is what Train returned.
-//
 //go:embed priors.bin
-var embeddedPriors string
+var format1File string
 
-// priors is what is known before a block. Its file is its sections in order,
-// each after its length in 4 bytes.
-type priors struct {
+// Format1Priors returns the embedded priors of format 1.
+func Format1Priors() *Priors { return LoadPriors(format1File) }
+
+// Priors are what a Coder knows before it sees a block. They never change, and
+// Coders may share them. Their file is its sections in order, each after its
+// length in 4 bytes.
+type Priors struct {
 	full, cheap [2]string // counters, for heads and for tails
 	pairing     string    // weights of 2 bytes
 	book        book
@@ -23,13 +25,14 @@ const (
 	tailPriors
 )
 
-func (p *priors) sections() []*string {
+func (p *Priors) sections() []*string {
 	b := &p.book
 	return []*string{&p.full[0], &p.full[1], &p.cheap[0], &p.cheap[1], &p.pairing, &b.topics, &b.slots, &b.offsets, &b.texts}
 }
 
-func readPriors(file string) *priors {
-	p := &priors{}
+// LoadPriors reads what Train returned, in place. It trusts the file.
+func LoadPriors(file string) *Priors {
+	p := &Priors{}
 	for _, section := range p.sections() {
 		end := 4 + uint32At(file, 0)
 		*section, file = file[4:end], file[end:]
@@ -37,14 +40,14 @@ func readPriors(file string) *priors {
 	return p
 }
 
-func (p *priors) file() (file []byte) {
+func (p *Priors) file() (file []byte) {
 	for _, section := range p.sections() {
 		file = append(binary.LittleEndian.AppendUint32(file, uint32(len(*section))), *section...)
 	}
 	return file
 }
 
-func (p *priors) counters(cheap bool) *[2]string {
+func (p *Priors) counters(cheap bool) *[2]string {
 	if cheap {
 		return &p.cheap
 	}

@@ -13,9 +13,9 @@ import (
 )
 
 // newGame makes a game of moves in SAN and alternating names and values.
-func newGame(moves string, pairs ...string) Game {
+func newGame(moves string, pairs ...string) Sample {
 	start, final := board.Start(), board.Start()
-	g := Game{Facts: Facts{Start: &start, Final: &final, Clocks: [2]int{-1, -1}}}
+	g := Sample{Facts: Facts{Start: &start, Final: &final, Clocks: [2]int{-1, -1}}}
 	for _, san := range strings.Fields(moves) {
 		m, err := final.ParseSAN([]byte(san))
 		if err != nil {
@@ -29,14 +29,14 @@ func newGame(moves string, pairs ...string) Game {
 	return g
 }
 
-func (g *Game) add(name, value string) { g.Tags = append(g.Tags, Tag{[]byte(name), []byte(value)}) }
+func (g *Sample) add(name, value string) { g.Tags = append(g.Tags, Tag{[]byte(name), []byte(value)}) }
 
-func (g *Game) play(m board.Move) {
+func (g *Sample) play(m board.Move) {
 	g.Facts.Final.Play(m)
 	g.Facts.Moves = append(g.Facts.Moves, m)
 }
 
-func randomGame(r *rand.Rand, plies int) Game {
+func randomGame(r *rand.Rand, plies int) Sample {
 	g := newGame("")
 	for range plies {
 		if legal := g.Facts.Final.LegalMoves(nil); len(legal) > 0 {
@@ -49,57 +49,57 @@ func randomGame(r *rand.Rand, plies int) Game {
 // A mode makes models of one sort.
 type mode struct {
 	cheap  bool
-	priors *priors
+	priors *Priors
 }
 
-func (m mode) model(games []Game) *Model {
+func (m mode) model(games []Sample) *Coder {
 	limit := 0
 	for _, g := range games {
 		for _, tag := range g.Tags {
 			limit += len(tag.Name) + len(tag.Value) + len(`[""]`)
 		}
 	}
-	return newModel(m.cheap, limit, tableBits(m.cheap, limit), m.priors)
+	return newCoder(m.cheap, limit, tableBits(m.cheap, limit), m.priors)
 }
 
 func forBothModes(t *testing.T, test func(*testing.T, mode)) {
-	t.Run("full", func(t *testing.T) { test(t, mode{false, readPriors(embeddedPriors)}) })
-	t.Run("cheap", func(t *testing.T) { test(t, mode{true, readPriors(embeddedPriors)}) })
+	t.Run("full", func(t *testing.T) { test(t, mode{false, Format1Priors()}) })
+	t.Run("cheap", func(t *testing.T) { test(t, mode{true, Format1Priors()}) })
 }
 
-func (m mode) encode(games []Game) (heads, tails []byte) {
+func (m mode) encode(games []Sample) (heads, tails []byte) {
 	model, headCoder, tailCoder := m.model(games), coder.NewEncoder(), coder.NewEncoder()
-	var known []*Head
+	var known []*Summary
 	for _, g := range games {
-		known = append(known, model.Head(headCoder, g.Tags))
+		known = append(known, model.BeforeMoves(headCoder, g.Tags))
 	}
 	for i, g := range games {
-		model.Tail(tailCoder, known[i], g.Tags, &g.Facts)
+		model.AfterMoves(tailCoder, known[i], g.Tags, &g.Facts)
 	}
 	return headCoder.Finish(), tailCoder.Finish()
 }
 
 // roundTrip returns the coded size in bytes. Its decoder takes each tail right
 // after its head, unlike the encoder, so no tail may depend on a later head.
-func (m mode) roundTrip(t testing.TB, games []Game) int {
+func (m mode) roundTrip(t testing.TB, games []Sample) int {
 	t.Helper()
 	heads, tails := m.encode(games)
 	model, headCoder, tailCoder := m.model(games), coder.NewDecoder(heads), coder.NewDecoder(tails)
 	for i, g := range games {
-		h := model.Head(headCoder, nil)
-		got := model.Tail(tailCoder, h, nil, &g.Facts)
+		h := model.BeforeMoves(headCoder, nil)
+		got := model.AfterMoves(tailCoder, h, nil, &g.Facts)
 		same := slices.EqualFunc(got, g.Tags, func(a, b Tag) bool { return bytes.Equal(a.Name, b.Name) && bytes.Equal(a.Value, b.Value) })
 		if model.Err() != nil || !same {
 			t.Fatalf("game %d: got %q, want %q (error %v)", i, got, g.Tags, model.Err())
 		}
-		if got, want := exported(h), exported(Describe(g.Tags)); got != want {
+		if got, want := exported(h), exported(Summarize(g.Tags)); got != want {
 			t.Fatalf("game %d: head %s, want %s", i, got, want)
 		}
 	}
 	return len(heads) + len(tails)
 }
 
-func exported(h *Head) string {
+func exported(h *Summary) string {
 	return fmt.Sprintf("%v %v %d+%d %q %q %q", h.Names, h.Ratings, h.Base, h.Increment, h.Result, h.FEN, h.Variant)
 }
 
@@ -120,7 +120,7 @@ var (
 )
 
 // oddGames returns games whose tags drift and jump among the awkward cases.
-func oddGames(seed uint64, n int) (games []Game) {
+func oddGames(seed uint64, n int) (games []Sample) {
 	r := rand.New(rand.NewPCG(seed, 0))
 	pick := func(from []string) string { return from[r.IntN(len(from))] }
 	names := slices.Clone(oddNames)
@@ -156,25 +156,25 @@ func TestOddTagsRoundTrip(t *testing.T) {
 }
 
 func TestExtremesRoundTrip(t *testing.T) {
-	var longest, repeated, distinct, crowd []Game
+	var longest, repeated, distinct, crowd []Sample
 	for _, name := range []string{"White", "Opening", "FEN", strings.Repeat("n", MaxName)} {
 		for _, unit := range []string{"\x01", "\x00", "1.", "9", "ab"} {
 			longest = append(longest, newGame("", name, strings.Repeat(unit, MaxValue/len(unit))))
 		}
 	}
 	for i := range 12 {
-		var same, other Game
+		var same, other Sample
 		for j := range MaxTags - i%2 {
 			same.add("White", fmt.Sprint(j%7))
 			other.add(fmt.Sprint("T", i, "_", j), fmt.Sprint(j))
 		}
-		repeated, distinct = append(repeated, same, Game{}), append(distinct, other)
+		repeated, distinct = append(repeated, same, Sample{}), append(distinct, other)
 	}
 	for i := range 2 * maxPool {
 		crowd = append(crowd, newGame("", "White", fmt.Sprint("P", i), "Black", fmt.Sprint("P", i*i%(i+1)/2)))
 	}
 	forBothModes(t, func(t *testing.T, m mode) {
-		for _, games := range [][]Game{nil, longest, repeated, distinct, crowd} {
+		for _, games := range [][]Sample{nil, longest, repeated, distinct, crowd} {
 			m.roundTrip(t, games)
 		}
 	})
@@ -182,39 +182,39 @@ func TestExtremesRoundTrip(t *testing.T) {
 
 // The budgets of a decoder must hold the largest block of an encoder.
 func TestFullBlockRoundTrips(t *testing.T) {
-	var wide Game
+	var wide Sample
 	for i := range 2*MaxBlockTags/MaxBlockGames + spareFields - 2 {
 		wide.add(fmt.Sprint("T", i), "")
 	}
-	games := []Game{wide}
+	games := []Sample{wide}
 	for i := 1; i < MaxBlockGames; i++ {
-		g := Game{Tags: slices.Clone(wide.Tags[:MaxBlockTags/MaxBlockGames-1])}
+		g := Sample{Tags: slices.Clone(wide.Tags[:MaxBlockTags/MaxBlockGames-1])}
 		g.Tags[0].Value = fmt.Append(nil, "a ", i)
 		g.Tags[1].Value = fmt.Append(nil, "b ", i)
 		g.Tags[2].Value = fmt.Append(nil, "c ", i)
 		games = append(games, g)
 	}
-	mode{true, &priors{}}.roundTrip(t, games)
+	mode{true, &Priors{}}.roundTrip(t, games)
 }
 
-func TestDescribe(t *testing.T) {
+func TestSummarize(t *testing.T) {
 	g := newGame("", "white", "Player A", "White", "Player B", "Black", "?", "WhiteELO", "1850", "BlackElo", "?",
 		"Result", "1-0", "result", "0-1", "TimeControl", "180+2", "Variant", "Chess960", "Fen", "x")
-	want := Head{
-		Names: [2]uint64{Describe(newGame("", "White", "Player A").Tags).Names[0]}, Ratings: [2]int{1850},
+	want := Summary{
+		Names: [2]uint64{Summarize(newGame("", "White", "Player A").Tags).Names[0]}, Ratings: [2]int{1850},
 		Base: 180, Increment: 2, Result: "1-0", Variant: "Chess960", FEN: "x",
 	}
-	if got := Describe(g.Tags); exported(got) != exported(&want) || got.Names[0] == 0 {
+	if got := Summarize(g.Tags); exported(got) != exported(&want) || got.Names[0] == 0 {
 		t.Errorf("got %s, want %s", exported(got), exported(&want))
 	}
 }
 
 func TestDecoderKeepsToItsLimit(t *testing.T) {
-	games := slices.Repeat([]Game{newGame("", "Event", strings.Repeat("a", MaxValue))}, 100)
-	heads, _ := mode{false, readPriors(embeddedPriors)}.encode(games)
-	m, c := New(false, 10*MaxValue), coder.NewDecoder(heads)
+	games := slices.Repeat([]Sample{newGame("", "Event", strings.Repeat("a", MaxValue))}, 100)
+	heads, _ := mode{false, Format1Priors()}.encode(games)
+	m, c := NewCoder(Format1Priors(), false, 10*MaxValue), coder.NewDecoder(heads)
 	for range games {
-		m.Head(c, nil)
+		m.BeforeMoves(c, nil)
 	}
 	if m.Err() == nil {
 		t.Error("decoded ten times the block's size without an error")
@@ -225,7 +225,7 @@ func FuzzRoundTrip(f *testing.F) {
 	f.Add("Event=A\nWhite=Player A\nWhiteElo=1500\n\nEvent=A\nWhite=Player A\nWhiteElo=1507", false)
 	f.Add("Site=a/aB3dE9xZ\nId=aB3dE9xZ\nDate=2024.01.31 23:59:59\n\nRound=1.1\n\nRound=1.2\nECO=A00", true)
 	f.Fuzz(func(t *testing.T, text string, cheap bool) {
-		var games []Game
+		var games []Sample
 		for section := range strings.SplitSeq(text[:min(len(text), MaxValue)], "\n\n") {
 			g := newGame("e4")
 			for line := range strings.SplitSeq(section, "\n") {
@@ -235,18 +235,18 @@ func FuzzRoundTrip(f *testing.F) {
 			}
 			games = append(games, g)
 		}
-		mode{cheap, readPriors(embeddedPriors)}.roundTrip(t, games)
+		mode{cheap, Format1Priors()}.roundTrip(t, games)
 	})
 }
 
 // checkDecode decodes any bytes, and holds the result to the package's limits.
 func checkDecode(t *testing.T, heads, tails []byte, cheap bool) {
 	const limit = 1 << 14
-	m, facts := New(cheap, limit), newGame("e4 c5").Facts
+	m, facts := NewCoder(Format1Priors(), cheap, limit), newGame("e4 c5").Facts
 	headCoder, tailCoder := coder.NewDecoder(heads), coder.NewDecoder(tails)
 	size := 0
 	for range 30 {
-		tags := m.Tail(tailCoder, m.Head(headCoder, nil), nil, &facts)
+		tags := m.AfterMoves(tailCoder, m.BeforeMoves(headCoder, nil), nil, &facts)
 		if m.Err() != nil {
 			return
 		}
@@ -274,7 +274,7 @@ func TestDamagedData(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	for _, cheap := range []bool{false, true} {
-		heads, tails := mode{cheap, readPriors(embeddedPriors)}.encode(oddGames(2, 12))
+		heads, tails := mode{cheap, Format1Priors()}.encode(oddGames(2, 12))
 		f.Add(heads, tails, cheap)
 	}
 	f.Fuzz(checkDecode)

@@ -8,7 +8,7 @@ type tailPass struct {
 	openings
 
 	// The current game.
-	head    *Head
+	head    *Summary
 	event   *value
 	players [2]*value
 	values  []*value // by field
@@ -21,7 +21,7 @@ func (p *tailPass) init(config mix.Config, priors string, b *budget, book *book)
 	p.book, p.labels = book, make([]*value, book.labels())
 }
 
-func (p *tailPass) game(h *Head, tags []Tag, facts *Facts) []Tag {
+func (p *tailPass) game(h *Summary, tags []Tag, facts *Facts) []Tag {
 	p.recall(h, facts)
 	for i := range h.schema.fields {
 		f := &h.schema.fields[i]
@@ -29,7 +29,7 @@ func (p *tailPass) game(h *Head, tags []Tag, facts *Facts) []Tag {
 			continue
 		}
 		if p.budget.spent(p.c) {
-			return nil
+			return tags
 		}
 		v := p.field(f, h.present.tag(tags, i), facts)
 		p.values[i] = v
@@ -38,14 +38,14 @@ func (p *tailPass) game(h *Head, tags []Tag, facts *Facts) []Tag {
 			p.refs.add(f.name, v)
 		}
 	}
-	if !p.c.Decoding() || p.budget.spent(p.c) {
+	if p.budget.spent(p.c) || !p.c.Decoding() {
 		return tags
 	}
 	return p.list()
 }
 
 // recall starts a game from what its head said.
-func (p *tailPass) recall(h *Head, facts *Facts) {
+func (p *tailPass) recall(h *Summary, facts *Facts) {
 	p.head, p.news, p.previous, p.changed = h, h.news, absent, false
 	p.event, p.players = absent, [2]*value{absent, absent}
 	p.refs.reset(facts)
@@ -89,7 +89,7 @@ func (p *tailPass) field(f *field, want *Tag, facts *Facts) *value {
 }
 
 // ending describes how a game ended, in brief and in more detail.
-func ending(h *Head, facts *Facts) [2]uint64 {
+func ending(h *Summary, facts *Facts) [2]uint64 {
 	o, final := outcomeOf(h.Result), facts.Final
 	if final == nil {
 		return [2]uint64{uint64(o), uint64(o)}

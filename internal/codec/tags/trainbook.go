@@ -33,7 +33,7 @@ type namedPosition struct {
 const minExamples = 40
 
 // buildBook infers where each name of an opening begins.
-func buildBook(blocks [][]Game) book {
+func buildBook(blocks [][]Sample) book {
 	examples := map[scheme][]*example{}
 	for _, block := range blocks {
 		for i := range block {
@@ -54,7 +54,7 @@ func buildBook(blocks [][]Game) book {
 	return packBook(string(topics), anchors)
 }
 
-func addExamples(examples map[scheme][]*example, g *Game) {
+func addExamples(examples map[scheme][]*example, g *Sample) {
 	if g.Facts.Start == nil || *g.Facts.Start != board.Start() {
 		return
 	}

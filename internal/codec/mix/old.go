@@ -1,0 +1,3 @@
+package mix
+
+type Model = Coder
