@@ -1,10 +1,13 @@
-// Package coder is the entropy coding of ccompress: an arithmetic coder, the
-// integer logarithms that models need, a bit buffer and Huffman codes. It knows
-// no chess.
+// Package coder is the entropy coding of ccompress: a range coder, the
+// fixed-point logarithms and logistic functions that predictors need, and a bit
+// buffer. It knows no chess.
 //
 // One [Coder] type both writes and reads. Each method takes the value to write,
-// which a decoder ignores, and returns the value written or read. A model is
-// thus written once, and its two directions cannot drift apart.
+// which a decoder ignores, and returns the value written or read. A format is
+// thus described once, and its two directions cannot drift apart.
+//
+// Format 1 freezes this package: the same calls give the same bytes and the
+// same numbers in every release.
 package coder
 
 import "math/bits"
@@ -12,22 +15,23 @@ import "math/bits"
 // A Prob is a probability in 65536ths, from 1 to 65535.
 type Prob uint16
 
-// Half is an even chance.
+// Half is a probability of one half.
 const Half Prob = 1 << 15
 
-// The coder narrows an interval of 56 bits, and moves a byte out of it
-// whenever fewer than 48 are left. With so much precision, rounding costs
-// nothing that can be measured.
+// The coder narrows a range of 56 bits, and renormalizes by a byte whenever
+// fewer than 48 are left. With so much precision, rounding costs nothing that
+// can be measured.
 const (
 	windowBytes = 7
 	top         = 1 << (8 * windowBytes)
 	bottom      = top >> 8
 )
 
-// A Coder is an arithmetic encoder or decoder.
+// A Coder is a range encoder or decoder: an arithmetic coder that works in
+// bytes, and propagates carries into those that it has written.
 type Coder struct {
-	// An encoder keeps the interval's start here, and a decoder the distance
-	// from that start to the number that the data spells.
+	// An encoder keeps the range's start here, and a decoder the distance from that
+	// start to the number that the data stands for.
 	low      uint64
 	width    uint64
 	data     []byte
@@ -51,7 +55,7 @@ func NewDecoder(data []byte) *Coder {
 // Decoding reports whether the Coder reads.
 func (c *Coder) Decoding() bool { return c.decoding }
 
-// Bit codes a decision whose chance of being true is p.
+// Bit codes a binary decision whose probability of being true is p.
 func (c *Coder) Bit(bit bool, p Prob) bool {
 	split := c.width >> 16 * uint64(max(p, 1))
 	if c.decoding {
@@ -74,33 +78,33 @@ func (c *Coder) Uniform(v, n uint32) uint32 {
 	if c.decoding {
 		v = uint32(min(c.low/unit, uint64(n-1)))
 	}
-	c.share(unit*uint64(v), unit, v == n-1)
+	c.narrowToSymbol(unit*uint64(v), unit, v == n-1)
 	return v
 }
 
-// Weighted codes index i with the chance weights[i]/total, where total is the
-// sum of the weights. No weight may be zero.
+// Weighted codes index i with the probability weights[i]/total, where total is
+// the sum of the weights. No weight may be zero.
 func (c *Coder) Weighted(i int, weights []uint32, total uint32) int {
 	unit := c.width / uint64(total)
 	last := len(weights) - 1
-	var below uint64
+	var cumulative uint64
 	if c.decoding {
 		target := c.low / unit
-		for i = 0; i < last && below+uint64(weights[i]) <= target; i++ {
-			below += uint64(weights[i])
+		for i = 0; i < last && cumulative+uint64(weights[i]) <= target; i++ {
+			cumulative += uint64(weights[i])
 		}
 	} else {
 		for _, w := range weights[:i] {
-			below += uint64(w)
+			cumulative += uint64(w)
 		}
 	}
-	c.share(unit*below, unit*uint64(weights[i]), i == last)
+	c.narrowToSymbol(unit*cumulative, unit*uint64(weights[i]), i == last)
 	return i
 }
 
-// share narrows to one of several parts. The last takes what division left
-// over, so that damaged data cannot point outside them all.
-func (c *Coder) share(start, width uint64, last bool) {
+// narrowToSymbol narrows to one symbol's part of the range. The last takes what
+// division left over, so that damaged data cannot point outside them all.
+func (c *Coder) narrowToSymbol(start, width uint64, last bool) {
 	if last {
 		width = c.width - start
 	}
@@ -113,17 +117,17 @@ func (c *Coder) narrow(start, width uint64) {
 	}
 	c.low += start
 	if c.width = width; width < bottom {
-		c.widen()
+		c.renormalize()
 	}
 }
 
-func (c *Coder) widen() {
+func (c *Coder) renormalize() {
 	for ; c.width < bottom; c.width <<= 8 {
 		if c.decoding {
 			c.low = c.low<<8 | c.byteAt(c.shifted+windowBytes)
 			c.shifted++
 		} else {
-			c.emit()
+			c.shiftOut()
 		}
 	}
 }
@@ -135,14 +139,14 @@ func (c *Coder) byteAt(i int) uint64 {
 	return 0
 }
 
-func (c *Coder) emit() {
-	c.carry()
+func (c *Coder) shiftOut() {
+	c.propagateCarry()
 	c.data = append(c.data, byte(c.low/bottom))
 	c.low = c.low % bottom << 8
 	c.shifted++
 }
 
-func (c *Coder) carry() {
+func (c *Coder) propagateCarry() {
 	if c.low < top {
 		return
 	}
@@ -159,11 +163,11 @@ func (c *Coder) carry() {
 func (c *Coder) Finish() []byte {
 	if whole := (c.low + top - 1) &^ (top - 1); whole < c.low+c.width {
 		c.low = whole
-		c.carry()
+		c.propagateCarry()
 		return c.data
 	}
 	c.low += bottom - 1
-	c.emit()
+	c.shiftOut()
 	return c.data
 }
 

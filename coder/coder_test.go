@@ -23,7 +23,7 @@ func Example() {
 	// Output: 1 true 5
 }
 
-// codeRandom codes n values of all three sorts, drawn by their chances, and
+// codeRandom codes n values of all three sorts, drawn by their probabilities, and
 // returns them with their ideal length in bits.
 func codeRandom(c *coder.Coder, seed uint64, n int) (values []int, ideal float64) {
 	r := rand.New(rand.NewPCG(seed, 0))
@@ -37,24 +37,24 @@ func codeRandom(c *coder.Coder, seed uint64, n int) (values []int, ideal float64
 		return v
 	}
 	for range n {
-		v, chance := 0, 0.0
+		v, probability := 0, 0.0
 		switch r.IntN(3) {
 		case 0:
 			p := 1 + r.IntN(65535)>>r.IntN(16)
-			v, chance = r.IntN(65536), 1-float64(p)/65536
+			v, probability = r.IntN(65536), 1-float64(p)/65536
 			if c.Bit(shown(v) < p, coder.Prob(p)) {
-				v, chance = 1, 1-chance
+				v, probability = 1, 1-probability
 			} else {
 				v = 0
 			}
 		case 1:
 			limit := 1 + r.IntN(1<<30)>>r.IntN(31)
-			v, chance = int(c.Uniform(uint32(shown(r.IntN(limit))), uint32(limit))), 1/float64(limit)
+			v, probability = int(c.Uniform(uint32(shown(r.IntN(limit))), uint32(limit))), 1/float64(limit)
 		default:
 			v = c.Weighted(shown(r.IntN(len(weights))), weights, total)
-			chance = float64(weights[v]) / total
+			probability = float64(weights[v]) / total
 		}
-		values, ideal = append(values, v), ideal-math.Log2(chance)
+		values, ideal = append(values, v), ideal-math.Log2(probability)
 	}
 	return values, ideal
 }

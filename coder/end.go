@@ -2,7 +2,7 @@ package coder
 
 // Ended reports whether a decoder's data is exactly what [Coder.Finish] would
 // return after the values read so far. Without a checksum, this is the best
-// sign that short data is sound.
+// sign that short data is intact.
 func (c *Coder) Ended() bool {
 	switch len(c.data) - c.shifted {
 	case 0:

@@ -7,39 +7,44 @@ import (
 
 // Huffman is a canonical Huffman code for the symbols from 0 up. Every sequence
 // of bits decodes to some symbol.
+//
+// Deprecated: It serves only as a baseline in "ccompress compare".
+// [Coder.Weighted] codes the same symbols in fewer bits.
 type Huffman struct {
-	words    []uint64 // by symbol
-	lengths  []int    // by symbol
-	symbols  []int    // in the order of their words
-	ofLength []int    // how many words have each length
+	codewords []uint64 // by symbol
+	lengths   []int    // by symbol
+	symbols   []int    // in the order of their codewords
+	ofLength  []int    // how many codewords have each length
 }
 
 // NewHuffman returns the shortest prefix code for symbols that occur with the
 // given counts. A symbol that never occurred is taken to have occurred once,
-// which also keeps every word within 64 bits for up to 4096 symbols. There must
-// be at least one symbol.
+// which also keeps every codeword within 64 bits for up to 4096 symbols. There
+// must be at least one symbol.
+//
+// Deprecated: Use [Coder.Weighted]; see [Huffman].
 func NewHuffman(counts []uint32) *Huffman {
-	h := &Huffman{lengths: wordLengths(counts), words: make([]uint64, len(counts))}
+	h := &Huffman{lengths: codeLengths(counts), codewords: make([]uint64, len(counts))}
 	h.symbols = ascending(h.lengths)
 	h.ofLength = make([]int, slices.Max(h.lengths)+1)
-	var word uint64
+	var codeword uint64
 	length := 0
 	for _, s := range h.symbols {
-		word <<= h.lengths[s] - length
+		codeword <<= h.lengths[s] - length
 		length = h.lengths[s]
-		h.words[s] = word
+		h.codewords[s] = codeword
 		h.ofLength[length]++
-		word++
+		codeword++
 	}
 	return h
 }
 
-// Append adds the word for symbol to b.
-func (h *Huffman) Append(b *Bits, symbol int) { b.Append(h.words[symbol], h.lengths[symbol]) }
+// Append adds the codeword for symbol to b.
+func (h *Huffman) Append(b *Bits, symbol int) { b.Append(h.codewords[symbol], h.lengths[symbol]) }
 
-// Get returns the symbol whose word begins at offset, and the word's length.
+// Get returns the symbol whose codeword begins at offset, and its length.
 func (h *Huffman) Get(b *Bits, offset int) (symbol, length int) {
-	// beyond counts from the first word of this length to the bits read.
+	// beyond counts from the first codeword of this length to the bits read.
 	shorter, beyond := 0, 0
 	for beyond >= h.ofLength[length] {
 		shorter += h.ofLength[length]
@@ -49,9 +54,9 @@ func (h *Huffman) Get(b *Bits, offset int) (symbol, length int) {
 	return h.symbols[shorter+beyond], length
 }
 
-// wordLengths builds Huffman's tree and returns the depth of each leaf. Inner
+// codeLengths builds Huffman's tree and returns the depth of each leaf. Inner
 // nodes arise in order of weight, so two queues do the work of a heap.
-func wordLengths(counts []uint32) []int {
+func codeLengths(counts []uint32) []int {
 	n := len(counts)
 	weight, parent := make([]uint64, n, 2*n-1), make([]int, 2*n-1)
 	for s, count := range counts {

@@ -39,12 +39,13 @@ func init() {
 // Decay returns 2^30 halved x/256 times, for an x that is not negative.
 func Decay(x int) uint32 { return exp2Fraction[x&255] >> uint(x>>8) }
 
-// Stretch returns the logit of p.
+// Stretch returns the logit of p. The name, like that of Squash, is from PAQ.
 func Stretch(p Prob) int {
 	return min(max(Log2(uint64(p))-Log2(1<<16-uint64(p)), -MaxLogit), MaxLogit)
 }
 
-// Squash is the inverse of Stretch. It takes any logit, and never returns zero.
+// Squash is the logistic function, the inverse of Stretch. It takes any logit,
+// and never returns zero.
 func Squash(logit int) Prob {
 	if logit < 0 {
 		return -squashed[min(-logit, MaxLogit)]

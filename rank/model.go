@@ -8,7 +8,8 @@ import (
 )
 
 // A Model holds the trained weights of every ranker. A nil *Model, or the zero
-// Model, stands for the embedded one. It is safe for concurrent use.
+// Model, stands for the weights that are embedded for format 1, in every
+// release. It is safe for concurrent use.
 type Model struct {
 	model *policy.Model
 	hash  uint64
@@ -24,7 +25,7 @@ func ReadModel(r io.Reader) (*Model, error) {
 }
 
 // Hash identifies the model: it is the first 8 bytes of the file's SHA-256, or
-// zero for the embedded model.
+// zero for format 1's embedded model.
 func (m *Model) Hash() uint64 {
 	if m == nil {
 		return 0
@@ -34,7 +35,7 @@ func (m *Model) Hash() uint64 {
 
 func (m *Model) policy() *policy.Model {
 	if m.Hash() == 0 {
-		return policy.Embedded()
+		return policy.Format1()
 	}
 	return m.model
 }

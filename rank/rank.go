@@ -2,6 +2,10 @@
 //
 // Make a [Ranker] from a [Model], and give it a [Line]. Rankers use integers
 // alone, so a decoder on any machine sees what the encoder saw.
+//
+// Format 1 freezes the rankers of a nil or zero Model, and of a model file that
+// "ccompress train" wrote for it: they give the same moves the same weights in
+// every release, so a format of your own may rest on them.
 package rank
 
 import (
@@ -21,8 +25,8 @@ type Ranker interface {
 	Rank(l *Line) (*Ranking, error)
 }
 
-// A Ranking gives each legal move a weight above zero. A move's chance is its
-// weight over the total.
+// A Ranking gives each legal move a weight above zero. A move's probability is
+// its weight over the total.
 type Ranking struct {
 	Moves   []board.Move // as board.Position.LegalMoves lists them
 	Weights []uint32
@@ -39,8 +43,9 @@ func (r *Ranking) Order() []int {
 	return order
 }
 
-// list finds the legal moves, and reports whether there is a choice to weigh.
-func (r *Ranking) list(l *Line) bool {
+// listMoves finds the legal moves, and reports whether there is a choice to
+// weigh.
+func (r *Ranking) listMoves(l *Line) bool {
 	r.Moves = l.Position.LegalMoves(r.Moves[:0])
 	r.Weights, r.Total = slices.Grow(r.Weights[:0], len(r.Moves))[:len(r.Moves)], uint32(len(r.Moves))
 	if len(r.Moves) == 1 {
@@ -49,7 +54,7 @@ func (r *Ranking) list(l *Line) bool {
 	return len(r.Moves) > 1
 }
 
-func (r *Ranking) weigh(logits []int32) { r.Total = nn.Exponentiate(r.Weights, logits) }
+func (r *Ranking) setWeights(logits []int32) { r.Total = nn.Softmax(r.Weights, logits) }
 
 // Players is what is known of those who play a game. Zero means unknown.
 type Players struct {

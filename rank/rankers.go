@@ -8,7 +8,8 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/policy"
 )
 
-// Fast returns the ranker of the fast codec: a few table look-ups a move.
+// Fast returns the ranker of the fast codec: a linear model of four features a
+// move.
 func (m *Model) Fast() Ranker { return &fastRanker{weights: &m.policy().Stored} }
 
 type fastRanker struct {
@@ -19,13 +20,14 @@ type fastRanker struct {
 
 func (f *fastRanker) Rank(l *Line) (*Ranking, error) {
 	r := &f.ranking
-	if r.list(l) {
-		r.weigh(f.fast.Score(f.weights, &l.Position, &l.past, r.Moves))
+	if r.listMoves(l) {
+		r.setWeights(f.fast.Logits(f.weights, &l.Position, &l.past, r.Moves))
 	}
 	return r, nil
 }
 
-// Net returns the ranker of the net codec: a network and an opening book.
+// Net returns the ranker of the net codec: a policy network and an opening
+// book.
 func (m *Model) Net() Ranker { return m.net() }
 
 func (m *Model) net() *netRanker {
@@ -36,26 +38,28 @@ type netRanker struct {
 	weights *policy.Weights
 	book    policy.Book
 	net     policy.Net
-	tallies []policy.Tally
+	counts  []policy.MoveCount
 	ranking Ranking
 }
 
 func (n *netRanker) Rank(l *Line) (*Ranking, error) {
-	if n.ranking.list(l) {
-		n.conclude(l, n.score(l, policy.Narrow))
+	if n.ranking.listMoves(l) {
+		n.finish(l, n.forward(l, policy.NetBeam))
 	}
 	return &n.ranking, nil
 }
 
-func (n *netRanker) score(l *Line, b policy.Breadth) []int32 {
-	n.tallies = n.book.Find(n.tallies[:0], &l.Position, &l.past, len(n.ranking.Moves))
-	return n.net.Score(n.weights, &l.Position, &l.past, n.ranking.Moves, b)
+// forward probes the book, and returns the network's logits.
+func (n *netRanker) forward(l *Line, b policy.Beam) []int32 {
+	n.counts = n.book.Find(n.counts[:0], &l.Position, &l.past, len(n.ranking.Moves))
+	return n.net.Logits(n.weights, &l.Position, &l.past, n.ranking.Moves, b)
 }
 
-func (n *netRanker) conclude(l *Line, logits []int32) {
+// finish turns logits into weights, and interpolates the book's counts.
+func (n *netRanker) finish(l *Line, logits []int32) {
 	r := &n.ranking
-	r.weigh(logits)
-	r.Total = policy.BlendBook(r.Weights, r.Total, n.tallies, &l.Position, &l.past)
+	r.setWeights(logits)
+	r.Total = policy.InterpolateBook(r.Weights, r.Total, n.counts, &l.Position, &l.past)
 }
 
 // A Search is an engine, and how to use it.
@@ -67,92 +71,96 @@ type Search struct {
 func (s Search) knight() engine.Score { return s.Engine.Identity().Knight }
 
 // Engine returns the ranker of the engine codec: Net, corrected by an engine's
-// scores for the likely moves. Answers depend on earlier questions, so a
-// decoder must rank the same lines in the same order after Engine.NewGame.
+// scores for the likely moves. Those depend on what earlier searches left in
+// the engine's hash table, so a decoder must rank the same lines in the same
+// order after Engine.NewGame.
 func (m *Model) Engine(s Search) Ranker { return &engineRanker{netRanker: *m.net(), search: s} }
 
-// wellKnown is how often the book must have seen a position to need no engine.
-const wellKnown = 30
+// bookSuffices is how often the book must have seen a position to need no engine.
+const bookSuffices = 30
 
 type engineRanker struct {
 	netRanker
-	search  Search
-	judge   policy.Judge
-	asked   []board.Move
-	scores  []engine.Score
-	shallow []int32
+	search         Search
+	rescorer       policy.Rescorer
+	candidateMoves []board.Move
+	scores         []engine.Score
+	shallow        []int32
 }
 
 func (e *engineRanker) Rank(l *Line) (*Ranking, error) {
 	r := &e.ranking
-	if !r.list(l) {
+	if !r.listMoves(l) {
 		return r, nil
 	}
-	logits := e.score(l, policy.Wide)
-	if chosen := e.judge.Choose(logits, l.past.Ratings[l.Position.Turn()]); chosen != nil && policy.Sum(e.tallies) < wellKnown && engine.CanScore(&l.Position) {
-		e.asked = e.asked[:0]
-		for _, i := range chosen {
-			e.asked = append(e.asked, r.Moves[i])
+	logits := e.forward(l, policy.EngineBeam)
+	if candidates := e.rescorer.Candidates(logits, l.past.Ratings[l.Position.Turn()]); candidates != nil && policy.TotalCount(e.counts) < bookSuffices && engine.CanScore(&l.Position) {
+		e.candidateMoves = e.candidateMoves[:0]
+		for _, i := range candidates {
+			e.candidateMoves = append(e.candidateMoves, r.Moves[i])
 		}
 		var err error
-		if logits, err = e.consult(l, chosen); err != nil {
+		if logits, err = e.rescore(l, candidates); err != nil {
 			return nil, err
 		}
 	}
-	e.conclude(l, logits)
+	e.finish(l, logits)
 	return r, nil
 }
 
-// consult returns the logits that the engine's scores lead to. A deeper search
-// prunes, and so misjudges other moves than depth 1 does: a blend of the two
+// rescore returns the logits that the engine's scores lead to. A deeper search
+// prunes, and so errs on other moves than depth 1 does: interpolating the two
 // is better than either.
-func (e *engineRanker) consult(l *Line, chosen []uint16) ([]int32, error) {
-	logits, err := e.verdict(l, chosen, 1)
+func (e *engineRanker) rescore(l *Line, candidates []uint16) ([]int32, error) {
+	logits, err := e.rescoreAt(l, candidates, 1)
 	if err != nil || e.search.Depth == 1 {
 		return logits, err
 	}
 	e.shallow = append(e.shallow[:0], logits...)
-	if logits, err = e.verdict(l, chosen, e.search.Depth); err != nil {
+	if logits, err = e.rescoreAt(l, candidates, e.search.Depth); err != nil {
 		return nil, err
 	}
-	share := policy.DeepShare(e.search.Depth)
+	lambda := policy.DeepLambda(e.search.Depth)
 	for i, shallow := range e.shallow {
-		logits[i] = shallow + (logits[i]-shallow)*share>>4
+		logits[i] = shallow + (logits[i]-shallow)*lambda>>4
 	}
 	return logits, nil
 }
 
-func (e *engineRanker) verdict(l *Line, chosen []uint16, depth int) ([]int32, error) {
-	if err := e.ask(l, e.asked, depth); err != nil {
+func (e *engineRanker) rescoreAt(l *Line, candidates []uint16, depth int) ([]int32, error) {
+	if err := e.score(l, e.candidateMoves, depth); err != nil {
 		return nil, err
 	}
-	return e.judge.Score(e.weights, &e.net, &l.Position, &l.past, e.ranking.Moves, chosen, e.scores, e.search.knight()), nil
+	return e.rescorer.Rescore(e.weights, &e.net, &l.Position, &l.past, e.ranking.Moves, candidates, e.scores, e.search.knight()), nil
 }
 
-func (e *engineRanker) ask(l *Line, moves []board.Move, depth int) error {
+func (e *engineRanker) score(l *Line, moves []board.Move, depth int) error {
 	e.scores = slices.Grow(e.scores[:0], len(moves))[:len(moves)]
 	return e.search.Engine.Score(&l.Position, moves, depth, e.scores)
 }
 
-// EngineScores returns a ranker for comparison. It weighs the moves by an
-// engine's scores, through a small network with no other knowledge of chess.
+// EngineScores returns a ranker that weighs the moves by an engine's scores,
+// through a small network with no other knowledge of chess.
+//
+// Deprecated: It serves only as a baseline in "ccompress compare".
+// [Model.Engine] is faster and predicts better.
 func (m *Model) EngineScores(s Search) Ranker {
-	return &scoresRanker{engineRanker{netRanker: *m.net(), search: s}}
+	return &scoresOnlyRanker{engineRanker{netRanker: *m.net(), search: s}}
 }
 
-type scoresRanker struct{ engineRanker }
+type scoresOnlyRanker struct{ engineRanker }
 
-func (s *scoresRanker) Rank(l *Line) (*Ranking, error) {
+func (s *scoresOnlyRanker) Rank(l *Line) (*Ranking, error) {
 	r := &s.ranking
 	switch {
-	case !r.list(l):
+	case !r.listMoves(l):
 	case !engine.CanScore(&l.Position):
-		r.weigh(make([]int32, len(r.Moves)))
+		r.setWeights(make([]int32, len(r.Moves)))
 	default:
-		if err := s.ask(l, r.Moves, s.search.Depth); err != nil {
+		if err := s.score(l, r.Moves, s.search.Depth); err != nil {
 			return nil, err
 		}
-		r.weigh(s.judge.ScoreBlind(s.weights, s.scores, s.search.knight()))
+		r.setWeights(s.rescorer.ScoresOnlyLogits(s.weights, s.scores, s.search.knight()))
 	}
 	return r, nil
 }

@@ -11,25 +11,25 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/moves"
 )
 
-// A chooser codes which of two or more legal moves was played. It may reorder
+// A moveCoder codes which of two or more legal moves was played. It may reorder
 // them, and returns the move written or read.
-type chooser func(c *coder.Coder, pos *board.Position, legal []board.Move, played board.Move) (board.Move, error)
+type moveCoder func(c *coder.Coder, pos *board.Position, legal []board.Move, played board.Move) (board.Move, error)
 
 // arithmetic is a moveCodec made of a function that writes or reads all games.
 type arithmetic func(ctx context.Context, c *coder.Coder, games []*moves.Game) (moves.Cost, error)
 
-func (code arithmetic) Encode(ctx context.Context, games []*moves.Game) ([]byte, moves.Cost, error) {
+func (code arithmetic) encode(ctx context.Context, games []*moves.Game) ([]byte, moves.Cost, error) {
 	c := coder.NewEncoder()
 	spent, err := code(ctx, c, games)
 	return c.Finish(), spent, err
 }
 
-func (code arithmetic) Decode(ctx context.Context, stream []byte, games []*moves.Game, _ int) error {
+func (code arithmetic) decode(ctx context.Context, stream []byte, games []*moves.Game, _ int) error {
 	_, err := code(ctx, coder.NewDecoder(stream), games)
 	return err
 }
 
-func codeGames(ctx context.Context, c *coder.Coder, games []*moves.Game, choose chooser) (spent moves.Cost, err error) {
+func codeGames(ctx context.Context, c *coder.Coder, games []*moves.Game, choose moveCoder) (spent moves.Cost, err error) {
 	var legal []board.Move
 	for _, g := range games {
 		plies := codeLength(len(g.Moves), func(b int) int { return int(c.Uniform(uint32(b), 256)) })
@@ -64,8 +64,8 @@ func uniform(ctx context.Context, c *coder.Coder, games []*moves.Game) (moves.Co
 	})
 }
 
-// engineOrder codes a move's place in the engine's order, by how often each
-// place has been played so far.
+// engineOrder codes a move's rank in the engine's order, by adaptive counts of
+// how often each rank has been played.
 func engineOrder(pool *engine.Pool, depth int) arithmetic {
 	return func(ctx context.Context, c *coder.Coder, games []*moves.Game) (moves.Cost, error) {
 		e, err := pool.Acquire(ctx)
@@ -83,9 +83,9 @@ func engineOrder(pool *engine.Pool, depth int) arithmetic {
 			for _, n := range counts[:len(legal)] {
 				total += n
 			}
-			place := c.Weighted(slices.Index(legal, played), counts[:len(legal)], total)
-			counts[place]++
-			return legal[place], nil
+			rank := c.Weighted(slices.Index(legal, played), counts[:len(legal)], total)
+			counts[rank]++
+			return legal[rank], nil
 		})
 	}
 }

@@ -14,34 +14,34 @@ import (
 // A bitCodec is a moveCodec that spends whole bits on each move. The lengths of
 // all games come first, so that none can be taken for the end of a move.
 type bitCodec struct {
-	write func(t *tape, pos *board.Position, m board.Move)
-	read  func(t *tape, pos *board.Position) board.Move // NoMove if it finds none
+	write func(s *bitStream, pos *board.Position, m board.Move)
+	read  func(s *bitStream, pos *board.Position) board.Move // NoMove if it finds none
 }
 
-// A tape is a bit buffer with a place to read from.
-type tape struct {
+// A bitStream is a bit buffer with an offset to read from.
+type bitStream struct {
 	coder.Bits
 	offset int
 	moves  []board.Move
 }
 
-func (t *tape) put(v, width int) { t.Append(uint64(v), width) }
+func (s *bitStream) put(v, width int) { s.Append(uint64(v), width) }
 
-func (t *tape) take(width int) int {
-	t.offset += width
-	return int(t.Get(t.offset-width, width))
+func (s *bitStream) take(width int) int {
+	s.offset += width
+	return int(s.Get(s.offset-width, width))
 }
 
-func (t *tape) putText(text []byte) {
+func (s *bitStream) putText(text []byte) {
 	for _, c := range text {
-		t.put(int(c), 8)
+		s.put(int(c), 8)
 	}
 }
 
-// ahead reports whether text is what the tape holds next.
-func (t *tape) ahead(text []byte) bool {
+// hasPrefix reports whether the unread bits begin with text.
+func (s *bitStream) hasPrefix(text []byte) bool {
 	for i, c := range text {
-		if t.Get(t.offset+8*i, 8) != uint64(c) {
+		if s.Get(s.offset+8*i, 8) != uint64(c) {
 			return false
 		}
 	}
@@ -49,14 +49,14 @@ func (t *tape) ahead(text []byte) bool {
 }
 
 // legal returns the legal moves, in a buffer that the next call reuses.
-func (t *tape) legal(pos *board.Position) []board.Move {
-	t.moves = pos.LegalMoves(t.moves[:0])
-	return t.moves
+func (s *bitStream) legal(pos *board.Position) []board.Move {
+	s.moves = pos.LegalMoves(s.moves[:0])
+	return s.moves
 }
 
 // find returns the first legal move that matches, or NoMove.
-func (t *tape) find(pos *board.Position, matches func(board.Move) bool) board.Move {
-	legal := t.legal(pos)
+func (s *bitStream) find(pos *board.Position, matches func(board.Move) bool) board.Move {
+	legal := s.legal(pos)
 	return nth(legal, slices.IndexFunc(legal, matches))
 }
 
@@ -73,29 +73,29 @@ func widthFor(n int) int { return bits.Len(uint(max(n, 1) - 1)) }
 
 var errNoMove = errors.New("decoded no legal move")
 
-func (c bitCodec) Encode(ctx context.Context, games []*moves.Game) (stream []byte, spent moves.Cost, err error) {
-	var t tape
+func (c bitCodec) encode(ctx context.Context, games []*moves.Game) (stream []byte, spent moves.Cost, err error) {
+	var s bitStream
 	for _, g := range games {
-		codeLength(len(g.Moves), func(b int) int { t.put(b, 8); return b })
+		codeLength(len(g.Moves), func(b int) int { s.put(b, 8); return b })
 	}
 	for _, g := range games {
 		if err := ctx.Err(); err != nil {
 			return nil, spent, err
 		}
-		pos, before := g.Start, t.Size()
+		pos, before := g.Start, s.Size()
 		for _, m := range g.Moves {
-			c.write(&t, &pos, m)
+			c.write(&s, &pos, m)
 			pos.Play(m)
 		}
-		spent.Choices += float64(t.Size() - before)
+		spent.Choices += float64(s.Size() - before)
 	}
-	return t.Bytes(), spent, nil
+	return s.Bytes(), spent, nil
 }
 
-func (c bitCodec) Decode(ctx context.Context, stream []byte, games []*moves.Game, _ int) error {
-	t := tape{Bits: *coder.NewBits(stream)}
+func (c bitCodec) decode(ctx context.Context, stream []byte, games []*moves.Game, _ int) error {
+	s := bitStream{Bits: *coder.NewBits(stream)}
 	for _, g := range games {
-		g.Moves = make([]board.Move, codeLength(0, func(int) int { return t.take(8) }))
+		g.Moves = make([]board.Move, codeLength(0, func(int) int { return s.take(8) }))
 	}
 	for _, g := range games {
 		if err := ctx.Err(); err != nil {
@@ -103,7 +103,7 @@ func (c bitCodec) Decode(ctx context.Context, stream []byte, games []*moves.Game
 		}
 		pos := g.Start
 		for i := range g.Moves {
-			if g.Moves[i] = c.read(&t, &pos); g.Moves[i] == board.NoMove {
+			if g.Moves[i] = c.read(&s, &pos); g.Moves[i] == board.NoMove {
 				return errNoMove
 			}
 			pos.Play(g.Moves[i])

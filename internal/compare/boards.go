@@ -16,29 +16,29 @@ const kindLetters = " PNBRQK"
 
 // wholeBoard stores every square after each move, in so many bits each. Its
 // decoder looks for the move that leads there.
-func wholeBoard(width int, spell func(board.Piece) int) bitCodec {
-	picture := func(pos board.Position, m board.Move) (squares [64]int) {
+func wholeBoard(width int, codeOf func(board.Piece) int) bitCodec {
+	after := func(pos board.Position, m board.Move) (squares [64]int) {
 		pos.Play(m)
-		for s := range board.Square(64) {
-			squares[s] = spell(pos.At(s))
+		for sq := range board.Square(64) {
+			squares[sq] = codeOf(pos.At(sq))
 		}
 		return squares
 	}
 	return bitCodec{
-		write: func(t *tape, pos *board.Position, m board.Move) {
-			for _, square := range picture(*pos, m) {
-				t.put(square, width)
+		write: func(s *bitStream, pos *board.Position, m board.Move) {
+			for _, square := range after(*pos, m) {
+				s.put(square, width)
 			}
 		},
-		read: func(t *tape, pos *board.Position) board.Move {
+		read: func(s *bitStream, pos *board.Position) board.Move {
 			var squares [64]int
-			for s := range squares {
-				squares[s] = t.take(width)
+			for sq := range squares {
+				squares[sq] = s.take(width)
 			}
-			return t.find(pos, func(m board.Move) bool {
+			return s.find(pos, func(m board.Move) bool {
 				// A king that castles in Chess960 may stay where it is.
-				left := m.IsCastling() || squares[m.From()] == spell(board.NoPiece)
-				return left && picture(*pos, m) == squares
+				left := m.IsCastling() || squares[m.From()] == codeOf(board.NoPiece)
+				return left && after(*pos, m) == squares
 			})
 		},
 	}

@@ -1,5 +1,6 @@
 // Package compare measures ways to store games and positions on the user's own
 // games. Every figure comes from encoding, decoding, and checking the result.
+// No archive depends on it, and its baseline codecs are free to change.
 package compare
 
 import (

@@ -76,7 +76,7 @@ func archiveRow(codec archive.Codec, c cost) fileRow {
 	}
 }
 
-// chooseFileRows keeps all the tools as yardsticks, unless some are named.
+// chooseFileRows keeps all the tools as baselines, unless some are named.
 func chooseFileRows(names []string) []fileRow {
 	unnamed := func(row fileRow) bool { return !wanted(names, row.name) }
 	rows := slices.DeleteFunc(slices.Clone(tools), unnamed)

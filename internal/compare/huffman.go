@@ -1,3 +1,5 @@
+//lint:file-ignore SA1019 This is the baseline that coder.Huffman is kept for.
+
 package compare
 
 import (
@@ -10,15 +12,15 @@ import (
 )
 
 // huffman is Lichess's method: a fixed order of the moves, and one Huffman code
-// for the place in it. The tables are this project's own.
+// for the rank in it. The tables are this project's own.
 var huffman = bitCodec{
-	write: func(t *tape, pos *board.Position, m board.Move) {
-		rankCode().Append(&t.Bits, squareValues.rank(pos, t.legal(pos), m))
+	write: func(s *bitStream, pos *board.Position, m board.Move) {
+		rankCode().Append(&s.Bits, squareValues.rank(pos, s.legal(pos), m))
 	},
-	read: func(t *tape, pos *board.Position) board.Move {
-		rank, length := rankCode().Get(&t.Bits, t.offset)
-		t.offset += length
-		legal := t.legal(pos)
+	read: func(s *bitStream, pos *board.Position) board.Move {
+		rank, length := rankCode().Get(&s.Bits, s.offset)
+		s.offset += length
+		legal := s.legal(pos)
 		if rank >= len(legal) {
 			return board.NoMove
 		}
@@ -37,8 +39,8 @@ var rankCode = sync.OnceValue(func() *coder.Huffman {
 	return coder.NewHuffman(counts)
 })
 
-// A squareTable says how much each kind of piece, from the pawn on, likes each
-// square, as White sees the board.
+// A squareTable is a piece-square table: the value of each square for each
+// kind, from the pawn on, as White sees the board.
 type squareTable [6][64]int16
 
 // rank returns how many of the legal moves come before m.

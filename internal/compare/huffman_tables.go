@@ -65,7 +65,7 @@ var squareValues = squareTable{
 	},
 }
 
-// rankCounts says how often each place in the order was played.
+// rankCounts says how often each rank in the order was played.
 var rankCounts = []uint32{
 	4646155, 2863150, 2163198, 1513191, 1221605, 1000463, 818808, 736539,
 	621766, 581673, 540851, 501483, 482345, 456559, 433482, 404761,

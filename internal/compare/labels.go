@@ -18,7 +18,7 @@ type label struct {
 var sides = []vg.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {X: 1, Y: 1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1}}
 
 const (
-	labelGap  = dotRadius + 2 // from the centre of a dot
+	labelGap  = dotRadius + 2 // from the center of a dot
 	labelStep = 7             // further out, where the dots are crowded
 	maxSteps  = 8
 )
@@ -41,7 +41,7 @@ func bestPlace(labels []label, i int, frame vg.Rectangle) (best label) {
 		for _, side := range sides {
 			l := labels[i].at(side, step)
 			// A tie, give or take rounding, goes to the earlier side.
-			if cost := float64(step) + l.harm(labels, i, frame); cost < least-0.01 {
+			if cost := float64(step) + l.penalty(labels, i, frame); cost < least-0.01 {
 				best, least = l, cost
 			}
 		}
@@ -58,11 +58,11 @@ func (l label) at(side vg.Point, step int) label {
 	return l
 }
 
-// harm says, in steps, how bad a place l is for labels[i].
-func (l label) harm(labels []label, i int, frame vg.Rectangle) (harm float64) {
+// penalty says, in steps, how bad a place l is for labels[i].
+func (l label) penalty(labels []label, i int, frame vg.Rectangle) (penalty float64) {
 	const (
-		perArea  = 10 // hiding anything is worse than moving away
-		mistaken = 2  // the nearer it is to another dot, the more it seems to name that
+		perArea   = 10 // hiding anything is worse than moving away
+		ambiguity = 2  // the nearer it is to another dot, the more it seems to name that
 	)
 	hidden := overlap(l.box, l.box) - overlap(l.box, frame)
 	for j, other := range labels {
@@ -71,14 +71,14 @@ func (l label) harm(labels []label, i int, frame vg.Rectangle) (harm float64) {
 		}
 		hidden += overlap(l.box, other.box) + overlap(l.box, around(other.dot, vg.Point{X: dotRadius, Y: dotRadius}))
 		if !l.far {
-			harm += mistaken * max(1.5-float64(distance(nearest(l.box, other.dot), other.dot)/labelGap), 0)
+			penalty += ambiguity * max(1.5-float64(distance(nearest(l.box, other.dot), other.dot)/labelGap), 0)
 		}
 	}
-	return harm + perArea*float64(hidden)
+	return penalty + perArea*float64(hidden)
 }
 
-func around(centre, half vg.Point) vg.Rectangle {
-	return vg.Rectangle{Min: centre.Sub(half), Max: centre.Add(half)}
+func around(center, half vg.Point) vg.Rectangle {
+	return vg.Rectangle{Min: center.Sub(half), Max: center.Add(half)}
 }
 
 // overlap returns the area that two rectangles share.

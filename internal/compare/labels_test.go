@@ -12,12 +12,12 @@ func TestLabelsHideNothing(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	within := func(low, high float64) vg.Length { return vg.Length(low + (high-low)*random.Float64()) }
 	for chart := range 200 {
-		// Five crowds of three, as rows of much the same speed and size make.
+		// Five clusters of three, as rows of much the same speed and size make.
 		var labels []label
 		for range 5 {
-			crowd := vg.Point{X: within(50, 350), Y: within(25, 275)}
+			cluster := vg.Point{X: within(50, 350), Y: within(25, 275)}
 			for range 3 {
-				dot := crowd.Add(vg.Point{X: within(-8, 8), Y: within(-8, 8)})
+				dot := cluster.Add(vg.Point{X: within(-8, 8), Y: within(-8, 8)})
 				labels = append(labels, label{dot: dot, size: vg.Point{X: within(12, 75), Y: 12}})
 			}
 		}

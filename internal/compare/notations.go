@@ -11,22 +11,22 @@ import (
 // algebraic needs no separators: where one legal move's text begins another's,
 // as O-O begins O-O-O, no move could begin with the rest.
 var algebraic = bitCodec{
-	write: func(t *tape, pos *board.Position, m board.Move) {
+	write: func(s *bitStream, pos *board.Position, m board.Move) {
 		var buffer [8]byte
-		t.putText(pos.AppendSAN(buffer[:0], m))
+		s.putText(pos.AppendSAN(buffer[:0], m))
 	},
-	read: func(t *tape, pos *board.Position) (found board.Move) {
+	read: func(s *bitStream, pos *board.Position) (found board.Move) {
 		var buffer [8]byte
-		first, longest := byte(t.Get(t.offset, 8)), 0
-		for _, m := range t.legal(pos) {
+		first, longest := byte(s.Get(s.offset, 8)), 0
+		for _, m := range s.legal(pos) {
 			if first != initial(pos, m) && first != 'a'+byte(m.From().File()) {
 				continue
 			}
-			if text := pos.AppendSAN(buffer[:0], m); len(text) > longest && t.ahead(text) {
+			if text := pos.AppendSAN(buffer[:0], m); len(text) > longest && s.hasPrefix(text) {
 				found, longest = m, len(text)
 			}
 		}
-		t.offset += 8 * longest
+		s.offset += 8 * longest
 		return found
 	},
 }
@@ -42,26 +42,26 @@ func initial(pos *board.Position, m board.Move) byte {
 // descriptive writes the shortest description that fits one legal move only,
 // and a space: P-Q4, NxP, N-KB3, BPxP, R/QR1-Q1, P-K8=Q.
 var descriptive = bitCodec{
-	write: func(t *tape, pos *board.Position, m board.Move) {
+	write: func(s *bitStream, pos *board.Position, m board.Move) {
 		var own, other [maxDescription]byte
 		for _, d := range details {
 			text := describe(own[:0], pos, m, d)
-			ambiguous := func(rival board.Move) bool {
-				return rival != m && initial(pos, rival) == initial(pos, m) &&
-					bytes.Equal(describe(other[:0], pos, rival, d), text)
+			ambiguous := func(alternative board.Move) bool {
+				return alternative != m && initial(pos, alternative) == initial(pos, m) &&
+					bytes.Equal(describe(other[:0], pos, alternative, d), text)
 			}
-			if t.find(pos, ambiguous) == board.NoMove {
-				t.putText(text)
+			if s.find(pos, ambiguous) == board.NoMove {
+				s.putText(text)
 				return
 			}
 		}
 	},
-	read: func(t *tape, pos *board.Position) board.Move {
+	read: func(s *bitStream, pos *board.Position) board.Move {
 		var buffer [maxDescription]byte
-		legal := t.legal(pos)
+		legal := s.legal(pos)
 		for _, d := range details {
-			if i := slices.IndexFunc(legal, func(m board.Move) bool { return t.ahead(describe(buffer[:0], pos, m, d)) }); i >= 0 {
-				t.offset += 8 * len(describe(buffer[:0], pos, legal[i], d))
+			if i := slices.IndexFunc(legal, func(m board.Move) bool { return s.hasPrefix(describe(buffer[:0], pos, m, d)) }); i >= 0 {
+				s.offset += 8 * len(describe(buffer[:0], pos, legal[i], d))
 				return legal[i]
 			}
 		}
@@ -106,12 +106,12 @@ func describe(text []byte, pos *board.Position, m board.Move, d detail) []byte {
 	return append(text, ' ')
 }
 
-func appendSquare(text []byte, pos *board.Position, s board.Square, withWing bool) []byte {
-	return append(append(text, fileName(s, withWing)...), '1'+byte(relativeRank(pos, s)))
+func appendSquare(text []byte, pos *board.Position, sq board.Square, withWing bool) []byte {
+	return append(append(text, fileName(sq, withWing)...), '1'+byte(relativeRank(pos, sq)))
 }
 
-func fileName(s board.Square, withWing bool) string {
-	name := fileNames[s.File()]
+func fileName(sq board.Square, withWing bool) string {
+	name := fileNames[sq.File()]
 	if withWing {
 		return name
 	}

@@ -100,7 +100,7 @@ func dotsOf(t table) (dots []dot) {
 		}
 		dots = append(dots, dot{
 			name:  row.name,
-			speed: t.columns[speed].forPeople(min(row.values[speed], row.values[speed+1])),
+			speed: t.columns[speed].inUnit(min(row.values[speed], row.values[speed+1])),
 			size:  row.values[0],
 			ours:  row.name == "packed" || slices.ContainsFunc(archives, func(a fileRow) bool { return a.name == row.name }),
 		})
@@ -130,18 +130,18 @@ func sans(size vg.Length) font.Font {
 
 // roundTicks marks a logarithmic axis with plain numbers, as many as fit.
 func roundTicks(low, high float64) (ticks []plot.Tick) {
-	labelled := []float64{1}
+	labeled := []float64{1}
 	if high/low < 12 {
-		labelled = []float64{1, 2, 3, 4, 5, 7}
+		labeled = []float64{1, 2, 3, 4, 5, 7}
 	} else if high/low < 60 {
-		labelled = []float64{1, 2, 3, 5}
+		labeled = []float64{1, 2, 3, 5}
 	} else if high/low < 500 {
-		labelled = []float64{1, 2, 5}
+		labeled = []float64{1, 2, 5}
 	}
 	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power++ {
 		for digit := 1.0; digit < 10; digit++ {
 			tick := plot.Tick{Value: digit * math.Pow10(power)}
-			if slices.Contains(labelled, digit) {
+			if slices.Contains(labeled, digit) {
 				tick.Label = digits.Group(tick.Value, max(-power, 0))
 			}
 			if low <= tick.Value && tick.Value <= high {

@@ -11,8 +11,25 @@ import (
 // A moveCodec codes main lines, and where each ends. Its decoder is told the
 // rest of each game, such as the start position.
 type moveCodec interface {
-	Encode(ctx context.Context, games []*moves.Game) ([]byte, moves.Cost, error)
-	Decode(ctx context.Context, stream []byte, games []*moves.Game, maxPlies int) error
+	encode(ctx context.Context, games []*moves.Game) ([]byte, moves.Cost, error)
+	// decode fills in the games' moves.
+	decode(ctx context.Context, stream []byte, games []*moves.Game, maxPlies int) error
+}
+
+// archiveCodec is a moveCodec that codes the games as one block of an archive.
+type archiveCodec struct{ moves.Codec }
+
+func (c archiveCodec) encode(ctx context.Context, games []*moves.Game) ([]byte, moves.Cost, error) {
+	stream, _, cost, err := c.EncodeBlock(ctx, games)
+	return stream, cost, err
+}
+
+func (c archiveCodec) decode(ctx context.Context, stream []byte, games []*moves.Game, maxPlies int) error {
+	coded, err := c.DecodeBlock(ctx, stream, games, maxPlies)
+	for i := range coded {
+		games[i].Moves = coded[i].Moves
+	}
+	return err
 }
 
 // A moveRow is a row of the table of moves.
@@ -42,10 +59,10 @@ var moveRows = []moveRow{
 	baseline("uniform", 1, arithmetic(uniform)),
 	baseline("huffman", 3, huffman),
 	{"engine-order", scoresPerPly, true, func(s *setup) moveCodec { return engineOrder(s.pool, s.Depth) }},
-	{"engine-scores", scoresPerPly, true, func(s *setup) moveCodec { return moves.EngineScores(s.Model, s.pool, s.Depth) }},
-	{"fast", fastPerPly, false, func(s *setup) moveCodec { return moves.Fast(s.Model) }},
-	{"net", netPerPly, false, func(s *setup) moveCodec { return moves.Net(s.Model) }},
-	{"engine", enginePerPly, true, func(s *setup) moveCodec { return moves.Engine(s.Model, s.pool, s.Depth) }},
+	{"engine-scores", scoresPerPly, true, func(s *setup) moveCodec { return archiveCodec{moves.EngineScores(s.Model, s.pool, s.Depth)} }},
+	{"fast", fastPerPly, false, func(s *setup) moveCodec { return archiveCodec{moves.Fast(s.Model)} }},
+	{"net", netPerPly, false, func(s *setup) moveCodec { return archiveCodec{moves.Net(s.Model)} }},
+	{"engine", enginePerPly, true, func(s *setup) moveCodec { return archiveCodec{moves.Engine(s.Model, s.pool, s.Depth)} }},
 }
 
 func baseline(name string, microseconds int, codec moveCodec) moveRow {
@@ -69,11 +86,11 @@ func (row moveRow) measure(ctx context.Context, env *setup, s sample) (MoveResul
 		decoded []*moves.Game
 	)
 	t, err := timeBoth(func() (err error) {
-		stream, spent, err = codec.Encode(ctx, s.games)
+		stream, spent, err = codec.encode(ctx, s.games)
 		return err
 	}, func() error {
 		decoded = withoutMoves(s.games)
-		return codec.Decode(ctx, stream, decoded, s.plies)
+		return codec.decode(ctx, stream, decoded, s.plies)
 	})
 	if err == nil && !slices.EqualFunc(s.games, decoded, func(a, b *moves.Game) bool { return slices.Equal(a.Moves, b.Moves) }) {
 		err = errMismatch

@@ -111,7 +111,7 @@ func TestNotations(t *testing.T) {
 		"P-Q4 P-Q4 P-QB4 P-K4 PxP/Q5 PxP N-KB3 P-QB4 PxP B-QN5 N/QN1-Q2 N-B3 PxP O-O PxR=Q ": descriptive,
 		"d4d5c4e5cxd5exd4Nf3c5dxc6Bb4+Nbd2Nf6cxb7O-Obxa8=Q":                                  algebraic,
 	} {
-		if stream, _, err := codec.Encode(t.Context(), []*moves.Game{g}); err != nil || string(stream[1:]) != want {
+		if stream, _, err := codec.encode(t.Context(), []*moves.Game{g}); err != nil || string(stream[1:]) != want {
 			t.Errorf("got %q, %v; want %q", stream[1:], err, want)
 		}
 	}
@@ -148,8 +148,8 @@ func TestTrainHuffmanLearnsWhatIsPlayed(t *testing.T) {
 }
 
 func TestWrongDecodingIsAnError(t *testing.T) {
-	liar := bitCodec{index.write, func(t *tape, pos *board.Position) board.Move { return t.legal(pos)[0] }}
-	if _, err := baseline("liar", 1, liar).measure(t.Context(), new(setup), sampleOf(gameOf(t, board.Start(), "e4"))); err != errMismatch {
+	faulty := bitCodec{index.write, func(t *bitStream, pos *board.Position) board.Move { return t.legal(pos)[0] }}
+	if _, err := baseline("faulty", 1, faulty).measure(t.Context(), new(setup), sampleOf(gameOf(t, board.Start(), "e4"))); err != errMismatch {
 		t.Errorf("error is %v", err)
 	}
 }

@@ -24,7 +24,7 @@ type table struct {
 type column struct {
 	key, heading string
 	decimals     int
-	scale        float64 // what a person's unit is worth; 0 for 1
+	scale        float64 // the size of the heading's unit; 0 for 1
 }
 
 type row struct {
@@ -68,8 +68,8 @@ func (r *Report) tables() []table {
 // fill gives the last row its values.
 func (t *table) fill(values ...float64) { t.rows[len(t.rows)-1].values = values }
 
-// forPeople converts a value to the unit of the column's heading.
-func (c column) forPeople(v float64) float64 { return v / cmp.Or(c.scale, 1) }
+// inUnit converts a value to the unit of the column's heading.
+func (c column) inUnit(v float64) float64 { return v / cmp.Or(c.scale, 1) }
 
 // WriteText writes the report for people.
 func (r *Report) WriteText(w io.Writer) error {
@@ -103,7 +103,7 @@ func (t *table) text() string {
 			cells = append(cells, "skipped")
 		}
 		for i, v := range row.values {
-			cells = append(cells, digits.Group(t.columns[i].forPeople(v), t.columns[i].decimals))
+			cells = append(cells, digits.Group(t.columns[i].inUnit(v), t.columns[i].decimals))
 		}
 		lines = append(lines, cells)
 	}

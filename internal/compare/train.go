@@ -30,7 +30,7 @@ func TrainHuffman(games []*moves.Game) ([]byte, error) {
 		writeRows(&source, squares[:])
 		source.WriteString("},")
 	}
-	source.WriteString("\n}\n\n// rankCounts says how often each place in the order was played.\nvar rankCounts = []uint32{")
+	source.WriteString("\n}\n\n// rankCounts says how often each rank in the order was played.\nvar rankCounts = []uint32{")
 	writeRows(&source, counts[:max(slices.Index(counts[:], 0), 0)])
 	source.WriteString("}\n")
 	return format.Source(source.Bytes())
@@ -65,27 +65,27 @@ func plies(games []*moves.Game) iter.Seq2[*board.Position, board.Move] {
 // are all that the table gets to order, by gradient descent on a softmax.
 func fitSquareTable(games []*moves.Game) (table squareTable) {
 	var values [6][64]float64
-	var rivals []board.Move
+	var sameClass []board.Move
 	var odds []float64
 	left := float64(countPlies(games))
-	step := 0.02 / left
+	learningRate := 0.02 / left
 	for pos, played := range plies(games) {
-		rivals = slices.DeleteFunc(pos.LegalMoves(rivals[:0]), func(m board.Move) bool { return class(pos, m) != class(pos, played) })
+		sameClass = slices.DeleteFunc(pos.LegalMoves(sameClass[:0]), func(m board.Move) bool { return class(pos, m) != class(pos, played) })
 		odds = odds[:0]
 		total := 0.0
-		for i, m := range rivals {
+		for i, m := range sameClass {
 			kind, from, to := tableEntries(pos, m)
 			odds = append(odds, math.Exp(values[kind][to]-values[kind][from]))
 			total += odds[i]
 		}
-		for i, m := range rivals {
+		for i, m := range sameClass {
 			gradient := odds[i] / total
 			if m == played {
 				gradient--
 			}
 			kind, from, to := tableEntries(pos, m)
-			values[kind][to] -= left * step * gradient
-			values[kind][from] += left * step * gradient
+			values[kind][to] -= left * learningRate * gradient
+			values[kind][from] += left * learningRate * gradient
 		}
 		left--
 	}

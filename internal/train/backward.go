@@ -13,153 +13,154 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/policy"
 )
 
-// Gradients are of the loss in nats, by a logit in whole bits; perLogit turns
-// them to the models' 256ths.
+// Gradients are of the cross-entropy in nats, with respect to a logit in whole
+// bits; perLogit turns them to the networks' 256ths.
 const perLogit = 1.0 / 256
 
-// thin sets most small slopes to zero and enlarges the rest, keeping their
-// expected values. Few moves then need working back from.
-func (w *worker) thin(slopes []float32) {
+// sparsify rounds small gradients stochastically, most to zero and the rest up,
+// which keeps their expected values. Few moves then need a backward pass.
+func (w *worker) sparsify(grads []float32) {
 	const small = 0.04
-	// One draw, carried from move to move, keeps the slopes' sum nearly exact.
-	carry := small * float32(w.dice.Uint64()>>40) / (1 << 24)
-	for i, slope := range slopes {
-		if 0 < slope && slope < small {
-			slopes[i] = 0
-			if carry += slope; carry >= small {
-				slopes[i], carry = small, carry-small
+	// One draw, carried from move to move, keeps the gradients' sum nearly exact.
+	carry := small * float32(w.random.Uint64()>>40) / (1 << 24)
+	for i, grad := range grads {
+		if 0 < grad && grad < small {
+			grads[i] = 0
+			if carry += grad; carry >= small {
+				grads[i], carry = small, carry-small
 			}
 		}
 	}
 }
 
-// A worker runs the models on its share of a batch, and sums their gradients.
+// A worker runs the networks on its shard of a batch, and sums their gradients.
 type worker struct {
 	*trainer
-	gradients [policy.Tables]gradient
+	gradients [policy.NumTables]gradient
 	sample    sample
 	fast      policy.Fast
 	net       policy.Net
-	judge     policy.Judge
+	rescorer  policy.Rescorer
 	scores    []engine.Score
 
-	slopes, firstSlopes []float32
-	dice                rand.PCG
-	moves               []board.Move
-	glances             [board.MaxMoves]features.Glance
-	glimpses            [board.MaxMoves]features.Glimpse
-	rows                []uint16
-	scales              []float32
-	activations, back   [2 * policy.TowerWidth]float32
-	context             [policy.TowerWidth]float32
-	trunk, trunkBack    [policy.TrunkWidth]float32
-	sumsBack            [2 * policy.TrunkWidth]float32
+	grads, stage1Grads            []float32
+	random                        rand.PCG
+	moves                         []board.Move
+	stage1Indexes                 [board.MaxMoves]features.Stage1Indexes
+	fastIndexes                   [board.MaxMoves]features.FastIndexes
+	rows                          []uint16
+	scales                        []float32
+	activations, headGrads        [2 * policy.HeadWidth]float32
+	projectionGrads               [policy.HeadWidth]float32
+	transformed, transformedGrads [policy.TransformedWidth]float32
+	accumulatorGrads              [policy.AccumulatorWidth]float32
 }
 
-// softmax returns the slope of the loss by each logit, and the loss in bits.
-func softmax(slopes []float32, logits []int32, played int) ([]float32, float64) {
+// softmax returns the gradient of the cross-entropy for each logit, and the
+// cross-entropy in bits.
+func softmax(grads []float32, logits []int32, played int) ([]float32, float64) {
 	best, total := slices.Max(logits), float32(0)
-	slopes = slopes[:0]
+	grads = grads[:0]
 	for _, logit := range logits {
 		weight := float32(coder.Decay(int(best - logit)))
-		slopes, total = append(slopes, weight), total+weight
+		grads, total = append(grads, weight), total+weight
 	}
 	scale := 1 / total
-	for i := range slopes {
-		slopes[i] *= scale
+	for i := range grads {
+		grads[i] *= scale
 	}
-	slopes[played]--
-	return slopes, math.Log2(float64(total)) - 30 + float64(best-logits[played])/256
+	grads[played]--
+	return grads, math.Log2(float64(total)) - 30 + float64(best-logits[played])/256
 }
 
-func (w *worker) backGlimpses() {
-	w.fast.View.Glimpses(w.glimpses[:], w.sample.moves)
-	for i, slope := range w.slopes {
-		w.gradients[policy.Glimpse].addEntries(w.glimpses[i][:], slope)
+func (w *worker) backwardFast() {
+	w.fast.Extractor.Fast(w.fastIndexes[:], w.sample.moves)
+	for i, grad := range w.grads {
+		w.gradients[policy.FastLinear].addLinear(w.fastIndexes[i][:], grad)
 	}
 }
 
-func (w *worker) backGlances() {
+func (w *worker) backwardStage1Linear() {
 	w.moves, w.scales = w.moves[:0], w.scales[:0]
-	for i, slope := range w.slopes {
-		if slope != 0 {
-			w.moves, w.scales = append(w.moves, w.sample.moves[i]), append(w.scales, slope)
+	for i, grad := range w.grads {
+		if grad != 0 {
+			w.moves, w.scales = append(w.moves, w.sample.moves[i]), append(w.scales, grad)
 		}
 	}
-	w.net.View.Glances(w.glances[:], w.moves)
-	for i, slope := range w.scales {
-		w.gradients[policy.Glance].addEntries(w.glances[i][:], slope)
+	w.net.Extractor.Stage1(w.stage1Indexes[:], w.moves)
+	for i, grad := range w.scales {
+		w.gradients[policy.Stage1Linear].addLinear(w.stage1Indexes[i][:], grad)
 	}
 }
 
-// backProducts works back through nn.DotRows. It takes the slopes of the
-// products, and adds to those of the input.
-func (w *worker) backProducts(id policy.ID, base int, rows []uint16, slopes []float32, shift int, in, inBack []float32) {
+// backwardDotRows is the backward pass of nn.DotRows. It takes the gradients of
+// the products, and adds to those of the table and of the input.
+func (w *worker) backwardDotRows(id policy.TableID, base int, rows []uint16, grads []float32, shift int, in, inGrads []float32) {
 	w.rows, w.scales = slices.Grow(w.rows[:0], len(rows))[:len(rows)], slices.Grow(w.scales[:0], len(rows))[:len(rows)]
 	used, scale := 0, 1/float32(int(1)<<shift)
 	for i, row := range rows {
-		w.rows[used], w.scales[used] = row, slopes[i]*scale
-		if math.Float32bits(slopes[i])<<1 != 0 {
+		w.rows[used], w.scales[used] = row, grads[i]*scale
+		if math.Float32bits(grads[i])<<1 != 0 {
 			used++
 		}
 	}
 	w.gradients[id].add(in, base, w.rows[:used], w.scales)
-	nn.Gather(inBack, w.states[id].Exact[base*len(in):], w.rows[:used], w.scales)
+	nn.GatherAdd(inGrads, w.states[id].Exact[base*len(in):], w.rows[:used], w.scales)
 }
 
-// backTower returns the slopes of the tower's first sums.
-func (w *worker) backTower(input policy.ID, t *policy.Tower, slope float32) []float32 {
-	const width = policy.TowerWidth
-	nn.Widen(w.activations[:], t.Activations[:])
-	clear(w.back[:])
-	first, second := w.back[:width], w.back[width:]
-	w.backProducts(input+2, t.Class, policy.Consecutive[:1], []float32{slope * perLogit}, policy.OutputShift, w.activations[:], w.back[:])
-	nn.Unclip(second, t.Activations[width:])
-	w.backProducts(input+1, t.Class*policy.TopWidth, policy.Consecutive[:policy.TopWidth], second, policy.HiddenShift, w.activations[:width], first)
-	nn.Unclip(first, t.Activations[:width])
-	w.gradients[input].add(first, 0, t.Rows, ones[:])
+// backwardHead returns the gradients of the sums of the head's first layer.
+func (w *worker) backwardHead(input policy.TableID, h *policy.Head, grad float32) []float32 {
+	const width = policy.HeadWidth
+	nn.ToFloat(w.activations[:], h.Activations[:])
+	clear(w.headGrads[:])
+	first, second := w.headGrads[:width], w.headGrads[width:]
+	w.backwardDotRows(input+2, h.Bucket, policy.DenseRows[:1], []float32{grad * perLogit}, policy.OutputShift, w.activations[:], w.headGrads[:])
+	nn.ClippedReLUBackward(second, h.Activations[width:])
+	w.backwardDotRows(input+1, h.Bucket*policy.HeadHiddenWidth, policy.DenseRows[:policy.HeadHiddenWidth], second, policy.HiddenShift, w.activations[:width], first)
+	nn.ClippedReLUBackward(first, h.Activations[:width])
+	w.gradients[input].add(first, 0, h.Features, ones[:])
 	return first
 }
 
-// firstStageShare is the weight of the first stage's own loss, which teaches
-// it to put the right moves before the second.
-const firstStageShare = 0.25
+// stage1LossWeight is the weight of an auxiliary loss on the first stage, which
+// trains it to put the right moves in the beam.
+const stage1LossWeight = 0.25
 
-func (w *worker) backNet(played int) {
+func (w *worker) backwardNet(played int) {
 	n := &w.net
-	w.thin(w.slopes)
-	clear(w.context[:])
-	for i := range n.Looks {
-		look := &n.Looks[i]
-		if w.slopes[look.Move] == 0 {
+	w.sparsify(w.grads)
+	clear(w.projectionGrads[:])
+	for i := range n.Heads {
+		head := &n.Heads[i]
+		if w.grads[head.Move] == 0 {
 			continue
 		}
-		back := w.backTower(policy.LookInput, look, w.slopes[look.Move])
-		w.gradients[policy.Neighbor].add(back, int(n.Bases[i]), n.Neighbors, ones[:])
-		nn.Gather(w.context[:], back, policy.Consecutive[:1], ones[:])
+		headGrads := w.backwardHead(policy.Stage2Input, head, w.grads[head.Move])
+		w.gradients[policy.RelativeEmbedding].add(headGrads, int(n.RelativeBases[i]), n.RelativeFeatures, ones[:])
+		nn.GatherAdd(w.projectionGrads[:], headGrads, policy.DenseRows[:1], ones[:])
 	}
-	nn.Widen(w.trunk[:], n.Trunk[:])
-	clear(w.trunkBack[:])
-	w.backProducts(policy.Context, 0, policy.Consecutive[:], w.context[:], policy.ContextShift,
-		w.trunk[:policy.ContextWidth], w.trunkBack[:policy.ContextWidth])
+	nn.ToFloat(w.transformed[:], n.Transformed[:])
+	clear(w.transformedGrads[:])
+	w.backwardDotRows(policy.Stage2Projection, 0, policy.DenseRows[:], w.projectionGrads[:], policy.ProjectionShift,
+		w.transformed[:policy.ProjectedWidth], w.transformedGrads[:policy.ProjectedWidth])
 
-	w.firstSlopes, _ = softmax(w.firstSlopes, n.First, played)
-	for i, slope := range w.firstSlopes {
-		w.slopes[i] += firstStageShare * slope
+	w.stage1Grads, _ = softmax(w.stage1Grads, n.Stage1Logits, played)
+	for i, grad := range w.stage1Grads {
+		w.grads[i] += stage1LossWeight * grad
 	}
-	w.thin(w.slopes)
-	w.backGlances()
+	w.sparsify(w.grads)
+	w.backwardStage1Linear()
 
-	squares := slices.Grow(w.firstSlopes[:0], len(n.SquareRows))[:len(n.SquareRows)]
+	squares := slices.Grow(w.stage1Grads[:0], len(n.SquareFeatures))[:len(n.SquareFeatures)]
 	clear(squares)
-	for i, slope := range w.slopes {
-		if slope != 0 {
-			squares[i] = slope * perLogit
-			squares[n.Departures[i]] += slope * perLogit
+	for i, grad := range w.grads {
+		if grad != 0 {
+			squares[i] = grad * perLogit
+			squares[n.Origins[i]] += grad * perLogit
 		}
 	}
-	w.firstSlopes = squares
-	w.backProducts(policy.Square, 0, n.SquareRows, squares, policy.SquareShift, w.trunk[:], w.trunkBack[:])
-	nn.Unpair(w.sumsBack[:], w.trunkBack[:], n.Sums[:])
-	w.gradients[policy.Position].add(w.sumsBack[:], 0, n.PositionRows, ones[:])
+	w.stage1Grads = squares
+	w.backwardDotRows(policy.SquareEmbedding, 0, n.SquareFeatures, squares, policy.SquareShift, w.transformed[:], w.transformedGrads[:])
+	nn.PairwiseMulBackward(w.accumulatorGrads[:], w.transformedGrads[:], n.Accumulator[:])
+	w.gradients[policy.PositionEmbedding].add(w.accumulatorGrads[:], 0, n.PositionFeatures, ones[:])
 }

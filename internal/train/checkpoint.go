@@ -14,14 +14,15 @@ import (
 	"github.com/ccompress/ccompress/internal/files/safefile"
 )
 
-// A checkpoint is how far a run has come. Going on from it gives the same
-// model as a run that was never interrupted.
+// A checkpoint is how far a run has come. Going on from it gives the same model
+// as a run that was never interrupted. It is stored as a gob, so the names of
+// its fields, and of those of state, are part of the file.
 type checkpoint struct {
 	Job    string // what was asked for
 	Model  []byte
-	Done   []string // courses
-	Step   int      // of the next course
-	States [policy.Tables]state
+	Done   []string // the names of the finished tasks
+	Step   int      // of the next task
+	States [policy.NumTables]state
 }
 
 // ErrOtherJob reports a checkpoint that cannot serve this run.
@@ -37,13 +38,13 @@ func (r *run) job() string {
 }
 
 func (r *run) save() error {
-	r.position.Job, r.position.Model = r.job(), policy.Encode(r.weights, r.book)
+	r.reached.Job, r.reached.Model = r.job(), policy.Encode(r.weights, r.book)
 	f, err := safefile.Create(r.Checkpoint, safefile.Replace)
 	if err != nil {
 		return err
 	}
 	defer f.Discard()
-	if err := gob.NewEncoder(f).Encode(&r.position); err != nil {
+	if err := gob.NewEncoder(f).Encode(&r.reached); err != nil {
 		return err
 	}
 	r.saved = time.Now()
@@ -58,10 +59,10 @@ func (r *run) resume() error {
 		return err
 	}
 	defer f.Close()
-	if gob.NewDecoder(bufio.NewReader(f)).Decode(&r.position) != nil || r.position.Job != r.job() {
+	if gob.NewDecoder(bufio.NewReader(f)).Decode(&r.reached) != nil || r.reached.Job != r.job() {
 		return ErrOtherJob
 	}
-	model, err := policy.Decode(r.position.Model)
+	model, err := policy.Decode(r.reached.Model)
 	if err != nil {
 		return ErrOtherJob
 	}
@@ -70,7 +71,7 @@ func (r *run) resume() error {
 }
 
 // restore takes over a checkpoint's states, if they fit.
-func (t *trainer) restore(states *[policy.Tables]state) error {
+func (t *trainer) restore(states *[policy.NumTables]state) error {
 	for _, id := range t.tables {
 		from, to := states[id], t.states[id]
 		if copy(to.Exact, from.Exact)+copy(to.Mean, from.Mean)+copy(to.Square, from.Square) != 3*len(to.Exact) {

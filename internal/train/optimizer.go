@@ -10,77 +10,78 @@ import (
 	"github.com/ccompress/ccompress/internal/sys/hugepage"
 )
 
-// A recipe tells how one table starts and learns, in units of its 8-bit weights.
-type recipe struct {
-	mean, spread float64 // of the starting weights
-	rate         float32
+// hyperparameters say how one table is initialized and updated, in units of its
+// 8-bit weights.
+type hyperparameters struct {
+	mean, stddev float64 // of the starting weights
+	learningRate float32
 	epsilon      float32 // gradients well below this take smaller steps, which steadies rare rows
-	decay        float32
+	weightDecay  float32
 }
 
 var (
-	glanceRecipe = recipe{rate: 0.5, epsilon: 0.025, decay: 2e-4}
-	inputRecipe  = recipe{mean: 0.5, spread: 4, rate: 0.45, epsilon: 0.0015, decay: 2e-4}
-	hiddenRecipe = recipe{spread: 12, rate: 0.22, epsilon: 1e-4, decay: 2e-4}
-	outputRecipe = recipe{spread: 6, rate: 0.12, epsilon: 1e-4, decay: 1e-4}
+	linearLayer = hyperparameters{learningRate: 0.5, epsilon: 0.025, weightDecay: 2e-4}
+	inputLayer  = hyperparameters{mean: 0.5, stddev: 4, learningRate: 0.45, epsilon: 0.0015, weightDecay: 2e-4}
+	hiddenLayer = hyperparameters{stddev: 12, learningRate: 0.22, epsilon: 1e-4, weightDecay: 2e-4}
+	outputLayer = hyperparameters{stddev: 6, learningRate: 0.12, epsilon: 1e-4, weightDecay: 1e-4}
 
-	recipes = [policy.Tables]recipe{
-		policy.Glimpse: glanceRecipe, policy.Glance: glanceRecipe,
-		policy.Position: {mean: 1, spread: 8, rate: 0.4, epsilon: 0.0005, decay: 2e-4},
-		policy.Square:   {spread: 6, rate: 0.45, epsilon: 0.0015, decay: 2e-4},
-		policy.Context:  hiddenRecipe, policy.Opinion: hiddenRecipe,
-		policy.Neighbor:  {spread: 1, rate: 0.3, epsilon: 0.0015, decay: 4e-4},
-		policy.LookInput: inputRecipe, policy.LookHidden: hiddenRecipe, policy.LookOutput: outputRecipe,
-		policy.JudgeInput: inputRecipe, policy.JudgeHidden: hiddenRecipe, policy.JudgeOutput: outputRecipe,
-		policy.BlindInput: inputRecipe, policy.BlindHidden: hiddenRecipe, policy.BlindOutput: outputRecipe,
+	hyperparametersOf = [policy.NumTables]hyperparameters{
+		policy.FastLinear: linearLayer, policy.Stage1Linear: linearLayer,
+		policy.PositionEmbedding: {mean: 1, stddev: 8, learningRate: 0.4, epsilon: 0.0005, weightDecay: 2e-4},
+		policy.SquareEmbedding:   {stddev: 6, learningRate: 0.45, epsilon: 0.0015, weightDecay: 2e-4},
+		policy.Stage2Projection:  hiddenLayer, policy.RescorerProjection: hiddenLayer,
+		policy.RelativeEmbedding: {stddev: 1, learningRate: 0.3, epsilon: 0.0015, weightDecay: 4e-4},
+		policy.Stage2Input:       inputLayer, policy.Stage2Hidden: hiddenLayer, policy.Stage2Output: outputLayer,
+		policy.RescorerInput: inputLayer, policy.RescorerHidden: hiddenLayer, policy.RescorerOutput: outputLayer,
+		policy.ScoresOnlyInput: inputLayer, policy.ScoresOnlyHidden: hiddenLayer, policy.ScoresOnlyOutput: outputLayer,
 	}
 )
 
-// A state is what the optimiser knows of one table: the weights before
-// rounding, and the running mean and mean square of their gradients.
+// A state is Adam's state for one table: the weights before quantization, and
+// the moving averages of their gradients and of those squared.
 type state struct{ Exact, Mean, Square []float32 }
 
 // newState starts from the table's weights, or replaces them with random ones.
-func newState(id policy.ID, table nn.Table, random *rand.Rand) state {
+func newState(id policy.TableID, table nn.Table, random *rand.Rand) state {
 	s := state{hugepage.Alloc[float32](len(table)), hugepage.Alloc[float32](len(table)), hugepage.Alloc[float32](len(table))}
 	for i := range table {
 		if random != nil {
-			table[i] = byte(int8(math.Round(recipes[id].mean + recipes[id].spread*random.NormFloat64())))
+			table[i] = byte(int8(math.Round(hyperparametersOf[id].mean + hyperparametersOf[id].stddev*random.NormFloat64())))
 		}
 		s.Exact[i] = float32(int8(table[i]))
 	}
 	return s
 }
 
-// A gradient is one worker's sum for one table, over its share of a batch.
+// A gradient is one worker's sum for one table, over its shard of a batch.
 type gradient struct {
 	sums    []float32
 	touched []bool // by row
 }
 
-func newGradient(shape policy.Shape) gradient {
-	return gradient{hugepage.Alloc[float32](shape.Size()), make([]bool, shape.Rows)}
+func newGradient(dims policy.Dims) gradient {
+	return gradient{hugepage.Alloc[float32](dims.Size()), make([]bool, dims.Rows)}
 }
 
 // add adds in, times each scale, to the given rows counted from base.
 func (g *gradient) add(in []float32, base int, rows []uint16, scales []float32) {
-	nn.Scatter(g.sums[base*len(in):], in, rows, scales)
+	nn.ScatterAdd(g.sums[base*len(in):], in, rows, scales)
 	touched := g.touched[base:]
 	for _, r := range rows {
 		touched[r] = true
 	}
 }
 
-// addEntries adds a move's slope to the single weights that make its score.
-func (g *gradient) addEntries(entries []uint32, slope float32) {
-	slope *= features.Unit * perLogit
-	for _, entry := range entries {
-		g.sums[entry] += slope
-		g.touched[entry/nn.Lanes] = true
+// addLinear adds a move's gradient to the single weights that sum to its logit.
+func (g *gradient) addLinear(indexes []uint32, grad float32) {
+	grad *= features.WeightScale * perLogit
+	for _, index := range indexes {
+		g.sums[index] += grad
+		g.touched[index/nn.VectorWidth] = true
 	}
 }
 
-// ones scales nothing.
+// ones are the scales that change nothing.
 var ones = func() (scales [1024]float32) {
 	for i := range scales {
 		scales[i] = 1
@@ -88,13 +89,13 @@ var ones = func() (scales [1024]float32) {
 	return scales
 }()
 
-// update applies the workers' gradients to one share of a table's rows. Rows
-// that the batch did not use keep still.
-func (t *trainer) update(id policy.ID, share int, pace float32) {
-	shape, r, s := policy.Shapes[id], recipes[id], t.states[id]
-	adam := nn.Adam{Rate: r.rate * pace, Momentum: 0.15, Memory: 0.01, Epsilon: r.epsilon, Keep: 1 - r.decay*pace}
-	for row := shape.Rows * share / len(t.workers); row < shape.Rows*(share+1)/len(t.workers); row++ {
-		from, to := row*shape.Width, (row+1)*shape.Width
+// update applies the workers' gradients to one shard of a table's rows. It is a
+// sparse update: rows that the batch did not use stay as they are.
+func (t *trainer) update(id policy.TableID, shard int, rateScale float32) {
+	dims, h, s := policy.TableDims[id], hyperparametersOf[id], t.states[id]
+	adam := nn.Adam{LearningRate: h.learningRate * rateScale, MeanRate: 0.15, SquareRate: 0.01, Epsilon: h.epsilon, DecayFactor: 1 - h.weightDecay*rateScale}
+	for row := dims.Rows * shard / len(t.workers); row < dims.Rows*(shard+1)/len(t.workers); row++ {
+		from, to := row*dims.Width, (row+1)*dims.Width
 		var total []float32
 		for _, w := range t.workers {
 			g := &w.gradients[id]
@@ -106,11 +107,11 @@ func (t *trainer) update(id policy.ID, share int, pace float32) {
 				total = g.sums[from:to]
 				continue
 			}
-			nn.Gather(total, g.sums[from:to], policy.Consecutive[:1], ones[:])
+			nn.GatherAdd(total, g.sums[from:to], policy.DenseRows[:1], ones[:])
 			clear(g.sums[from:to])
 		}
 		if total != nil {
-			nn.Step(&adam, t.weights[id][from:to], s.Exact[from:to], s.Mean[from:to], s.Square[from:to], total)
+			nn.AdamStep(&adam, t.weights[id][from:to], s.Exact[from:to], s.Mean[from:to], s.Square[from:to], total)
 		}
 	}
 }

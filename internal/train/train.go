@@ -1,7 +1,11 @@
-// Package train makes the weights of package policy from games. It works in
-// floating point, so its results repeat only for the same games, options,
-// thread count and kind of processor; the models that it makes are exact
-// everywhere.
+// Package train makes the weights of package policy from games, by
+// quantization-aware training: the forward pass is the integer code that
+// archives use, and the backward pass updates floating-point copies of the
+// weights with Adam.
+//
+// So its results repeat only for the same games, options, thread count and kind
+// of processor; the models that it makes are exact everywhere. No archive
+// depends on this package.
 package train
 
 import (
@@ -41,17 +45,17 @@ type Options struct {
 
 	Checkpoint string // a file from which an interrupted run goes on
 	Progress   func(task string, done, total int)
-	Report     func(model string, losses []Loss) // on the games held back, by file
+	Report     func(task string, losses []Loss) // on the games held back, by file
 }
 
 // A run is the work of one call of Train.
 type run struct {
 	Options
-	corpus   *Corpus
-	weights  *policy.Weights
-	book     policy.Book
-	position checkpoint
-	saved    time.Time
+	corpus  *Corpus
+	weights *policy.Weights
+	book    policy.Book
+	reached checkpoint
+	saved   time.Time
 }
 
 // Train returns a model file. The caller removes the checkpoint once the model
@@ -64,7 +68,7 @@ func Train(ctx context.Context, corpus *Corpus, options Options) ([]byte, error)
 	if err := r.resume(); err != nil {
 		return nil, err
 	}
-	studied, held := corpus.split(r.Seed)
+	training, validation := corpus.split(r.Seed)
 	for _, part := range Parts {
 		if !slices.Contains(r.Parts, part) {
 			continue
@@ -72,13 +76,13 @@ func Train(ctx context.Context, corpus *Corpus, options Options) ([]byte, error)
 		var err error
 		switch part {
 		case Fast:
-			err = r.teach(ctx, fastCourse, studied, held)
+			err = r.fit(ctx, fastTask, training, validation)
 		case Net:
-			err = r.teach(ctx, netCourse, studied, held)
+			err = r.fit(ctx, netTask, training, validation)
 		case Book:
-			err = r.writeBook(ctx, studied, held)
+			err = r.buildBook(ctx, training, validation)
 		case Engine:
-			err = r.teachJudges(ctx, slices.Concat(held, studied))
+			err = r.fitRescorers(ctx, slices.Concat(validation, training))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("training %s: %w", part, err)
@@ -87,38 +91,38 @@ func Train(ctx context.Context, corpus *Corpus, options Options) ([]byte, error)
 	return policy.Encode(r.weights, r.book), nil
 }
 
-// tuningPace slows the learning when it starts from trained weights, so that a
-// few games do not wipe out what many taught.
-const tuningPace = 0.15
+// fineTuningScale lowers the learning rate when a run starts from trained
+// weights, so that a few games do not undo what was learned from many.
+const fineTuningScale = 0.15
 
-func (r *run) teach(ctx context.Context, c course, studied, held []*game) error {
-	if slices.Contains(r.position.Done, c.name) {
+func (r *run) fit(ctx context.Context, task task, training, validation []*game) error {
+	if slices.Contains(r.reached.Done, task.name) {
 		return nil
 	}
-	resumed, pace := r.position.Step > 0, float32(1)
-	t := newTrainer(c, r.weights, studied, r.Threads, r.Seed, r.Scratch && !resumed)
+	resumed, rateScale := r.reached.Step > 0, float32(1)
+	t := newTrainer(task, r.weights, training, r.Threads, r.Seed, r.Scratch && !resumed)
 	if resumed {
-		if err := t.restore(&r.position.States); err != nil {
+		if err := t.restore(&r.reached.States); err != nil {
 			return err
 		}
 	}
 	if !r.Scratch {
-		pace = tuningPace
+		rateScale = fineTuningScale
 		if !resumed {
-			r.Report(c.name+", before", t.measure(held, r.corpus.files))
+			r.Report(task.name+", before", t.evaluate(validation, r.corpus.files))
 		}
 	}
-	r.position.States = t.states
-	for steps := t.steps(r.Epochs); r.position.Step < steps; r.position.Step++ {
-		r.Progress(c.name, r.position.Step, steps)
+	r.reached.States = t.states
+	for steps := t.steps(r.Epochs); r.reached.Step < steps; r.reached.Step++ {
+		r.Progress(task.name, r.reached.Step, steps)
 		if ctx.Err() != nil || time.Since(r.saved) > time.Minute {
 			if err := errors.Join(r.save(), context.Cause(ctx)); err != nil {
 				return err
 			}
 		}
-		t.step(r.position.Step, steps, pace)
+		t.step(r.reached.Step, steps, rateScale)
 	}
-	r.Report(c.name, t.measure(held, r.corpus.files))
-	r.position = checkpoint{Done: append(r.position.Done, c.name)}
+	r.Report(task.name, t.evaluate(validation, r.corpus.files))
+	r.reached = checkpoint{Done: append(r.reached.Done, task.name)}
 	return r.save()
 }

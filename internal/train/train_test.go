@@ -27,7 +27,7 @@ func sampleCorpus(t *testing.T) *Corpus {
 
 func options(t *testing.T, parts ...string) Options {
 	return Options{
-		Parts: parts, Base: policy.Embedded(), Scratch: true, Epochs: 6, Seed: 1, Threads: 2,
+		Parts: parts, Base: policy.Format1(), Scratch: true, Epochs: 6, Seed: 1, Threads: 2,
 		EnginePlies: 800, Cache: t.TempDir(), Checkpoint: filepath.Join(t.TempDir(), "checkpoint"),
 		Progress: func(string, int, int) {}, Report: func(string, []Loss) {},
 	}
@@ -46,9 +46,9 @@ func train(t *testing.T, corpus *Corpus, o Options) *policy.Model {
 	return model
 }
 
-func loss(c course, m *policy.Model, games []*game) float64 {
-	c.tables = nil
-	return newTrainer(c, m.Aligned(), games, 1, 0, false).measure(games, 1)[0].PerPly()
+func bitsPerPly(task task, m *policy.Model, games []*game) float64 {
+	task.tables = nil
+	return newTrainer(task, m.Aligned(), games, 1, 0, false).evaluate(games, 1)[0].PerPly()
 }
 
 // Moves drawn evenly would cost about 4.7 bits.
@@ -57,13 +57,13 @@ func TestLearnsFromScratch(t *testing.T) {
 	o := options(t, Fast, Net)
 	o.Epochs = 12
 	model := train(t, corpus, o)
-	studied, _ := corpus.split(o.Seed)
-	for _, c := range []course{fastCourse, netCourse} {
-		if got := loss(c, model, studied); got > 4.1 {
-			t.Errorf("%s takes %.2f bits a ply on what it studied", c.name, got)
+	training, _ := corpus.split(o.Seed)
+	for _, task := range []task{fastTask, netTask} {
+		if got := bitsPerPly(task, model, training); got > 4.1 {
+			t.Errorf("%s takes %.2f bits a ply on its training games", task.name, got)
 		}
 	}
-	if !bytes.Equal(model.Stored[policy.JudgeInput], policy.Embedded().Stored[policy.JudgeInput]) {
+	if !bytes.Equal(model.Stored[policy.RescorerInput], policy.Format1().Stored[policy.RescorerInput]) {
 		t.Error("a part that was not asked for has changed")
 	}
 }
@@ -98,7 +98,7 @@ func TestResumingChangesNothing(t *testing.T) {
 	}
 }
 
-func TestBookKeepsWhatTheNetWouldMiss(t *testing.T) {
+func TestBookKeepsMovesThatTheNetFindsUnlikely(t *testing.T) {
 	var corpus Corpus
 	var pgn []byte
 	for _, reply := range []string{"a5", "b5", "c5", "d5", "e5", "f5", "g5", "h5"} {
@@ -132,17 +132,17 @@ func TestEnginePartLearnsAndCachesScores(t *testing.T) {
 	first := train(t, corpus, o)
 	scored := slices.DeleteFunc(slices.Clone(corpus.games), func(g *game) bool { return g.scores == nil })
 	knight := o.Pool.Identity().Knight
-	if net, judged := loss(netCourse, first, scored), loss(judgeCourse(knight), first, scored); judged > net-0.02 {
-		t.Errorf("%.3f bits a ply with the engine, %.3f without", judged, net)
+	if net, rescored := bitsPerPly(netTask, first, scored), bitsPerPly(rescorerTask(knight), first, scored); rescored > net-0.02 {
+		t.Errorf("%.3f bits a ply with the engine, %.3f without", rescored, net)
 	}
-	if blind := loss(blindCourse(knight), first, scored); blind > 4.4 {
-		t.Errorf("%.3f bits a ply from the scores alone", blind)
+	if scoresOnly := bitsPerPly(scoresOnlyTask(knight), first, scored); scoresOnly > 4.4 {
+		t.Errorf("%.3f bits a ply from the scores alone", scoresOnly)
 	}
 
 	// With the engine gone, only the cache can serve.
 	o.Pool.Close()
 	o.Checkpoint += "2"
-	if second := train(t, sampleCorpus(t), o); !bytes.Equal(second.Stored[policy.JudgeInput], first.Stored[policy.JudgeInput]) {
+	if second := train(t, sampleCorpus(t), o); !bytes.Equal(second.Stored[policy.RescorerInput], first.Stored[policy.RescorerInput]) {
 		t.Error("cached scores give another model")
 	}
 }
@@ -151,10 +151,10 @@ func FuzzCache(f *testing.F) {
 	whole := record(&game{id: 7, scores: [][]engine.Score{{1, -300}, nil}})
 	f.Add(append(whole, whole[:11]...))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		known, sound := readRecords(data)
-		again, all := readRecords(data[:sound])
-		if all != sound || len(again) != len(known) || bytes.HasPrefix(data, whole) && len(known) == 0 {
-			t.Fatalf("%d games in %d bytes, then %d in %d", len(known), sound, len(again), all)
+		known, intact := readRecords(data)
+		again, all := readRecords(data[:intact])
+		if all != intact || len(again) != len(known) || bytes.HasPrefix(data, whole) && len(known) == 0 {
+			t.Fatalf("%d games in %d bytes, then %d in %d", len(known), intact, len(again), all)
 		}
 	})
 }

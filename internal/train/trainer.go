@@ -7,73 +7,73 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/policy"
 )
 
-// A course is the training of one model.
-type course struct {
-	name   string
-	tables []policy.ID
-	batch  int     // games a step
-	pace   float32 // scales the recipes' rates
-	// study returns the bits that the worker's sample costs, and, when
-	// learning, adds to the worker's gradients.
-	study func(w *worker, learn bool) float64
+// A task is the training of one network.
+type task struct {
+	name      string
+	tables    []policy.TableID
+	batch     int     // games a step
+	rateScale float32 // scales each table's learning rate
+	// loss returns the bits that the worker's sample costs. With backward, it also
+	// adds to the worker's gradients.
+	loss func(w *worker, backward bool) float64
 }
 
-var fastCourse = course{
-	name: "fast", tables: []policy.ID{policy.Glimpse}, batch: 256, pace: 1,
-	study: func(w *worker, learn bool) (bits float64) {
+var fastTask = task{
+	name: "fast", tables: []policy.TableID{policy.FastLinear}, batch: 256, rateScale: 1,
+	loss: func(w *worker, backward bool) (bits float64) {
 		s := &w.sample
-		w.slopes, bits = softmax(w.slopes, w.fast.Score(w.weights, &s.position, &s.past, s.moves), s.played)
-		if learn {
-			w.backGlimpses()
+		w.grads, bits = softmax(w.grads, w.fast.Logits(w.weights, &s.position, &s.past, s.moves), s.played)
+		if backward {
+			w.backwardFast()
 		}
 		return bits
 	},
 }
 
-var netCourse = course{
-	name: "net", batch: 96, pace: 1,
-	tables: []policy.ID{
-		policy.Glance, policy.Position, policy.Square, policy.Context,
-		policy.Neighbor, policy.LookInput, policy.LookHidden, policy.LookOutput,
+var netTask = task{
+	name: "net", batch: 96, rateScale: 1,
+	tables: []policy.TableID{
+		policy.Stage1Linear, policy.PositionEmbedding, policy.SquareEmbedding, policy.Stage2Projection,
+		policy.RelativeEmbedding, policy.Stage2Input, policy.Stage2Hidden, policy.Stage2Output,
 	},
-	study: func(w *worker, learn bool) (bits float64) {
+	loss: func(w *worker, backward bool) (bits float64) {
 		s := &w.sample
-		w.slopes, bits = softmax(w.slopes, w.net.Score(w.weights, &s.position, &s.past, s.moves, policy.Studious), s.played)
-		if learn {
-			w.backNet(s.played)
+		w.grads, bits = softmax(w.grads, w.net.Logits(w.weights, &s.position, &s.past, s.moves, policy.TrainingBeam), s.played)
+		if backward {
+			w.backwardNet(s.played)
 		}
 		return bits
 	},
 }
 
-// A step takes every stride-th ply of its games, since neighbouring plies are
+// A step takes every stride-th ply of its games, since neighboring plies are
 // too alike to make a good batch. An epoch is thus stride passes over the games.
 const stride = 2
 
-// A trainer takes one model through its course.
+// A trainer carries out one task.
 type trainer struct {
-	course
+	task
 	weights *policy.Weights
-	states  [policy.Tables]state
+	states  [policy.NumTables]state
 	workers []*worker
 	games   []*game
 	seed    uint64
 }
 
-func newTrainer(c course, weights *policy.Weights, games []*game, threads int, seed uint64, scratch bool) *trainer {
-	t := &trainer{course: c, weights: weights, games: games, seed: seed}
+func newTrainer(task task, weights *policy.Weights, games []*game, threads int, seed uint64, scratch bool) *trainer {
+	t := &trainer{task: task, weights: weights, games: games, seed: seed}
 	t.batch = min(t.batch, len(games))
 	var random *rand.Rand
 	if scratch {
 		random = rand.New(rand.NewPCG(seed, 0))
 	}
-	for _, id := range c.tables {
+	for _, id := range task.tables {
 		t.states[id] = newState(id, weights[id], random)
 	}
 	for range threads {
 		w := &worker{trainer: t}
-		for _, id := range c.tables {
-			w.gradients[id] = newGradient(policy.Shapes[id])
+		for _, id := range task.tables {
+			w.gradients[id] = newGradient(policy.TableDims[id])
 		}
 		t.workers = append(t.workers, w)
 	}
@@ -84,48 +84,50 @@ func (t *trainer) steps(epochs float64) int {
 	return max(1, int(epochs*stride*float64(len(t.games))/float64(t.batch)))
 }
 
-// together runs f on every worker. Their shares are fixed, so that a run repeats.
-func (t *trainer) together(f func(share int, w *worker)) {
+// parallel runs f on every worker. Their shards are fixed, so that a run
+// repeats.
+func (t *trainer) parallel(f func(shard int, w *worker)) {
 	var group sync.WaitGroup
-	for share, w := range t.workers {
-		group.Go(func() { f(share, w) })
+	for shard, w := range t.workers {
+		group.Go(func() { f(shard, w) })
 	}
 	group.Wait()
 }
 
-// step learns from one batch. The rate rises at first, and then falls to zero.
-func (t *trainer) step(step, steps int, pace float32) {
-	t.together(func(share int, w *worker) {
-		for i := share; i < t.batch; i += len(t.workers) {
+// step trains on one batch. The learning rate warms up, and then decays
+// linearly to zero.
+func (t *trainer) step(step, steps int, rateScale float32) {
+	t.parallel(func(shard int, w *worker) {
+		for i := shard; i < t.batch; i += len(t.workers) {
 			visit := step*t.batch + i
-			w.learn(t.games[visit%len(t.games)], visit)
+			w.trainOn(t.games[visit%len(t.games)], visit)
 		}
 	})
 	warmUp := min(1, float32(step+1)/min(300, float32(steps)/10+1))
-	pace *= t.pace * warmUp * (1 - float32(step)/float32(steps))
-	t.together(func(share int, _ *worker) {
+	rateScale *= t.rateScale * warmUp * (1 - float32(step)/float32(steps))
+	t.parallel(func(shard int, _ *worker) {
 		for _, id := range t.tables {
-			t.update(id, share, pace)
+			t.update(id, shard, rateScale)
 		}
 	})
 }
 
-// learn studies some plies of a game, now and then with a fact about it
-// hidden, since files may lack any of them.
-func (w *worker) learn(g *game, visit int) {
-	w.dice.Seed(w.seed, uint64(visit))
-	past, dice := g.past, w.dice.Uint64()
-	if dice%16 == 0 {
+// trainOn adds the gradients of some plies of a game. It drops out the ratings,
+// time control and result now and then, since files may lack any of them.
+func (w *worker) trainOn(g *game, visit int) {
+	w.random.Seed(w.seed, uint64(visit))
+	past, roll := g.past, w.random.Uint64()
+	if roll%16 == 0 {
 		past.Ratings = [2]int{}
 	}
-	if dice>>8%8 == 0 || dice%32 == 0 {
+	if roll>>8%8 == 0 || roll%32 == 0 {
 		past.Seconds = 0
 	}
-	if dice>>16%16 == 0 || dice%64 == 0 {
+	if roll>>16%16 == 0 || roll%64 == 0 {
 		past.Outcome = 0
 	}
 	first := (int(g.id>>40) + 3*(visit/len(w.games))) % stride
-	w.sample.walk(g, past, first, stride, func() { w.study(w, true) })
+	w.sample.walk(g, past, first, stride, func() { w.loss(w, true) })
 }
 
 // A Loss is what the moves of some games cost.
@@ -137,12 +139,12 @@ type Loss struct {
 // PerPly returns the mean cost in bits.
 func (l Loss) PerPly() float64 { return l.Bits / float64(max(l.Plies, 1)) }
 
-// measure returns the loss on the given games, for each source.
-func (t *trainer) measure(games []*game, sources int) []Loss {
+// evaluate returns the loss on the given games, for each source.
+func (t *trainer) evaluate(games []*game, sources int) []Loss {
 	bits := make([]float64, len(games))
-	t.together(func(share int, w *worker) {
-		for i := share; i < len(games); i += len(t.workers) {
-			w.sample.walk(games[i], games[i].past, 0, 1, func() { bits[i] += t.study(w, false) })
+	t.parallel(func(shard int, w *worker) {
+		for i := shard; i < len(games); i += len(t.workers) {
+			w.sample.walk(games[i], games[i].past, 0, 1, func() { bits[i] += t.loss(w, false) })
 		}
 	})
 	losses := make([]Loss, sources)

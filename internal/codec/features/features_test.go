@@ -9,7 +9,7 @@ import (
 )
 
 // playRandomly visits the positions of random games, with their legal moves.
-func playRandomly(t *testing.T, visit func(v *View, moves []board.Move)) {
+func playRandomly(t *testing.T, visit func(x *Extractor, moves []board.Move)) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, fen := range []string{
 		"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
@@ -24,10 +24,10 @@ func playRandomly(t *testing.T, visit func(v *View, moves []board.Move)) {
 			}
 			past := NewPast([2]int{random.IntN(5000), 0}, random.IntN(9000), 0)
 			past.Outcome = Outcome(random.IntN(4))
-			var v View
+			var x Extractor
 			for moves, ply := p.LegalMoves(nil), 0; len(moves) > 0 && ply < 200; moves, ply = p.LegalMoves(moves[:0]), ply+1 {
-				v.Reset(&p, &past)
-				visit(&v, moves)
+				x.Reset(&p, &past)
+				visit(&x, moves)
 				m := moves[random.IntN(len(moves))]
 				past.Note(&p, m)
 				p.Play(m)
@@ -36,68 +36,68 @@ func playRandomly(t *testing.T, visit func(v *View, moves []board.Move)) {
 	}
 }
 
-func TestSumGlancesReadsTheEntriesThatTrainingWrites(t *testing.T) {
-	var table [GlanceEntries]byte
+func TestStage1LogitsReadTheWeightsThatTrainingUpdates(t *testing.T) {
+	var table [NumStage1]byte
 	rand.NewChaCha8([32]byte{}).Read(table[:])
-	playRandomly(t, func(v *View, moves []board.Move) {
-		glances, got, want := make([]Glance, len(moves)), make([]int32, len(moves)), make([]int32, len(moves))
-		v.Glances(glances, moves)
-		for i, g := range glances {
-			for _, entry := range g {
-				want[i] += Unit * int32(int8(table[entry]))
+	playRandomly(t, func(x *Extractor, moves []board.Move) {
+		indexes, got, want := make([]Stage1Indexes, len(moves)), make([]int32, len(moves)), make([]int32, len(moves))
+		x.Stage1(indexes, moves)
+		for i, g := range indexes {
+			for _, index := range g {
+				want[i] += WeightScale * int32(int8(table[index]))
 			}
 		}
-		if v.SumGlances(got, moves, &table); !slices.Equal(got, want) {
-			t.Fatalf("%s: got %v, want %v", v.position.FEN(), got, want)
+		if x.Stage1Logits(got, moves, &table); !slices.Equal(got, want) {
+			t.Fatalf("%s: got %v, want %v", x.position.FEN(), got, want)
 		}
 	})
 }
 
-func TestSumGlimpsesReadsTheEntriesThatTrainingWrites(t *testing.T) {
-	var table [GlimpseEntries]byte
+func TestFastLogitsReadTheWeightsThatTrainingUpdates(t *testing.T) {
+	var table [NumFast]byte
 	rand.NewChaCha8([32]byte{}).Read(table[:])
-	playRandomly(t, func(v *View, moves []board.Move) {
-		glimpses, got, want := make([]Glimpse, len(moves)), make([]int32, len(moves)), make([]int32, len(moves))
-		v.Glimpses(glimpses, moves)
-		for i, g := range glimpses {
-			for _, entry := range g {
-				want[i] += Unit * int32(int8(table[entry]))
+	playRandomly(t, func(x *Extractor, moves []board.Move) {
+		indexes, got, want := make([]FastIndexes, len(moves)), make([]int32, len(moves)), make([]int32, len(moves))
+		x.Fast(indexes, moves)
+		for i, g := range indexes {
+			for _, index := range g {
+				want[i] += WeightScale * int32(int8(table[index]))
 			}
 		}
-		if v.SumGlimpses(got, moves, &table); !slices.Equal(got, want) {
-			t.Fatalf("%s: got %v, want %v", v.position.FEN(), got, want)
+		if x.FastLogits(got, moves, &table); !slices.Equal(got, want) {
+			t.Fatalf("%s: got %v, want %v", x.position.FEN(), got, want)
 		}
 	})
 }
 
 // The vector kernels check no bounds.
-func TestRowsLieWithinTheirTables(t *testing.T) {
-	playRandomly(t, func(v *View, moves []board.Move) {
+func TestIndexesLieWithinTheirTables(t *testing.T) {
+	playRandomly(t, func(x *Extractor, moves []board.Move) {
 		check := func(table string, last, size int) {
 			if last >= size {
-				t.Fatalf("%s: row %d of %s, which has %d", v.position.FEN(), last, table, size)
+				t.Fatalf("%s: index %d of %s, which has %d", x.position.FEN(), last, table, size)
 			}
 		}
-		check("position", int(slices.Max(v.Position(nil))), PositionRows)
-		v.Prepare()
-		neighbors := v.Neighbors(nil)
+		check("position", int(slices.Max(x.AppendPosition(nil))), NumPosition)
+		x.PrepareStage2()
+		relative := x.AppendRelative(nil)
 		for _, m := range moves {
-			check("squares", int(max(v.Arrival(m), v.Departure(m))), SquareRows)
-			check("neighbors", v.NeighborBase(m)+int(slices.Max(neighbors)), NeighborRows)
-			check("look", int(slices.Max(v.Look(nil, m))), LookRows)
-			check("classes", v.Class(m), Classes)
+			check("squares", int(max(x.Target(m), x.Origin(m))), NumSquare)
+			check("relative", x.RelativeBase(m)+int(slices.Max(relative)), NumRelative)
+			check("stage 2", int(slices.Max(x.AppendStage2(nil, m))), NumStage2)
+			check("head buckets", x.HeadBucket(m), HeadBuckets)
 		}
 	})
 }
 
-func TestChart(t *testing.T) {
+func TestSquareFlags(t *testing.T) {
 	var s [8]board.Bitboard
 	random := rand.New(rand.NewPCG(2, 2))
 	for i := range s {
 		s[i] = board.Bitboard(random.Uint64())
 	}
-	var c chart
-	c.draw(s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7])
+	var c squareFlags
+	c.fill(s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7])
 	for square := range board.Square(64) {
 		for i, set := range s {
 			if int(c[square]>>i&1) != bit(set, square) {
@@ -107,9 +107,9 @@ func TestChart(t *testing.T) {
 	}
 }
 
-func TestExchange(t *testing.T) {
+func TestStaticExchange(t *testing.T) {
 	for fen, want := range map[string]int{
-		"4k3/8/8/3n4/8/8/8/3RK3 w":       3, // loose
+		"4k3/8/8/3n4/8/8/8/3RK3 w":       3, // undefended
 		"4k3/8/4p3/3n4/8/8/8/3RK3 w":     0, // not worth a rook
 		"4k3/8/4p3/3n4/4P3/8/8/4K3 w":    2,
 		"3rk3/8/8/3n4/8/8/3R4/3RK3 w":    3, // the second rook backs the first
@@ -119,7 +119,7 @@ func TestExchange(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := exchange(&p, board.White, board.NewSquare(3, 4), 3, p.Occupied()); got != want {
+		if got := staticExchange(&p, board.White, board.NewSquare(3, 4), 3, p.Occupied()); got != want {
 			t.Errorf("%s: wins %d, want %d", fen, got, want)
 		}
 	}

@@ -9,28 +9,28 @@ import (
 	"github.com/ccompress/ccompress/internal/sys/simd"
 )
 
-func sumGlimpses(out []int32, moves []board.Move, s *scene, table *[GlimpseEntries]byte) {
+func fastLogits(out []int32, moves []board.Move, c *fastContext, table *[NumFast]byte) {
 	if simd.AVX512 {
-		sumGlimpsesAVX512(out, moves, s, table)
+		fastLogitsAVX512(out, moves, c, table)
 	} else {
-		sumGlimpsesScalar(out, moves, s, table)
+		fastLogitsScalar(out, moves, c, table)
 	}
 }
 
-func measurePieces(controls *[2]control, p *board.Position) {
+func pieceAttacks(maps *[2]attackMap, p *board.Position) {
 	if simd.AVX512 {
-		measurePiecesAVX512(controls, p.Side(board.White), p.Side(board.Black),
+		pieceAttacksAVX512(maps, p.Side(board.White), p.Side(board.Black),
 			p.All(board.Knight), p.All(board.Bishop), p.All(board.Rook), p.All(board.Queen))
 	} else {
-		measurePiecesPlain(controls, p)
+		pieceAttacksGeneric(maps, p)
 	}
 }
 
-func (out *chart) draw(a, b, c, d, e, f, g, h board.Bitboard) {
+func (out *squareFlags) fill(a, b, c, d, e, f, g, h board.Bitboard) {
 	if simd.AVX512 {
-		drawAVX512(out, a, b, c, d, e, f, g, h)
+		fillFlagsAVX512(out, a, b, c, d, e, f, g, h)
 	} else {
-		out.drawPlain(a, b, c, d, e, f, g, h)
+		out.fillGeneric(a, b, c, d, e, f, g, h)
 	}
 }
 
@@ -38,21 +38,21 @@ func (out *chart) draw(a, b, c, d, e, f, g, h board.Bitboard) {
 // twice the instructions.
 //
 //go:noescape
-func sumGlimpsesScalar(out []int32, moves []board.Move, s *scene, table *[GlimpseEntries]byte)
+func fastLogitsScalar(out []int32, moves []board.Move, c *fastContext, table *[NumFast]byte)
 
 //go:noescape
-func sumGlimpsesAVX512(out []int32, moves []board.Move, s *scene, table *[GlimpseEntries]byte)
+func fastLogitsAVX512(out []int32, moves []board.Move, c *fastContext, table *[NumFast]byte)
 
 //go:noescape
-func measurePiecesAVX512(controls *[2]control, white, black, knights, bishops, rooks, queens board.Bitboard)
+func pieceAttacksAVX512(maps *[2]attackMap, white, black, knights, bishops, rooks, queens board.Bitboard)
 
 //go:noescape
-func drawAVX512(out *chart, s0, s1, s2, s3, s4, s5, s6, s7 board.Bitboard)
+func fillFlagsAVX512(out *squareFlags, s0, s1, s2, s3, s4, s5, s6, s7 board.Bitboard)
 
-// The lanes of measurePiecesAVX512: four for White, and the same for Black.
+// The lanes of pieceAttacksAVX512: four for White, and the same for Black.
 var (
-	straight  = simd.NewHeading(simd.Straight, simd.Straight)
-	diagonal  = simd.NewHeading(simd.Diagonal, simd.Diagonal)
-	leapsUp   = simd.NewHeading(simd.LeapsUp, simd.LeapsUp)
-	leapsDown = simd.NewHeading(simd.LeapsDown, simd.LeapsDown)
+	straight    = simd.NewDirections(simd.Straight, simd.Straight)
+	diagonal    = simd.NewDirections(simd.Diagonal, simd.Diagonal)
+	knightsUp   = simd.NewDirections(simd.KnightsUp, simd.KnightsUp)
+	knightsDown = simd.NewDirections(simd.KnightsDown, simd.KnightsDown)
 )

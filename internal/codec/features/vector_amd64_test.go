@@ -9,12 +9,12 @@ import (
 	"github.com/ccompress/ccompress/internal/sys/simd"
 )
 
-func TestMeasurePiecesMatchesPlainGo(t *testing.T) {
-	playRandomly(t, func(v *View, _ []board.Move) {
-		var got, want [2]control
-		measurePieces(&got, v.position)
-		if measurePiecesPlain(&want, v.position); got != want {
-			t.Fatalf("%s: got %x, want %x", v.position.FEN(), got, want)
+func TestPieceAttacksMatchGeneric(t *testing.T) {
+	playRandomly(t, func(x *Extractor, _ []board.Move) {
+		var got, want [2]attackMap
+		pieceAttacks(&got, x.position)
+		if pieceAttacksGeneric(&want, x.position); got != want {
+			t.Fatalf("%s: got %x, want %x", x.position.FEN(), got, want)
 		}
 	})
 }
@@ -22,6 +22,6 @@ func TestMeasurePiecesMatchesPlainGo(t *testing.T) {
 func TestWithoutAVX512(t *testing.T) {
 	defer func(was bool) { simd.AVX512 = was }(simd.AVX512)
 	simd.AVX512 = false
-	TestSumGlimpsesReadsTheEntriesThatTrainingWrites(t)
-	TestChart(t)
+	TestFastLogitsReadTheWeightsThatTrainingUpdates(t)
+	TestSquareFlags(t)
 }

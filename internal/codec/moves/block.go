@@ -12,35 +12,35 @@ import (
 
 const noLimit = math.MaxInt
 
-// A block is the coding of some games' main lines, by as many workers as there
+// A blockCoder codes the main lines of a block, with as many workers as there
 // are engines. What each game sees does not depend on their number or timing.
-type block struct {
+type blockCoder struct {
 	Codec
-	games     []*Game
+	games     []Coded
 	lanes     []*lane
 	pliesLeft atomic.Int64
 
-	turns
-	habits        habits
+	monitor
+	trie          trie
 	started, done int
 }
 
-// turns lets workers wait for each other, until one fails.
-type turns struct {
+// A monitor lets workers wait for each other, until one fails.
+type monitor struct {
 	sync.Mutex
 	changed sync.Cond
 	err     error
 }
 
 // await, called with the lock held, returns when ready or after a failure.
-func (t *turns) await(ready func() bool) error {
+func (t *monitor) await(ready func() bool) error {
 	for t.err == nil && !ready() {
 		t.changed.Wait()
 	}
 	return t.err
 }
 
-func (t *turns) fail(err error) {
+func (t *monitor) fail(err error) {
 	t.Lock()
 	defer t.Unlock()
 	if t.err == nil {
@@ -49,14 +49,17 @@ func (t *turns) fail(err error) {
 	t.changed.Broadcast()
 }
 
-func newBlock(c Codec, games []*Game, lanes []*lane, maxPlies int) *block {
-	b := &block{Codec: c, games: games, lanes: lanes}
+func newBlockCoder(c Codec, games []*Game, lanes []*lane, maxPlies int) *blockCoder {
+	b := &blockCoder{Codec: c, games: make([]Coded, len(games)), lanes: lanes}
+	for i, g := range games {
+		b.games[i].Game = *g
+	}
 	b.changed.L = &b.Mutex
 	b.pliesLeft.Store(int64(maxPlies))
 	return b
 }
 
-func (b *block) run(ctx context.Context) error {
+func (b *blockCoder) run(ctx context.Context) error {
 	if b.pool == nil {
 		ranker := b.ranker(rank.Search{})
 		for {
@@ -88,7 +91,7 @@ func (b *block) run(ctx context.Context) error {
 
 // codeNextWithEngine gets the engine before the game, so that whichever games
 // it has to wait for hold engines already.
-func (b *block) codeNextWithEngine(ctx context.Context) (more bool, err error) {
+func (b *blockCoder) codeNextWithEngine(ctx context.Context) (more bool, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			more, err = false, fmt.Errorf("internal error: %v", cause)
@@ -109,18 +112,19 @@ func engineError(ctx context.Context, err error) error {
 	return engineFailure{err}
 }
 
-// An engineFailure is ErrEngine in the words of its cause, which name the engine.
+// An engineFailure is ErrEngine with the message of its cause, which names the
+// engine.
 type engineFailure struct{ error }
 
 func (f engineFailure) Unwrap() []error { return []error{ErrEngine, f.error} }
 
 // codeNext codes the first game that no worker has started.
-func (b *block) codeNext(ctx context.Context, ranker rank.Ranker) (more bool, err error) {
-	g, l, memory, err := b.start()
+func (b *blockCoder) codeNext(ctx context.Context, ranker rank.Ranker) (more bool, err error) {
+	g, l, cursor, err := b.start()
 	if g == nil || err != nil {
 		return false, err
 	}
-	if err := l.code(ctx, ranker, g, memory, &b.pliesLeft); err != nil {
+	if err := l.code(ctx, ranker, g, cursor, &b.pliesLeft); err != nil {
 		return false, err
 	}
 	b.Lock()
@@ -133,7 +137,8 @@ func (b *block) codeNext(ctx context.Context, ranker rank.Ranker) (more bool, er
 	return true, nil
 }
 
-func (b *block) start() (*Game, *lane, *memory, error) {
+// start takes the next game, if there is one, and waits until its lane is free.
+func (b *blockCoder) start() (*Coded, *lane, *cursor, error) {
 	b.Lock()
 	defer b.Unlock()
 	i := b.started
@@ -141,10 +146,10 @@ func (b *block) start() (*Game, *lane, *memory, error) {
 		return nil, nil, nil, nil
 	}
 	b.started++
-	var memory *memory
+	var cursor *cursor
 	if !b.cheap {
-		memory = b.habits.enter(b.games[i], &b.turns)
+		cursor = b.trie.enter(&b.games[i].Game, &b.monitor)
 	}
 	l := b.lanes[i%len(b.lanes)]
-	return b.games[i], l, memory, b.await(func() bool { return l.games == i/len(b.lanes) })
+	return &b.games[i], l, cursor, b.await(func() bool { return l.games == i/len(b.lanes) })
 }

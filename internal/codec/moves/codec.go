@@ -1,12 +1,21 @@
-// Package moves codes lines of legal moves: the main lines of a block, the
-// side lines of its variations and comments, and single games.
+// Package moves entropy-codes lines of legal moves by the weights that package
+// rank gives them: the main lines of a block, the side lines of its variations
+// and comments, and single games.
+//
+// For main lines it adds what a block teaches: a trie of the earlier games,
+// adaptive probability maps on each move's rank, and where games end.
+//
+// Format 1 freezes all of that arithmetic, and the layout of the lanes. The
+// caller passes the model, of which nil is format 1's.
 package moves
 
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/rank"
 )
@@ -29,12 +38,19 @@ type Game struct {
 	Names   [2]uint64 // hashes of the players' names; 0 if unknown
 	Result  Result
 
-	Moves []board.Move // legal or null; filled by a decoder
+	Moves []board.Move // legal or null; a decoder ignores them
 	Plies []Ply        // one for each move; filled in both directions
 }
 
-// A Ply tells how a move looked to the ranker, in 256ths of a bit. Both are
-// zero for a forced or null move.
+// A Coded is a game whose main line has been encoded or decoded. Both
+// directions find the same Plies, so what is coded later may depend on them.
+type Coded struct {
+	Game
+	Plies []Ply // one for each move
+}
+
+// A Ply tells how predictable a move was, in 256ths of a bit. Both are zero for
+// a forced or null move.
 type Ply struct {
 	Surprise uint16 // the cost of the move played
 	Doubt    uint16 // the entropy of the choice, roughly
@@ -53,7 +69,8 @@ var (
 	ErrDamaged = errors.New("the moves do not decode")
 )
 
-// A Codec is a choice of rankers. It is safe for concurrent use.
+// A Codec is a choice of rankers, with their model. It is safe for concurrent
+// use.
 type Codec struct {
 	model    *rank.Model
 	cheap    bool
@@ -63,7 +80,7 @@ type Codec struct {
 	progress func(done, total int)
 }
 
-// Fast returns the codec that puts speed first. A nil model is the embedded one.
+// Fast returns the codec that puts speed first.
 func Fast(model *rank.Model) Codec {
 	return Codec{model: model, cheap: true, ranker: func(rank.Search) rank.Ranker { return model.Fast() }}
 }
@@ -79,13 +96,15 @@ func Engine(model *rank.Model, pool *engine.Pool, depth int) Codec {
 	return Codec{model: model, pool: pool, depth: depth, ranker: model.Engine}
 }
 
-// EngineScores returns a codec for comparison, which knows an engine's scores
-// and nothing else: no book, and no earlier games.
+// EngineScores returns a baseline for comparison, which knows an engine's
+// scores and nothing else: no book, and no earlier games.
 func EngineScores(model *rank.Model, pool *engine.Pool, depth int) Codec {
+	//lint:ignore SA1019 This is the baseline that it is kept for.
 	return Codec{model: model, cheap: true, pool: pool, depth: depth, ranker: model.EngineScores}
 }
 
-// Cheap reports whether the other models should put speed first too.
+// Cheap reports whether what codes the rest of a game should put speed first
+// too.
 func (c Codec) Cheap() bool { return c.cheap }
 
 // WithProgress returns a codec that calls f after each game, one call at a
@@ -95,32 +114,45 @@ func (c Codec) WithProgress(f func(done, total int)) Codec {
 	return c
 }
 
-// Encode codes the main lines of a block.
-func (c Codec) Encode(ctx context.Context, games []*Game) ([]byte, Cost, error) {
+// EncodeBlock codes the main lines of a block. It leaves games as they are.
+func (c Codec) EncodeBlock(ctx context.Context, games []*Game) (stream []byte, coded []Coded, cost Cost, err error) {
 	if len(games) == 0 {
-		return nil, Cost{}, nil
+		return nil, nil, Cost{}, nil
 	}
-	b := newBlock(c, games, newEncoders(c.lanesFor(games)), noLimit)
+	b := newBlockCoder(c, games, newEncoders(c.lanesFor(games)), noLimit)
 	if err := b.run(ctx); err != nil {
-		return nil, Cost{}, err
+		return nil, nil, Cost{}, err
 	}
-	var cost Cost
 	for _, l := range b.lanes {
 		cost.Choices += float64(l.choiceCost) / 256
 		cost.Ends += float64(l.coder.Spent()-l.choiceCost) / 256
 	}
-	return c.join(b.lanes), cost, nil
+	return c.join(b.lanes), b.games, cost, nil
 }
 
-// Decode fills in the main lines of a block's games, or of its first few. More
-// than maxPlies in all is damage.
-func (c Codec) Decode(ctx context.Context, stream []byte, games []*Game, maxPlies int) error {
+// DecodeBlock returns a block's games, or its first few, with their main lines.
+// It leaves games as they are. More than maxPlies in all is damage.
+func (c Codec) DecodeBlock(ctx context.Context, stream []byte, games []*Game, maxPlies int) ([]Coded, error) {
 	if len(games) == 0 {
-		return nil
+		return nil, nil
 	}
 	lanes, err := c.split(stream)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return newBlock(c, games, lanes, maxPlies).run(ctx)
+	b := newBlockCoder(c, games, lanes, maxPlies)
+	if err := b.run(ctx); err != nil {
+		return nil, err
+	}
+	return b.games, nil
+}
+
+// CodeSingle writes or reads one main line by itself, with the caller's coder.
+// The codec must need no engine. More than maxPlies is damage.
+func (c Codec) CodeSingle(coder *coder.Coder, g Game, maxPlies int) (Coded, error) {
+	var pliesLeft atomic.Int64
+	pliesLeft.Store(int64(maxPlies))
+	l, coded := lane{coder: coder}, Coded{Game: g}
+	err := l.code(context.Background(), c.ranker(rank.Search{}), &coded, nil, &pliesLeft)
+	return coded, err
 }

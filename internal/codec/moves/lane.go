@@ -8,25 +8,27 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/nn"
 	"github.com/ccompress/ccompress/rank"
 )
 
-// A lane codes main lines one after another, and learns from them.
+// A lane codes main lines one after another into a range coder of its own, and
+// adapts to them.
 type lane struct {
-	coder      *coder.Coder
-	games      int   // how many it has finished
-	choiceCost int64 // in 256ths of a bit
-	ending     ending
-	ranks      ranks
-	trust      trust
+	coder        *coder.Coder
+	games        int   // how many it has finished
+	choiceCost   int64 // in 256ths of a bit
+	end          endCoder
+	ranks        rankCoder
+	interpolator interpolator
 }
 
 var errIllegal = errors.New("a main line holds an illegal move")
 
-// code codes one main line. Without a memory of earlier games, it also leaves
-// out the coding by rank, and so takes the ranker at its word.
-func (l *lane) code(ctx context.Context, ranker rank.Ranker, g *Game, memory *memory, pliesLeft *atomic.Int64) error {
+// code codes one main line into or out of g. Without a cursor it leaves out the
+// trie and the coding by rank, and uses the ranker's weights as they are.
+func (l *lane) code(ctx context.Context, ranker rank.Ranker, g *Coded, cursor *cursor, pliesLeft *atomic.Int64) error {
 	if l.coder.Decoding() {
 		g.Moves = make([]board.Move, 0, 96)
 	}
@@ -36,12 +38,12 @@ func (l *lane) code(ctx context.Context, ranker rank.Ranker, g *Game, memory *me
 	// Limits are checked in batches, which keeps them off the hot path.
 	const batch = 256
 	for {
-		m, err := l.codePly(ctx, ranker, &line, g, memory)
+		m, err := l.codePly(ctx, ranker, &line, g, cursor)
 		if err != nil {
 			return err
 		}
-		if memory != nil {
-			memory.advance(m)
+		if cursor != nil {
+			cursor.advance(m)
 		}
 		if played := len(g.Plies); m == board.NoMove || played%batch == 0 {
 			spent := batch
@@ -60,7 +62,7 @@ func (l *lane) code(ctx context.Context, ranker rank.Ranker, g *Game, memory *me
 }
 
 // codePly codes and returns the next move, which is NoMove at the end.
-func (l *lane) codePly(ctx context.Context, ranker rank.Ranker, line *rank.Line, g *Game, memory *memory) (board.Move, error) {
+func (l *lane) codePly(ctx context.Context, ranker rank.Ranker, line *rank.Line, g *Coded, cursor *cursor) (board.Move, error) {
 	ply, m := len(g.Plies), board.NoMove
 	if ply < len(g.Moves) {
 		m = g.Moves[ply]
@@ -69,18 +71,18 @@ func (l *lane) codePly(ctx context.Context, ranker rank.Ranker, line *rank.Line,
 	if err != nil {
 		return m, engineError(ctx, err)
 	}
-	if memory != nil {
-		if err := memory.recall(r.Moves, line.Position.Turn()); err != nil {
+	if cursor != nil {
+		if err := cursor.lookUp(r.Moves, line.Position.Turn()); err != nil {
 			return m, err
 		}
 	}
-	var looked Ply
+	var info Ply
 	switch stops := m == board.NoMove || m == board.NullMove; {
-	case len(r.Moves) == 0 || l.ending.codeStop(l.coder, stops, &line.Position, g, memory):
+	case len(r.Moves) == 0 || l.end.codeStop(l.coder, stops, &line.Position, g, cursor):
 		if !stops {
 			return m, errIllegal
 		}
-		if !l.ending.codeNull(l.coder, m == board.NullMove, &line.Position) {
+		if !l.end.codeNull(l.coder, m == board.NullMove, &line.Position) {
 			return board.NoMove, illegalIf(m != board.NoMove)
 		}
 		m = board.NullMove
@@ -91,10 +93,10 @@ func (l *lane) codePly(ctx context.Context, ranker rank.Ranker, line *rank.Line,
 				return m, errIllegal
 			}
 		}
-		played, looked = l.codeChoice(r, played, memory)
+		played, info = l.codeChoice(r, played, cursor)
 		m = r.Moves[played]
 	}
-	g.Plies = append(g.Plies, looked)
+	g.Plies = append(g.Plies, info)
 	if l.coder.Decoding() {
 		g.Moves = append(g.Moves, m)
 	}
@@ -108,29 +110,29 @@ func illegalIf(illegal bool) error {
 	return nil
 }
 
-func (l *lane) codeChoice(r *rank.Ranking, played int, memory *memory) (int, Ply) {
+func (l *lane) codeChoice(r *rank.Ranking, played int, cursor *cursor) (int, Ply) {
 	if len(r.Moves) == 1 {
 		return 0, Ply{}
 	}
 	before := l.coder.Spent()
-	var doubt int
-	if memory == nil {
-		doubt = roughDoubtOf(r)
+	var entropy int
+	if cursor == nil {
+		entropy = roughEntropyOf(r)
 		played = l.coder.Weighted(played, r.Weights, r.Total)
 	} else {
-		l.trust.blend(r, memory)
-		doubt = doubtOf(r)
+		l.interpolator.interpolate(r, cursor)
+		entropy = entropyOf(r)
 		played = l.ranks.code(l.coder, r, played)
-		l.trust.learn(memory, played)
+		l.interpolator.update(cursor, played)
 	}
 	cost := l.coder.Spent() - before
 	l.choiceCost += cost
-	return played, Ply{Surprise: uint16(min(max(cost, 0), 1<<14)), Doubt: uint16(doubt)}
+	return played, Ply{Surprise: uint16(ints.Clamp(cost, 0, 1<<14)), Doubt: uint16(entropy)}
 }
 
-// doubtOf scales the collision entropy, which needs one logarithm where
-// Shannon's needs one a move.
-func doubtOf(r *rank.Ranking) int {
+// entropyOf estimates the Shannon entropy by scaling the collision entropy,
+// which needs one logarithm and not one a move.
+func entropyOf(r *rank.Ranking) int {
 	var squares uint64
 	for _, w := range r.Weights {
 		squares += uint64(w) * uint64(w)
@@ -138,16 +140,8 @@ func doubtOf(r *rank.Ranking) int {
 	return max(0, 2*coder.Log2(uint64(r.Total))-coder.Log2(squares)) * 5 / 4
 }
 
-// roughDoubtOf scales the cost of the likeliest move, which the total gives away.
-func roughDoubtOf(r *rank.Ranking) int {
+// roughEntropyOf estimates it by scaling the min-entropy, which the total alone
+// gives, since the best move's weight is fixed.
+func roughEntropyOf(r *rank.Ranking) int {
 	return max(0, coder.Log2(uint64(r.Total))-nn.BestWeightBits<<8) * 7 / 4
-}
-
-// CodeGame codes one main line by itself, into the caller's coder. The codec
-// must need no engine. More than maxPlies is damage.
-func (c Codec) CodeGame(coder *coder.Coder, g *Game, maxPlies int) error {
-	var pliesLeft atomic.Int64
-	pliesLeft.Store(int64(maxPlies))
-	l := lane{coder: coder}
-	return l.code(context.Background(), c.ranker(rank.Search{}), g, nil, &pliesLeft)
 }

@@ -29,8 +29,8 @@ var starts = []string{
 	"8/PPP4k/8/8/8/8/4Kppp/8 b - - 0 60",
 }
 
-// randomGames plays likely moves, so that games share openings, and a few wild
-// and null ones.
+// randomGames plays likely moves, so that games share openings, and a few
+// unlikely and null ones.
 func randomGames(t testing.TB, seed uint64, n, maxPlies int) (games []*Game) {
 	random, ranker := rand.New(rand.NewPCG(seed, 0)), (*rank.Model)(nil).Fast()
 	for range n {
@@ -58,45 +58,56 @@ func randomGames(t testing.TB, seed uint64, n, maxPlies int) (games []*Game) {
 	return games
 }
 
-func withoutMoves(games []*Game) (heads []*Game) {
+func withoutMoves(games []*Game) (blanks []*Game) {
 	for _, g := range games {
-		heads = append(heads, &Game{Start: g.Start, Players: g.Players, Names: g.Names, Result: g.Result})
+		blanks = append(blanks, &Game{Start: g.Start, Players: g.Players, Names: g.Names, Result: g.Result})
 	}
-	return heads
+	return blanks
 }
 
-func encode(t testing.TB, c Codec, games []*Game) []byte {
+func encode(t testing.TB, c Codec, games []*Game) ([]byte, []Coded) {
 	t.Helper()
-	stream, cost, err := c.Encode(t.Context(), games)
+	stream, coded, cost, err := c.EncodeBlock(t.Context(), games)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if spare := float64(len(stream)) - (cost.Choices+cost.Ends)/8; spare < -maxLanes || spare > 4*maxLanes {
 		t.Fatalf("%d bytes, but a cost of %+v", len(stream), cost)
 	}
-	return stream
+	return stream, coded
 }
 
-func checkDecodes(t *testing.T, c Codec, stream []byte, want []*Game) {
+func gamesOf(coded []Coded) (games []*Game) {
+	for i := range coded {
+		games = append(games, &coded[i].Game)
+	}
+	return games
+}
+
+func checkDecodes(t *testing.T, c Codec, stream []byte, want []Coded) {
 	t.Helper()
-	got := withoutMoves(want)
-	if err := c.Decode(t.Context(), stream, got, 1<<20); err != nil {
+	blanks := withoutMoves(gamesOf(want))
+	got, err := c.DecodeBlock(t.Context(), stream, blanks, 1<<20)
+	if err != nil {
 		t.Fatal(err)
 	}
 	for i := range want {
-		if !slices.Equal(got[i].Moves, want[i].Moves) || !slices.Equal(got[i].Plies, want[i].Plies) {
-			t.Fatalf("game %d: got %v, want %v", i, got[i].Moves, want[i].Moves)
+		if !slices.Equal(got[i].Moves, want[i].Moves) || !slices.Equal(got[i].Plies, want[i].Plies) || len(got[i].Plies) != len(got[i].Moves) {
+			t.Fatalf("game %d: got %v, want %v", i, got[i], want[i])
+		}
+		if blanks[i].Moves != nil {
+			t.Fatalf("game %d: decoding changed its input", i)
 		}
 	}
 }
 
-func TestEmbeddedCodecsRoundTrip(t *testing.T) {
+func TestFastAndNetRoundTrip(t *testing.T) {
 	games := append(randomGames(t, 1, 100, 120), randomGames(t, 2, 6, 3000)...)
 	for _, c := range []Codec{Fast(nil), Net(nil)} {
-		stream := encode(t, c, games)
-		checkDecodes(t, c, stream, games)
-		checkDecodes(t, c, stream, games[:7])
-		if err := c.Decode(t.Context(), stream, withoutMoves(games), 1000); !errors.Is(err, ErrDamaged) {
+		stream, coded := encode(t, c, games)
+		checkDecodes(t, c, stream, coded)
+		checkDecodes(t, c, stream, coded[:7])
+		if _, err := c.DecodeBlock(t.Context(), stream, withoutMoves(games), 1000); !errors.Is(err, ErrDamaged) {
 			t.Errorf("past the limit on plies: %v", err)
 		}
 	}
@@ -119,16 +130,17 @@ func TestStockfishGivesTheSameBytesOnAnyThreadCount(t *testing.T) {
 	games := randomGames(t, 3, 150, 50)
 	games = append(games, new(*games[3]), new(*games[3]))
 	one, three := Engine(nil, openPool(t, path, 1), 1), Engine(nil, openPool(t, path, 3), 1)
-	stream := encode(t, three, games)
+	stream, coded := encode(t, three, games)
 	if stream[0] < 2 {
 		t.Fatalf("%d lanes: too few to test threads", stream[0])
 	}
-	if !bytes.Equal(stream, encode(t, one, games)) {
+	if again, _ := encode(t, one, games); !bytes.Equal(stream, again) {
 		t.Error("one engine and three give different bytes")
 	}
-	checkDecodes(t, three, stream, games)
-	blind := EngineScores(nil, three.pool, 1)
-	checkDecodes(t, blind, encode(t, blind, games[:8]), games[:8])
+	checkDecodes(t, three, stream, coded)
+	scoresOnly := EngineScores(nil, three.pool, 1)
+	stream, coded = encode(t, scoresOnly, games[:8])
+	checkDecodes(t, scoresOnly, stream, coded)
 }
 
 func TestEngineFailureIsNotDamage(t *testing.T) {
@@ -136,7 +148,7 @@ func TestEngineFailureIsNotDamage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, _, err = Engine(nil, openPool(t, path, 2), 1).Encode(t.Context(), randomGames(t, 4, 90, 120))
+	_, _, _, err = Engine(nil, openPool(t, path, 2), 1).EncodeBlock(t.Context(), randomGames(t, 4, 90, 120))
 	if !errors.Is(err, ErrEngine) {
 		t.Errorf("got %v, want %v", err, ErrEngine)
 	}
@@ -150,16 +162,16 @@ func TestCancellation(t *testing.T) {
 			cancel()
 		}
 	})
-	if _, _, err := c.Encode(ctx, randomGames(t, 5, 20, 40)); !errors.Is(err, context.Canceled) || last != 3 {
+	if _, _, _, err := c.EncodeBlock(ctx, randomGames(t, 5, 20, 40)); !errors.Is(err, context.Canceled) || last != 3 {
 		t.Errorf("%v after %d games", err, last)
 	}
 }
 
 func TestRepeatedGamesCostAFewBytes(t *testing.T) {
 	games := slices.DeleteFunc(randomGames(t, 6, 60, 160), func(g *Game) bool { return len(g.Moves) < 60 })
-	once := len(encode(t, Net(nil), games))
-	twice := len(encode(t, Net(nil), slices.Concat(games, games)))
-	if each := float64(twice-once) / float64(len(games)); each > 4 {
+	once, _ := encode(t, Net(nil), games)
+	twice, _ := encode(t, Net(nil), slices.Concat(games, games))
+	if each := float64(len(twice)-len(once)) / float64(len(games)); each > 4 {
 		t.Errorf("a repeated game costs %.1f bytes", each)
 	}
 }
@@ -167,7 +179,7 @@ func TestRepeatedGamesCostAFewBytes(t *testing.T) {
 func TestIllegalMoveIsAnError(t *testing.T) {
 	p := board.Start()
 	e4, _ := p.ParseSAN([]byte("e4"))
-	if _, _, err := Net(nil).Encode(t.Context(), []*Game{{Start: p, Moves: []board.Move{e4, e4}}}); !errors.Is(err, errIllegal) {
+	if _, _, _, err := Net(nil).EncodeBlock(t.Context(), []*Game{{Start: p, Moves: []board.Move{e4, e4}}}); !errors.Is(err, errIllegal) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -203,12 +215,14 @@ func TestSidelineHints(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	games := randomGames(f, 8, 6, 40)
-	f.Add(encode(f, Net(nil), games))
+	intact, _ := encode(f, Net(nil), games)
+	f.Add(intact)
 	f.Add([]byte{})
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		for _, c := range []Codec{Fast(nil), Net(nil)} {
-			if got := withoutMoves(games); c.Decode(t.Context(), stream, got, 2000) == nil {
-				checkDecodes(t, c, encode(t, c, got), got)
+			if got, err := c.DecodeBlock(t.Context(), stream, withoutMoves(games), 2000); err == nil {
+				again, _ := encode(t, c, gamesOf(got))
+				checkDecodes(t, c, again, got)
 			}
 		}
 	})
@@ -228,7 +242,7 @@ func BenchmarkCodecs(b *testing.B) {
 			}
 			c = Engine(nil, openPool(b, path, 1), 1)
 		}
-		stream := encode(b, c, games)
+		stream, _ := encode(b, c, games)
 		measure := func(direction string, run func() error) {
 			b.Run(name+"/"+direction, func(b *testing.B) {
 				for b.Loop() {
@@ -239,7 +253,7 @@ func BenchmarkCodecs(b *testing.B) {
 				b.ReportMetric(float64(b.N*plies)/b.Elapsed().Seconds(), "plies/s")
 			})
 		}
-		measure("encode", func() error { _, _, err := c.Encode(b.Context(), games); return err })
-		measure("decode", func() error { return c.Decode(b.Context(), stream, withoutMoves(games), plies) })
+		measure("encode", func() error { _, _, _, err := c.EncodeBlock(b.Context(), games); return err })
+		measure("decode", func() error { _, err := c.DecodeBlock(b.Context(), stream, games, plies); return err })
 	}
 }

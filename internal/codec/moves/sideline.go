@@ -13,14 +13,14 @@ import (
 type Sideline struct {
 	codec  Codec
 	ranker rank.Ranker
-	ranks  ranks
+	ranks  rankCoder
 	hints  [4]hint
 }
 
 // A hint learns how much more often one source of guesses is right than its
 // moves' weights would say.
 type hint struct {
-	bonus int32 // a logit, times 256
+	bias int32 // a logit, times 256
 }
 
 // NewSideline returns a coder for one block's side lines.
@@ -45,14 +45,14 @@ func (s *Sideline) Weigh(l *rank.Line) *rank.Ranking {
 // Where there is no legal move, it codes nothing and returns NoMove.
 func (s *Sideline) Code(c *coder.Coder, l *rank.Line, m board.Move, hints ...board.Move) board.Move {
 	r := s.Weigh(l)
-	for place, guess := range hints {
+	for source, guess := range hints {
 		i := slices.Index(r.Moves, guess)
 		if i < 0 || len(r.Moves) == 1 {
 			continue
 		}
 		r.Total -= r.Weights[i]
 		logit := coder.Log2(uint64(r.Weights[i])) - coder.Log2(uint64(r.Total))
-		if s.hints[min(place, len(s.hints)-1)].code(c, m == guess, logit) {
+		if s.hints[min(source, len(s.hints)-1)].code(c, m == guess, logit) {
 			return guess
 		}
 		r.Moves, r.Weights = slices.Delete(r.Moves, i, i+1), slices.Delete(r.Weights, i, i+1)
@@ -68,8 +68,8 @@ func (s *Sideline) Code(c *coder.Coder, l *rank.Line, m board.Move, hints ...boa
 }
 
 func (h *hint) code(c *coder.Coder, right bool, logit int) bool {
-	chance := coder.Squash(logit/2 + 3<<8 + int(h.bonus>>8))
-	right = c.Bit(right, chance)
-	h.bonus = held(h.bonus + int32(missOf(right, chance)>>2))
+	prob := coder.Squash(logit/2 + 3<<8 + int(h.bias>>8))
+	right = c.Bit(right, prob)
+	h.bias = clampBias(h.bias + int32(predictionError(right, prob)>>2))
 	return right
 }

@@ -1,41 +1,45 @@
-// Package nn holds the arithmetic of the move networks: integer kernels for
-// inference, and floating-point ones for training.
+// Package nn holds the arithmetic of the move networks: quantized integer
+// kernels for inference, and floating-point ones for training.
 //
-// Each kernel has a version in plain Go, and may have one in vector
-// instructions, chosen at run time and left out by the purego tag. The integer
-// versions agree bit for bit. Vectors are a multiple of Lanes long.
+// Each kernel has a generic version in Go, and may have one in vector
+// instructions, chosen at run time and left out by the purego tag. Vectors are
+// a multiple of VectorWidth long.
+//
+// The integer versions agree bit for bit, and format 1 freezes their results,
+// rounding and overflow included. The training kernels are free to change.
 package nn
 
 import "slices"
 
-// Lanes is the number of elements that a kernel handles at a time.
-const Lanes = 64
+// VectorWidth is the number of elements that a kernel handles at a time.
+const VectorWidth = 64
 
 // MaxActivation bounds an activation, and a weight on both sides, so that the
 // sum of two products fits in 16 bits.
 const MaxActivation = 127
 
-// A Table is rows of signed 8-bit weights. A kernel takes the rows' width from
-// the vector that it is given, and trusts that the rows named exist.
+// A Table is a row-major matrix of signed 8-bit weights. A kernel takes the
+// rows' width from the vector that it is given, and checks no row index.
 type Table []byte
 
-// Prefetch asks for rows that will soon be needed, and does not wait for them.
+// Prefetch starts to load rows into the cache, and does not wait for them.
 func Prefetch(t Table, rows []uint16, width int) {
 	if vectorInference {
 		prefetchVector(t, rows, width)
 	}
 }
 
-// AddRows adds the named rows to sums.
+// AddRows adds the given rows to sums. It is a layer with sparse binary inputs:
+// each row is the embedding of an active feature.
 func AddRows(sums []int16, t Table, rows []uint16) {
 	if vectorInference {
 		addRowsVector(sums, t, rows)
 	} else {
-		addRows(sums, t, rows)
+		addRowsGeneric(sums, t, rows)
 	}
 }
 
-func addRows(sums []int16, t Table, rows []uint16) {
+func addRowsGeneric(sums []int16, t Table, rows []uint16) {
 	for _, r := range rows {
 		for i, w := range t[int(r)*len(sums):][:len(sums)] {
 			sums[i] += int16(int8(w))
@@ -43,17 +47,17 @@ func addRows(sums []int16, t Table, rows []uint16) {
 	}
 }
 
-// DotRows sets out[i] to the product of in and row rows[i], shifted right and
-// held within 16 bits.
+// DotRows sets out[i] to the dot product of in and row rows[i], shifted right
+// and saturated to 16 bits.
 func DotRows(out []int16, in []uint8, t Table, rows []uint16, shift uint) {
 	if vectorInference {
 		dotRowsVector(out, in, t, rows, shift)
 	} else {
-		dotRows(out, in, t, rows, shift)
+		dotRowsGeneric(out, in, t, rows, shift)
 	}
 }
 
-func dotRows(out []int16, in []uint8, t Table, rows []uint16, shift uint) {
+func dotRowsGeneric(out []int16, in []uint8, t Table, rows []uint16, shift uint) {
 	for i, r := range rows {
 		var sum int32
 		for j, w := range t[int(r)*len(in):][:len(in)] {
@@ -63,55 +67,57 @@ func dotRows(out []int16, in []uint8, t Table, rows []uint16, shift uint) {
 	}
 }
 
-// Clip sets out to half of sums, held between zero and MaxActivation.
-func Clip(out []uint8, sums []int16) {
+// ClippedReLU sets out to half of sums, clamped from zero to MaxActivation.
+func ClippedReLU(out []uint8, sums []int16) {
 	if vectorInference {
-		clipVector(out, sums)
+		clippedReLUVector(out, sums)
 	} else {
-		clip(out, sums)
+		clippedReLUGeneric(out, sums)
 	}
 }
 
-func clip(out []uint8, sums []int16) {
+func clippedReLUGeneric(out []uint8, sums []int16) {
 	for i := range out {
 		out[i] = uint8(min(max(sums[i]>>1, 0), MaxActivation))
 	}
 }
 
-// Pair multiplies the first half of sums by the second, each held between 0
-// and 255, and scales the products to at most MaxActivation.
-func Pair(out []uint8, sums []int16) {
+// PairwiseMul is the activation of an NNUE-style accumulator. It multiplies the
+// first half of sums by the second, each clamped from 0 to 255, and scales the
+// products to at most MaxActivation.
+func PairwiseMul(out []uint8, sums []int16) {
 	if vectorInference {
-		pairVector(out, sums)
+		pairwiseMulVector(out, sums)
 	} else {
-		pair(out, sums)
+		pairwiseMulGeneric(out, sums)
 	}
 }
 
-func pair(out []uint8, sums []int16) {
+func pairwiseMulGeneric(out []uint8, sums []int16) {
 	for i := range out {
 		a, b := int32(min(max(sums[i], 0), 255)), int32(min(max(sums[len(out)+i], 0), 255))
 		out[i] = uint8((a*b + 256) >> 9)
 	}
 }
 
-// BestWeightBits is the logarithm of the greatest weight. A thousand fit in 32 bits.
+// BestWeightBits is the binary logarithm of the weight that Softmax gives the
+// best move. A thousand such weights fit in 32 bits.
 const BestWeightBits = 21
 
-// Exponentiate turns logits, in 256ths of a bit, into weights, and returns
-// their total. Each gets 8 more, which bounds what a wild move can cost. There
-// must be a logit.
-func Exponentiate(weights []uint32, logits []int32) (total uint32) {
+// Softmax turns logits, in 256ths of a bit, into the weights of moves. It does
+// not normalize them, but returns their total. Each gets 8 more, which bounds
+// what an unlikely move can cost. There must be a logit.
+func Softmax(weights []uint32, logits []int32) (total uint32) {
 	if vectorInference {
-		return exponentiateVector(weights[:len(logits)], logits)
+		return softmaxVector(weights[:len(logits)], logits)
 	}
-	return exponentiate(weights, logits)
+	return softmaxGeneric(weights, logits)
 }
 
-func exponentiate(weights []uint32, logits []int32) (total uint32) {
+func softmaxGeneric(weights []uint32, logits []int32) (total uint32) {
 	best := slices.Max(logits)
 	for i, logit := range logits {
-		// A parabola is within 0.3% of the power between two whole bits.
+		// Between two whole bits, a parabola is within 0.3% of the exponential.
 		whole, part := uint32(best-logit)>>8, uint32(best-logit)&255
 		weights[i] = (1<<BestWeightBits-part*(5500-part*11>>1))>>whole + 8
 		total += weights[i]

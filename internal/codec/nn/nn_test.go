@@ -16,12 +16,12 @@ func random[T uint8 | int16 | uint16 | float32](r *rand.Rand, n, low, high int) 
 	return values
 }
 
-// twins runs two versions of a kernel on copies of start, and compares them.
-func twins[T uint8 | int16 | float32](t *testing.T, name string, start []T, tolerance float64, chosen, plain func([]T)) {
+// checkSame runs two versions of a kernel on copies of start, and compares them.
+func checkSame[T uint8 | int16 | float32](t *testing.T, name string, start []T, tolerance float64, chosen, generic func([]T)) {
 	t.Helper()
 	got, want := slices.Clone(start), slices.Clone(start)
 	chosen(got)
-	plain(want)
+	generic(want)
 	for i := range want {
 		if math.Abs(float64(got[i])-float64(want[i])) > tolerance {
 			t.Fatalf("%s: element %d of %d is %v, want %v", name, i, len(want), got[i], want[i])
@@ -29,25 +29,25 @@ func twins[T uint8 | int16 | float32](t *testing.T, name string, start []T, tole
 	}
 }
 
-func TestIntegerKernelsMatchPlainGo(t *testing.T) {
+func TestIntegerKernelsMatchGeneric(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for round := range 300 {
-		width, shift := Lanes*(1+round%8), uint(round%9)
+		width, shift := VectorWidth*(1+round%8), uint(round%9)
 		table := Table(random[uint8](r, 20*width, -128, 127))
 		rows := random[uint16](r, round%23, 0, 19)
 		in := random[uint8](r, width, 0, MaxActivation)
 		limit := []int{300, math.MaxInt16}[round%2]
 		sums := random[int16](r, 2*width, -limit, limit)
-		twins(t, "AddRows", sums[:width], 0,
-			func(s []int16) { AddRows(s, table, rows) }, func(s []int16) { addRows(s, table, rows) })
-		twins(t, "DotRows", sums, 0,
-			func(s []int16) { DotRows(s, in, table, rows, shift) }, func(s []int16) { dotRows(s, in, table, rows, shift) })
-		twins(t, "Clip", in, 0, func(a []uint8) { Clip(a, sums) }, func(a []uint8) { clip(a, sums) })
-		twins(t, "Pair", in, 0, func(a []uint8) { Pair(a, sums) }, func(a []uint8) { pair(a, sums) })
+		checkSame(t, "AddRows", sums[:width], 0,
+			func(s []int16) { AddRows(s, table, rows) }, func(s []int16) { addRowsGeneric(s, table, rows) })
+		checkSame(t, "DotRows", sums, 0,
+			func(s []int16) { DotRows(s, in, table, rows, shift) }, func(s []int16) { dotRowsGeneric(s, in, table, rows, shift) })
+		checkSame(t, "ClippedReLU", in, 0, func(a []uint8) { ClippedReLU(a, sums) }, func(a []uint8) { clippedReLUGeneric(a, sums) })
+		checkSame(t, "PairwiseMul", in, 0, func(a []uint8) { PairwiseMul(a, sums) }, func(a []uint8) { pairwiseMulGeneric(a, sums) })
 	}
 }
 
-func TestExponentiate(t *testing.T) {
+func TestSoftmax(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
 	for round := range 500 {
 		logits := make([]int32, 1+round%70)
@@ -55,7 +55,7 @@ func TestExponentiate(t *testing.T) {
 			logits[i] = r.Int32N(4<<(round%16)) - 3000
 		}
 		got, want := make([]uint32, len(logits)+8), make([]uint32, len(logits)+8)
-		if Exponentiate(got, logits) != exponentiate(want, logits) || !slices.Equal(got, want) {
+		if Softmax(got, logits) != softmaxGeneric(want, logits) || !slices.Equal(got, want) {
 			t.Fatalf("%v: got %v, want %v", logits, got, want)
 		}
 		for i, logit := range logits {
@@ -67,46 +67,46 @@ func TestExponentiate(t *testing.T) {
 }
 
 func TestKnownValues(t *testing.T) {
-	table := make(Table, 2*Lanes)
-	table[0], table[Lanes] = 100, 256-3
-	sums, in, out := make([]int16, 2*Lanes), make([]uint8, Lanes), make([]int16, 2)
-	AddRows(sums[:Lanes], table, []uint16{0, 1, 0})
-	sums[Lanes] = 300
-	Pair(in, sums)
+	table := make(Table, 2*VectorWidth)
+	table[0], table[VectorWidth] = 100, 256-3
+	sums, in, out := make([]int16, 2*VectorWidth), make([]uint8, VectorWidth), make([]int16, 2)
+	AddRows(sums[:VectorWidth], table, []uint16{0, 1, 0})
+	sums[VectorWidth] = 300
+	PairwiseMul(in, sums)
 	DotRows(out, in, table, []uint16{1, 0}, 2)
 	if sums[0] != 197 || in[0] != 98 || out[0] != -74 || out[1] != 2450 {
 		t.Errorf("sum %d, product %d, dots %v", sums[0], in[0], out)
 	}
 }
 
-func TestFloatKernelsMatchPlainGo(t *testing.T) {
+func TestFloatKernelsMatchGeneric(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for round := range 40 {
-		width := Lanes << (round % 3)
+		width := VectorWidth << (round % 3)
 		table, vector := random[float32](r, 9*width, -127, 127), random[float32](r, width, -9, 9)
 		rows, scales := random[uint16](r, round%7, 0, 8), random[float32](r, 7, -3, 3)
 		in, sums := random[uint8](r, width, 0, MaxActivation), random[int16](r, 2*width, -100, 400)
-		twins(t, "Scatter", table, 0,
-			func(f []float32) { Scatter(f, vector, rows, scales) }, func(f []float32) { scatter(f, vector, rows, scales) })
-		twins(t, "Gather", vector, 0,
-			func(f []float32) { Gather(f, table, rows, scales) }, func(f []float32) { gather(f, table, rows, scales) })
-		twins(t, "Widen", vector, 0, func(f []float32) { Widen(f, in) }, func(f []float32) { widen(f, in) })
-		twins(t, "Unclip", vector, 0, func(f []float32) { Unclip(f, in) }, func(f []float32) { unclip(f, in) })
-		twins(t, "Unpair", table[:2*width], 0,
-			func(f []float32) { Unpair(f, vector, sums) }, func(f []float32) { unpair(f, vector, sums) })
+		checkSame(t, "ScatterAdd", table, 0,
+			func(f []float32) { ScatterAdd(f, vector, rows, scales) }, func(f []float32) { scatterAddGeneric(f, vector, rows, scales) })
+		checkSame(t, "GatherAdd", vector, 0,
+			func(f []float32) { GatherAdd(f, table, rows, scales) }, func(f []float32) { gatherAddGeneric(f, table, rows, scales) })
+		checkSame(t, "ToFloat", vector, 0, func(f []float32) { ToFloat(f, in) }, func(f []float32) { toFloatGeneric(f, in) })
+		checkSame(t, "ClippedReLUBackward", vector, 0, func(f []float32) { ClippedReLUBackward(f, in) }, func(f []float32) { clippedReLUBackwardGeneric(f, in) })
+		checkSame(t, "PairwiseMulBackward", table[:2*width], 0,
+			func(f []float32) { PairwiseMulBackward(f, vector, sums) }, func(f []float32) { pairwiseMulBackwardGeneric(f, vector, sums) })
 
-		adam := &Adam{Rate: 0.3, Momentum: 0.1, Memory: 0.01, Epsilon: 0.5, Keep: 0.99}
+		adam := &Adam{LearningRate: 0.3, MeanRate: 0.1, SquareRate: 0.01, Epsilon: 0.5, DecayFactor: 0.99}
 		run := func(kernel func(*Adam, Table, []float32, []float32, []float32, []float32)) func([]float32) {
 			return func(f []float32) {
 				rounded := make(Table, width)
 				kernel(adam, rounded, f[:width], f[width:2*width], f[2*width:3*width], f[3*width:])
 				for i, w := range rounded {
 					if math.Abs(float64(int8(w))-float64(f[i])) > 0.5 {
-						t.Fatalf("Step rounded %v to %d", f[i], int8(w))
+						t.Fatalf("AdamStep rounded %v to %d", f[i], int8(w))
 					}
 				}
 			}
 		}
-		twins(t, "Step", slices.Concat(table[:2*width], random[float32](r, width, 0, 50), vector), 1e-3, run(Step), run(step))
+		checkSame(t, "AdamStep", slices.Concat(table[:2*width], random[float32](r, width, 0, 50), vector), 1e-3, run(AdamStep), run(adamStepGeneric))
 	}
 }

@@ -41,31 +41,31 @@ func dotRowsAVX2(out []int16, in []uint8, t Table, rows []uint16, shift uint)
 func dotRowsAVX512(out []int16, in []uint8, t Table, rows []uint16, shift uint)
 
 //go:noescape
-func exponentiateVector(weights []uint32, logits []int32) (total uint32)
+func softmaxVector(weights []uint32, logits []int32) (total uint32)
 
 //go:noescape
-func clipVector(out []uint8, sums []int16)
+func clippedReLUVector(out []uint8, sums []int16)
 
 //go:noescape
-func pairVector(out []uint8, sums []int16)
+func pairwiseMulVector(out []uint8, sums []int16)
 
 //go:noescape
-func scatterVector(t, in []float32, rows []uint16, scales []float32)
+func scatterAddVector(t, in []float32, rows []uint16, scales []float32)
 
 //go:noescape
-func gatherVector(out, t []float32, rows []uint16, scales []float32)
+func gatherAddVector(out, t []float32, rows []uint16, scales []float32)
 
 //go:noescape
-func stepVector(a *Adam, t Table, exact, mean, square, gradient []float32)
+func adamStepVector(a *Adam, t Table, exact, mean, square, gradient []float32)
 
 //go:noescape
-func widenVector(out []float32, in []uint8)
+func toFloatVector(out []float32, in []uint8)
 
 //go:noescape
-func unclipVector(gradient []float32, activations []uint8)
+func clippedReLUBackwardVector(gradient []float32, activations []uint8)
 
 //go:noescape
-func unpairVector(out, gradient []float32, sums []int16)
+func pairwiseMulBackwardVector(out, gradient []float32, sums []int16)
 
 //go:noescape
 func prefetchVector(t Table, rows []uint16, width int)

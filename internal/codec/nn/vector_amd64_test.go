@@ -11,5 +11,5 @@ import (
 func TestAVX2OnAProcessorWithMore(t *testing.T) {
 	defer func(was bool) { simd.AVX512 = was }(simd.AVX512)
 	simd.AVX512 = false
-	TestIntegerKernelsMatchPlainGo(t)
+	TestIntegerKernelsMatchGeneric(t)
 }

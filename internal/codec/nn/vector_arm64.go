@@ -12,13 +12,13 @@ func addRowsVector(sums []int16, t Table, rows []uint16)
 func dotRowsVector(out []int16, in []uint8, t Table, rows []uint16, shift uint)
 
 //go:noescape
-func clipVector(out []uint8, sums []int16)
+func clippedReLUVector(out []uint8, sums []int16)
 
 //go:noescape
-func pairVector(out []uint8, sums []int16)
+func pairwiseMulVector(out []uint8, sums []int16)
 
-func exponentiateVector(weights []uint32, logits []int32) uint32 {
-	return exponentiate(weights, logits)
+func softmaxVector(weights []uint32, logits []int32) uint32 {
+	return softmaxGeneric(weights, logits)
 }
 
 func prefetchVector(Table, []uint16, int) {}

@@ -11,10 +11,11 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/features"
 )
 
-// A Book tells how often moves were played in the openings of the training
-// games. It is searched as it is stored: for each bucket of keys, and one more,
-// the number of entries before it; then the entries. An entry is 16 more bits
-// of the key, the move's index among the legal ones, and 16 log2 of its count.
+// A Book is an opening book: how often each move was played in the training
+// games. It is a hash table that is searched as it is stored: for each bucket,
+// and one more, the number of entries before it; then the entries. An entry is
+// 16 more bits of the key, the move's index among the legal ones, and 16 log2
+// of its count.
 type Book []byte
 
 const (
@@ -25,14 +26,15 @@ const (
 	LastBookMove = 22
 )
 
-// A Tally is how often one of a position's legal moves was played.
-type Tally struct {
-	Move  int
+// A MoveCount is how often one of a position's legal moves was played.
+type MoveCount struct {
+	Move  int // its index among them
 	Count uint32
 }
 
-// BookKey names a position in the book. Masters and amateurs open differently,
-// so each have their own entries; players without a rating count as masters.
+// BookKey returns a position's key in the book. Masters and amateurs open
+// differently, so each have their own entries; players without a rating count
+// as masters.
 func BookKey(p *board.Position, past *features.Past) uint64 {
 	if isAmateur(p, past) {
 		return ^p.Hash()
@@ -49,18 +51,18 @@ func splitKey(key uint64) (bucket int, check uint16) {
 	return int(key >> (64 - bucketBits)), uint16(key >> (48 - bucketBits))
 }
 
-// NewBook stores the tallies of the given keys.
-func NewBook(tallies map[uint64][]Tally) Book {
+// NewBook stores the counts of the given keys.
+func NewBook(counts map[uint64][]MoveCount) Book {
 	book := make(Book, directorySize)
-	keys := slices.Sorted(maps.Keys(tallies))
+	keys := slices.Sorted(maps.Keys(counts))
 	for bucket := range 1 << bucketBits {
 		for ; len(keys) > 0; keys = keys[1:] {
 			home, check := splitKey(keys[0])
 			if home != bucket {
 				break
 			}
-			for _, t := range tallies[keys[0]] {
-				book = append(binary.LittleEndian.AppendUint16(book, check), byte(t.Move), byte(min((coder.Log2(uint64(t.Count))+8)/16, 255)))
+			for _, c := range counts[keys[0]] {
+				book = append(binary.LittleEndian.AppendUint16(book, check), byte(c.Move), byte(min((coder.Log2(uint64(c.Count))+8)/16, 255)))
 			}
 		}
 		binary.LittleEndian.PutUint32(book[4*(bucket+1):], uint32((len(book)-directorySize)/entrySize))
@@ -85,40 +87,42 @@ func (b Book) check() error {
 	return nil
 }
 
-// Find appends the tallies of a position that has the given number of moves.
-func (b Book) Find(dst []Tally, p *board.Position, past *features.Past, moves int) []Tally {
+// Find appends the counts of a position that has the given number of legal
+// moves.
+func (b Book) Find(dst []MoveCount, p *board.Position, past *features.Past, moves int) []MoveCount {
 	if p.MoveNumber() > LastBookMove {
 		return dst
 	}
 	bucket, check := splitKey(BookKey(p, past))
 	for entry := b[b.start(bucket):b.start(bucket+1)]; len(entry) >= entrySize; entry = entry[entrySize:] {
 		if binary.LittleEndian.Uint16(entry) == check && int(entry[2]) < moves {
-			dst = append(dst, Tally{int(entry[2]), (coder.Decay(16*(256-int(entry[3])))>>13 + 1) / 2})
+			dst = append(dst, MoveCount{int(entry[2]), (coder.Decay(16*(256-int(entry[3])))>>13 + 1) / 2})
 		}
 	}
 	return dst
 }
 
 // Sum returns how often the position was seen.
-func Sum(tallies []Tally) (seen uint64) {
-	for _, t := range tallies {
-		seen += uint64(t.Count)
+func TotalCount(counts []MoveCount) (seen uint64) {
+	for _, c := range counts {
+		seen += uint64(c.Count)
 	}
 	return seen
 }
 
-// BlendBook is Blend with the book's share, if it has seen the position.
-func BlendBook(weights []uint32, total uint32, tallies []Tally, p *board.Position, past *features.Past) uint32 {
-	if len(tallies) == 0 {
+// InterpolateBook is Interpolate with the book's counts, if it has any.
+func InterpolateBook(weights []uint32, total uint32, counts []MoveCount, p *board.Position, past *features.Past) uint32 {
+	if len(counts) == 0 {
 		return total
 	}
-	return Blend(weights, total, tallies, BookShare(Sum(tallies), p, past))
+	return Interpolate(weights, total, counts, BookLambda(TotalCount(counts), p, past))
 }
 
-// BookShare returns how far to trust a book that has seen a position so often.
-// It is at most a third for amateurs, whose openings depend so much on rating
-// and time control that the net, which knows both, is the better guide.
-func BookShare(seen uint64, p *board.Position, past *features.Past) coder.Prob {
+// BookLambda returns the interpolation weight of a book that has seen a
+// position so often. It is at most a third for amateurs, whose openings depend
+// so much on rating and time control that the network, which knows both, is the
+// better guide.
+func BookLambda(seen uint64, p *board.Position, past *features.Past) coder.Prob {
 	most := 3 << 8
 	if isAmateur(p, past) {
 		most = -1 << 8

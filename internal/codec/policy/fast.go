@@ -7,21 +7,21 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/features"
 )
 
-// Fast scores each move by the sum of a few weights.
+// Fast is a linear model: a move's logit is the sum of four weights.
 type Fast struct {
-	View   features.View
-	logits []int32
+	Extractor features.Extractor
+	logits    []int32
 }
 
-// Score returns the moves' logits, which are valid until the next call.
-func (f *Fast) Score(w *Weights, p *board.Position, past *features.Past, moves []board.Move) []int32 {
+// Logits returns the moves' logits, which are valid until the next call.
+func (f *Fast) Logits(w *Weights, p *board.Position, past *features.Past, moves []board.Move) []int32 {
 	f.logits = resize(f.logits, len(moves))
-	f.View.Reset(p, past)
-	f.View.SumGlimpses(f.logits, moves, (*[features.GlimpseEntries]byte)(w[Glimpse]))
+	f.Extractor.Reset(p, past)
+	f.Extractor.FastLogits(f.logits, moves, (*[features.NumFast]byte)(w[FastLinear]))
 	return f.logits
 }
 
-func resize[T int16 | int32 | uint16 | Tower](s []T, n int) []T {
+func resize[T int16 | int32 | uint16 | Head](s []T, n int) []T {
 	if n > cap(s) {
 		s = slices.Grow(s[:cap(s)], n-cap(s))
 	}

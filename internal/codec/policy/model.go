@@ -16,10 +16,11 @@ const magic = "ccompress model 1\n"
 
 const maxModelSize = 16 << 20
 
-// A Model is a model file, ready for use.
+// A Model is a set of trained weights and an opening book, as a model file
+// holds them.
 type Model struct {
 	Book Book
-	// Stored has the tables where they lie in the file, which costs no time.
+	// Stored has the tables where they lie in the file, which needs no copying.
 	Stored Weights
 	// Aligned returns a copy laid out for the vector kernels, which is worth
 	// its few milliseconds for all but the shortest jobs.
@@ -75,15 +76,15 @@ func (w *Weights) Clone() *Weights {
 }
 
 func split(data []byte) (w Weights) {
-	for id, shape := range Shapes {
-		w[id], data = data[:shape.Size():shape.Size()], data[shape.Size():]
+	for id, dims := range TableDims {
+		w[id], data = data[:dims.Size():dims.Size()], data[dims.Size():]
 	}
 	return w
 }
 
 func tablesSize() (size int) {
-	for _, shape := range Shapes {
-		size += shape.Size()
+	for _, dims := range TableDims {
+		size += dims.Size()
 	}
 	return size
 }

@@ -6,115 +6,123 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/nn"
 )
 
-// A Breadth picks the best moves: at most so many, and none whose logit is more
-// than the gap below the first's. It trades bits for time.
-type Breadth struct {
+// A Beam says which moves go on to a costlier stage: at most so many of the
+// best, and none whose logit is more than the gap below the first's. It trades
+// bits for time.
+type Beam struct {
 	moves int
 	gap   int32
 }
 
-// How many moves the net looks at closely.
+// The beams of the second stage. Format 1 freezes NetBeam and EngineBeam.
 var (
-	Narrow   = Breadth{7, 4 << 8}  // for the net codec
-	Studious = Breadth{10, 5 << 8} // in training
-	Wide     = Breadth{20, 8 << 8} // beside an engine, which is far slower anyway
+	NetBeam      = Beam{7, 4 << 8}
+	TrainingBeam = Beam{10, 5 << 8}
+	EngineBeam   = Beam{20, 8 << 8} // wide, as an engine is far slower anyway
 )
 
-// A closer look is told the move's place and gap after the first stage.
+// The second stage has one more group of features than package features gives
+// it: the move's rank after the first stage, and its gap to the best.
 const (
-	gaps         = 12
-	standingRows = 6 * gaps
+	gapBuckets      = 12
+	numRankFeatures = 6 * gapBuckets
 )
 
-// Net scores moves in two stages. The first adds to a glance at each move what
-// a wide layer makes of the position; the second plays out the best few.
+// Net is the policy network, a cascade of two stages.
+//
+// An NNUE-style accumulator sums the embeddings of the position's features,
+// afresh for each position. The first stage gives every move the sum of its
+// feature weights and of the dot products of the accumulator's output with its
+// two square embeddings. The second plays the moves of the beam, and corrects
+// the logit of each with a Head.
 type Net struct {
-	View         features.View
-	PositionRows []uint16
-	Sums         [2 * TrunkWidth]int16
-	Trunk        [TrunkWidth]uint8
-	SquareRows   []uint16 // each move's arrival, then each piece's departure
-	Departures   []uint16 // for each move, the index of its departure in SquareRows
-	First        []int32  // the logits of the first stage
-	Neighbors    []uint16
-	Looks        []Tower
-	Bases        []uint16 // for each look, the row from which Neighbors count
+	Extractor        features.Extractor
+	PositionFeatures []uint16
+	Accumulator      [AccumulatorWidth]int16
+	Transformed      [TransformedWidth]uint8 // the accumulator's output
+	SquareFeatures   []uint16                // each move's target, then each piece's origin
+	Origins          []uint16                // for each move, where its origin is in SquareFeatures
+	Stage1Logits     []int32
+	RelativeFeatures []uint16
+	Heads            []Head   // one for each move of the beam
+	RelativeBases    []uint16 // for each head, what it adds to RelativeFeatures
 
-	podium   podium
-	products []int16
-	final    []int32
-	context  [TowerWidth]int16
+	topK       topK
+	products   []int16
+	logits     []int32
+	projection [HeadWidth]int16 // of Transformed; every head starts from it
 }
 
-// Score returns the moves' logits, which are valid until the next call.
-func (n *Net) Score(w *Weights, p *board.Position, past *features.Past, moves []board.Move, b Breadth) []int32 {
-	n.View.Reset(p, past)
-	n.PositionRows = n.View.Position(n.PositionRows[:0])
-	nn.Prefetch(w[Position], n.PositionRows, 2*TrunkWidth)
-	n.First = resize(n.First, len(moves))
-	n.View.SumGlances(n.First, moves, (*[features.GlanceEntries]byte)(w[Glance]))
-	n.weighSquares(w, moves)
-	n.final = append(n.final[:0], n.First...)
-	n.lookCloser(w, moves, b)
-	return n.final
+// Logits returns the moves' logits, which are valid until the next call.
+func (n *Net) Logits(w *Weights, p *board.Position, past *features.Past, moves []board.Move, b Beam) []int32 {
+	n.Extractor.Reset(p, past)
+	n.PositionFeatures = n.Extractor.AppendPosition(n.PositionFeatures[:0])
+	nn.Prefetch(w[PositionEmbedding], n.PositionFeatures, AccumulatorWidth)
+	n.Stage1Logits = resize(n.Stage1Logits, len(moves))
+	n.Extractor.Stage1Logits(n.Stage1Logits, moves, (*[features.NumStage1]byte)(w[Stage1Linear]))
+	n.addSquareProducts(w, moves)
+	n.logits = append(n.logits[:0], n.Stage1Logits...)
+	n.runStage2(w, moves, b)
+	return n.logits
 }
 
-func (n *Net) weighSquares(w *Weights, moves []board.Move) {
-	clear(n.Sums[:])
-	nn.AddRows(n.Sums[:], w[Position], n.PositionRows)
-	nn.Pair(n.Trunk[:], n.Sums[:])
+func (n *Net) addSquareProducts(w *Weights, moves []board.Move) {
+	clear(n.Accumulator[:])
+	nn.AddRows(n.Accumulator[:], w[PositionEmbedding], n.PositionFeatures)
+	nn.PairwiseMul(n.Transformed[:], n.Accumulator[:])
 
-	rows, departures := resize(n.SquareRows, 2*len(moves)), resize(n.Departures, len(moves))
+	squares, origins := resize(n.SquareFeatures, 2*len(moves)), resize(n.Origins, len(moves))
 	last := len(moves) - 1
 	for i, m := range moves {
-		rows[i] = n.View.Arrival(m)
-		departure := n.View.Departure(m)
-		if i == 0 || departure != rows[last] {
+		squares[i] = n.Extractor.Target(m)
+		origin := n.Extractor.Origin(m)
+		if i == 0 || origin != squares[last] {
 			last++
 		}
-		rows[last], departures[i] = departure, uint16(last)
+		squares[last], origins[i] = origin, uint16(last)
 	}
-	n.SquareRows, n.Departures, n.products = rows[:last+1], departures, resize(n.products, last+1)
-	nn.DotRows(n.products, n.Trunk[:], w[Square], n.SquareRows, SquareShift)
-	for i, departure := range departures {
-		n.First[i] += int32(n.products[i]) + int32(n.products[departure])
+	n.SquareFeatures, n.Origins, n.products = squares[:last+1], origins, resize(n.products, last+1)
+	nn.DotRows(n.products, n.Transformed[:], w[SquareEmbedding], n.SquareFeatures, SquareShift)
+	for i, origin := range origins {
+		n.Stage1Logits[i] += int32(n.products[i]) + int32(n.products[origin])
 	}
 }
 
-func (n *Net) lookCloser(w *Weights, moves []board.Move, b Breadth) {
-	leaders := n.podium.pick(n.First, b)
-	n.Looks, n.Bases = resize(n.Looks, len(leaders)), resize(n.Bases, len(leaders))
-	n.Neighbors = n.View.Neighbors(n.Neighbors[:0])
-	n.View.Prepare()
-	nn.DotRows(n.context[:], n.Trunk[:ContextWidth], w[Context], Consecutive[:], ContextShift)
+func (n *Net) runStage2(w *Weights, moves []board.Move, b Beam) {
+	top := n.topK.find(n.Stage1Logits, b)
+	n.Heads, n.RelativeBases = resize(n.Heads, len(top)), resize(n.RelativeBases, len(top))
+	n.RelativeFeatures = n.Extractor.AppendRelative(n.RelativeFeatures[:0])
+	n.Extractor.PrepareStage2()
+	nn.DotRows(n.projection[:], n.Transformed[:ProjectedWidth], w[Stage2Projection], DenseRows[:], ProjectionShift)
 
-	for place, i := range leaders {
-		look, m := &n.Looks[place], moves[i]
-		base := n.View.NeighborBase(m)
-		nn.Prefetch(w[Neighbor][base*TowerWidth:], n.Neighbors, TowerWidth)
-		gap := int(n.First[leaders[0]] - n.First[i])
-		if place == 0 {
-			gap = int(n.First[i] - n.First[leaders[min(1, len(leaders)-1)]])
+	for rank, i := range top {
+		head, m := &n.Heads[rank], moves[i]
+		base := n.Extractor.RelativeBase(m)
+		nn.Prefetch(w[RelativeEmbedding][base*HeadWidth:], n.RelativeFeatures, HeadWidth)
+		gap := int(n.Stage1Logits[top[0]] - n.Stage1Logits[i])
+		if rank == 0 {
+			gap = int(n.Stage1Logits[i] - n.Stage1Logits[top[min(1, len(top)-1)]])
 		}
-		standing := features.LookRows + min(place, 2+place/3, 5)*gaps + min((gap+127)>>7, gaps-1)
-		look.Rows = n.View.Look(append(look.Rows[:0], uint16(standing)), m)
-		look.Move, look.Class = int(i), n.View.Class(m)
-		nn.Prefetch(w[LookInput], look.Rows, TowerWidth)
-		n.Bases[place] = uint16(base)
+		rankFeature := features.NumStage2 + min(rank, 2+rank/3, 5)*gapBuckets + min((gap+127)>>7, gapBuckets-1)
+		head.Features = n.Extractor.AppendStage2(append(head.Features[:0], uint16(rankFeature)), m)
+		head.Move, head.Bucket = int(i), n.Extractor.HeadBucket(m)
+		nn.Prefetch(w[Stage2Input], head.Features, HeadWidth)
+		n.RelativeBases[rank] = uint16(base)
 	}
-	for i, base := range n.Bases {
-		look := &n.Looks[i]
-		look.sums = n.context
-		nn.AddRows(look.sums[:], w[Neighbor][int(base)*TowerWidth:], n.Neighbors)
+	for i, base := range n.RelativeBases {
+		head := &n.Heads[i]
+		head.sums = n.projection
+		nn.AddRows(head.sums[:], w[RelativeEmbedding][int(base)*HeadWidth:], n.RelativeFeatures)
 	}
-	runTowers(n.final, n.Looks, w, LookInput)
+	runHeads(n.logits, n.Heads, w, Stage2Input)
 }
 
-// LookAt returns the last run's close look at a move, or nil if it took none.
-func (n *Net) LookAt(move int) *Tower {
-	for i := range n.Looks {
-		if n.Looks[i].Move == move {
-			return &n.Looks[i]
+// HeadOf returns a move's head from the last run, or nil if it was outside the
+// beam.
+func (n *Net) HeadOf(move int) *Head {
+	for i := range n.Heads {
+		if n.Heads[i].Move == move {
+			return &n.Heads[i]
 		}
 	}
 	return nil

@@ -1,9 +1,13 @@
-// Package policy runs the trained models that score legal moves, in integers
-// alone; docs/models.md describes them. A score is a logit: 256 times the
-// binary logarithm of a move's weight.
+// Package policy runs the trained networks that give each legal move a logit:
+// 256 times the binary logarithm of its unnormalized probability. They use
+// integers alone; docs/models.md describes them.
 //
-// Each model keeps the steps of its last run in exported fields, so that
-// training runs the very code that archives depend on, and works back from it.
+// Fast, Net and Rescorer keep the activations of their last run in exported
+// fields, so that training runs the very code that archives depend on, and
+// backpropagates from it. Each takes its weights as an argument.
+//
+// Format 1 freezes the layers, shifts, beams and buckets, the layout of a
+// "ccompress model 1" file, and the weights that Format1 returns.
 package policy
 
 import (
@@ -11,71 +15,72 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/nn"
 )
 
-// An ID names one table of weights.
-type ID int
+// A TableID names one table of weights.
+type TableID int
 
-// The tables. A Tower has three in a row.
+// The tables, in the order of a model file. A Head has three in a row.
 const (
-	Glimpse ID = iota
-	Glance
-	Position
-	Square
-	Context
-	Neighbor
-	LookInput
-	LookHidden
-	LookOutput
-	Opinion
-	JudgeInput
-	JudgeHidden
-	JudgeOutput
-	BlindInput
-	BlindHidden
-	BlindOutput
-	Tables
+	FastLinear TableID = iota
+	Stage1Linear
+	PositionEmbedding
+	SquareEmbedding
+	Stage2Projection // from the accumulator's output to a head
+	RelativeEmbedding
+	Stage2Input
+	Stage2Hidden
+	Stage2Output
+	RescorerProjection // from a move's second-stage activations to its head
+	RescorerInput
+	RescorerHidden
+	RescorerOutput
+	ScoresOnlyInput // the rescorer without the network, for comparison
+	ScoresOnlyHidden
+	ScoresOnlyOutput
+	NumTables
 )
 
 // The widths of the layers.
 const (
-	TrunkWidth   = 256
-	ContextWidth = TrunkWidth / 2 // the part of the trunk that towers see
-	TowerWidth   = nn.Lanes
-	TopWidth     = TowerWidth / 2 // a tower's second layer
+	AccumulatorWidth = 512
+	TransformedWidth = AccumulatorWidth / 2 // its output, after nn.PairwiseMul
+	ProjectedWidth   = TransformedWidth / 2 // the part of that which the heads see
+	HeadWidth        = nn.VectorWidth       // a head's first layer
+	HeadHiddenWidth  = HeadWidth / 2        // its second
 )
 
-// The right shifts that follow each product.
+// The right shifts that rescale each quantized product.
 const (
-	SquareShift  = 5
-	ContextShift = 7
-	HiddenShift  = 6
-	OutputShift  = 5
+	SquareShift     = 5
+	ProjectionShift = 7
+	HiddenShift     = 6
+	OutputShift     = 5
 )
 
-// A Shape is the size of a table.
-type Shape struct{ Rows, Width int }
+// Dims are the dimensions of a table.
+type Dims struct{ Rows, Width int }
 
 // Size returns the table's length in bytes.
-func (s Shape) Size() int { return s.Rows * s.Width }
+func (d Dims) Size() int { return d.Rows * d.Width }
 
-// Shapes gives the size of each table.
-var Shapes = [Tables]Shape{
-	Glimpse:     {features.GlimpseEntries / nn.Lanes, nn.Lanes},
-	Glance:      {features.GlanceEntries / nn.Lanes, nn.Lanes},
-	Position:    {features.PositionRows, 2 * TrunkWidth},
-	Square:      {features.SquareRows, TrunkWidth},
-	Context:     {TowerWidth, ContextWidth},
-	Neighbor:    {features.NeighborRows, TowerWidth},
-	LookInput:   {features.LookRows + standingRows, TowerWidth},
-	LookHidden:  {features.Classes * TopWidth, TowerWidth},
-	LookOutput:  {features.Classes, 2 * TowerWidth},
-	Opinion:     {TowerWidth, 2 * TowerWidth},
-	JudgeInput:  {verdictRows, TowerWidth},
-	JudgeHidden: {TopWidth, TowerWidth},
-	JudgeOutput: {1, 2 * TowerWidth},
-	BlindInput:  {verdictRows, TowerWidth},
-	BlindHidden: {TopWidth, TowerWidth},
-	BlindOutput: {1, 2 * TowerWidth},
+// TableDims gives the dimensions of each table.
+var TableDims = [NumTables]Dims{
+	FastLinear:         {features.NumFast / nn.VectorWidth, nn.VectorWidth},
+	Stage1Linear:       {features.NumStage1 / nn.VectorWidth, nn.VectorWidth},
+	PositionEmbedding:  {features.NumPosition, AccumulatorWidth},
+	SquareEmbedding:    {features.NumSquare, TransformedWidth},
+	Stage2Projection:   {HeadWidth, ProjectedWidth},
+	RelativeEmbedding:  {features.NumRelative, HeadWidth},
+	Stage2Input:        {features.NumStage2 + numRankFeatures, HeadWidth},
+	Stage2Hidden:       {features.HeadBuckets * HeadHiddenWidth, HeadWidth},
+	Stage2Output:       {features.HeadBuckets, 2 * HeadWidth},
+	RescorerProjection: {HeadWidth, 2 * HeadWidth},
+	RescorerInput:      {numRescorerFeatures, HeadWidth},
+	RescorerHidden:     {HeadHiddenWidth, HeadWidth},
+	RescorerOutput:     {1, 2 * HeadWidth},
+	ScoresOnlyInput:    {numRescorerFeatures, HeadWidth},
+	ScoresOnlyHidden:   {HeadHiddenWidth, HeadWidth},
+	ScoresOnlyOutput:   {1, 2 * HeadWidth},
 }
 
-// Weights holds the tables. A model reads only its own.
-type Weights [Tables]nn.Table
+// Weights holds the tables. Each network reads only its own.
+type Weights [NumTables]nn.Table

@@ -40,7 +40,7 @@ func codeBounded(c *coder.Coder, d *diagram) {
 		if *p != board.NoPiece {
 			owner = int(p.Color())
 		}
-		if owner = draw(c, owner, &left); owner != empty {
+		if owner = codeFromUrn(c, owner, &left); owner != empty {
 			kind := board.Pawn + board.Kind(c.Uniform(uint32(p.Kind()-board.Pawn), 5))
 			*p = board.NewPiece(board.Color(owner), kind)
 		}
@@ -57,16 +57,17 @@ func (d *diagram) men() (men [2]uint32) {
 	return men
 }
 
-// draw codes i as the colour of a ball taken from an urn, and removes the ball.
-func draw(c *coder.Coder, i int, urn *[3]uint32) int {
-	var colours []int
+// codeFromUrn codes i as the color of a ball drawn from an urn without
+// replacement. Over all squares, that is an enumerative code.
+func codeFromUrn(c *coder.Coder, i int, urn *[3]uint32) int {
+	var colors []int
 	var balls []uint32
-	for colour, n := range urn {
+	for color, n := range urn {
 		if n > 0 {
-			colours, balls = append(colours, colour), append(balls, n)
+			colors, balls = append(colors, color), append(balls, n)
 		}
 	}
-	i = colours[c.Weighted(slices.Index(colours, i), balls, urn[0]+urn[1]+urn[2])]
+	i = colors[c.Weighted(slices.Index(colors, i), balls, urn[0]+urn[1]+urn[2])]
 	urn[i]--
 	return i
 }

@@ -36,8 +36,8 @@ var pieces = func() (all [13]board.Piece) {
 	return all
 }()
 
-// number returns the index of p in pieces.
-func number(p board.Piece) int { return 6*int(p.Color()) + int(p.Kind()) }
+// pieceIndex returns the index of p in pieces.
+func pieceIndex(p board.Piece) int { return 6*int(p.Color()) + int(p.Kind()) }
 
 func (d *diagram) fen() string {
 	fen := make([]byte, 0, 96)
@@ -83,9 +83,9 @@ func (d *diagram) rooks(w wing) (rooks []board.Square) {
 	return nil
 }
 
-// hasJustLeapt reports whether the last move may have been a pawn's double step
-// on a file.
-func (d *diagram) hasJustLeapt(file int) bool {
+// mayHaveDoubleStepped reports whether the last move may have been a pawn's
+// double step on a file.
+func (d *diagram) mayHaveDoubleStepped(file int) bool {
 	passed := board.NewSquare(file, 5-3*int(d.turn))
 	pawn, origin := passed^8, passed^24
 	return d.squares[pawn] == board.NewPiece(d.turn.Other(), board.Pawn) &&
@@ -107,7 +107,7 @@ func ParseFEN(fen string) (board.Position, error) {
 	if rights := fields[2]; rights != "-" && len(rights) != pos.CastlingRooks().Count() {
 		return pos, fmt.Errorf("bad FEN: castling rights %.20q do not match the kings and rooks", rights)
 	}
-	if s := fields[3]; s != "-" && (s[1] != "63"[pos.Turn()] || !diagramOf(&pos).hasJustLeapt(int(s[0]-'a'))) {
+	if s := fields[3]; s != "-" && (s[1] != "63"[pos.Turn()] || !diagramOf(&pos).mayHaveDoubleStepped(int(s[0]-'a'))) {
 		return pos, fmt.Errorf("bad FEN: no pawn has just passed the en passant square %s", s)
 	}
 	return pos, nil

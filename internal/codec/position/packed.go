@@ -7,9 +7,9 @@ import "github.com/ccompress/ccompress/coder"
 const maxPacked = 22
 
 // pack chooses among three codes, and the blob's length says which it chose.
-func pack(d *diagram) []byte {
+func (w Weights) pack(d *diagram) []byte {
 	c := coder.NewEncoder()
-	codeLikely(c, d)
+	w.codeModeled(c, d)
 	if blob := c.Finish(); len(blob) < maxPacked {
 		return pad(blob, 1)
 	}
@@ -21,11 +21,11 @@ func pack(d *diagram) []byte {
 	return pad(c.Finish(), maxPacked)
 }
 
-func unpack(blob []byte) *diagram {
+func (w Weights) unpack(blob []byte) *diagram {
 	d := new(diagram)
 	switch {
 	case len(blob) < maxPacked:
-		codeLikely(coder.NewDecoder(blob), d)
+		w.codeModeled(coder.NewDecoder(blob), d)
 	case len(blob) == maxPacked:
 		codeBounded(coder.NewDecoder(blob), d)
 	default:

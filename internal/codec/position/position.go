@@ -1,7 +1,9 @@
 // Package position turns single chess positions into bytes and back, in the
 // formats of docs/games-and-positions.md.
 //
-// In every format a position has one encoding, and nothing else decodes.
+// In every format a position has one encoding, and nothing else decodes. Those
+// bytes are promised as database keys, so every format here is frozen, with its
+// weights. Format 1 also freezes CodeStart.
 package position
 
 import (
@@ -21,7 +23,7 @@ type Format struct {
 
 // Formats lists every format, with the default first.
 var Formats = []Format{
-	{"packed", pack, unpack},
+	{"packed", Format1Weights.pack, Format1Weights.unpack},
 	{"varlen", varlen.encode, varlen.decode},
 	{"nibbles", nibbles.encode, nibbles.decode},
 	{"mailbox", mailbox.encode, mailbox.decode},

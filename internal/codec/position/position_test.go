@@ -10,6 +10,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 
 var packed = Formats[0]
@@ -93,7 +94,7 @@ func TestVarlenBits(t *testing.T) {
 		78:  parse(t, "4k3/8/8/8/8/8/8/4K3 w - -"),
 		196: game[len(game)-1],
 	} {
-		var bits tape
+		var bits bitCoder
 		varlen.code(&bits, diagramOf(&pos))
 		const sideAndEnPassant = 2
 		if got := bits.bits.Size() - sideAndEnPassant; got != want {
@@ -102,13 +103,13 @@ func TestVarlenBits(t *testing.T) {
 	}
 }
 
-// scatter returns a playable position with the given numbers of men.
-func scatter(random *rand.Rand, white, black int) board.Position {
+// randomPosition returns a playable position with the given numbers of men.
+func randomPosition(random *rand.Rand, white, black int) board.Position {
 	for {
 		d := diagram{turn: board.Color(random.IntN(2))}
 		order := random.Perm(64)
 		for i, s := range order[:2+white+black] {
-			color, kind := board.Color(count(i > white)), board.Pawn+board.Kind(random.IntN(5))
+			color, kind := board.Color(ints.FromBool(i > white)), board.Pawn+board.Kind(random.IntN(5))
 			if i == 0 || i == white+1 {
 				kind = board.King
 			} else if kind == board.Pawn && (s < 8 || s >= 56) {
@@ -136,12 +137,12 @@ func TestBoundedCodeFitsWhateverTheMaterial(t *testing.T) {
 		for black := range maxMen + 1 {
 			low, high := math.Inf(1), 0.0
 			for range 8 {
-				pos := scatter(random, white, black)
+				pos := randomPosition(random, white, black)
 				c := coder.NewEncoder()
 				codeBounded(c, diagramOf(&pos))
 				bits := float64(c.Spent()) / 256
 				low, high = min(low, bits), max(high, bits)
-				if blob := c.Finish(); len(blob) > maxPacked || *unpack(pad(blob, maxPacked)) != *diagramOf(&pos) {
+				if blob := c.Finish(); len(blob) > maxPacked || *Format1Weights.unpack(pad(blob, maxPacked)) != *diagramOf(&pos) {
 					t.Fatalf("%s does not come back from %x", pos.FEN(), blob)
 				}
 			}
@@ -160,7 +161,7 @@ func TestPackedAtTheExtremes(t *testing.T) {
 		parse(t, "k7/8/8/8/8/8/8/7K b - -"))
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 500 {
-		positions = append(positions, scatter(random, maxMen, maxMen))
+		positions = append(positions, randomPosition(random, maxMen, maxMen))
 	}
 	longest := 0
 	for _, pos := range positions {
@@ -170,7 +171,7 @@ func TestPackedAtTheExtremes(t *testing.T) {
 		t.Errorf("the longest blob has %d bytes, want %d", longest, maxPacked)
 	}
 	for men := maxMen + 1; men < 32; men++ { // beyond any game
-		pos := scatter(random, men, men)
+		pos := randomPosition(random, men, men)
 		roundTrip(t, packed, &pos)
 	}
 }
@@ -178,7 +179,7 @@ func TestPackedAtTheExtremes(t *testing.T) {
 const ordinaryGame = `d4 Nf6 Nc3 d5 Nf3 e6 Bg5 c5 e3 Nc6 Bb5 a6 Bd3 Nb4 a3 Nxd3+ Qxd3 c4 Qe2 Bd7 b3 cxb3 cxb3 Rc8
 	Na2 Bxa3 O-O O-O Ne5 Bb5 Nd3 h6 Bf4 e5 Bxe5 Qb6 Nc3 Rxc3 Rxa3 Bxd3 Qd2 Ne4 Qxc3 Nxc3 Rc1 Qb4 Raa1 Ne2+`
 
-func TestPackedKnowsOrdinaryPositions(t *testing.T) {
+func TestPackedIsShortForOrdinaryPositions(t *testing.T) {
 	game, total := play(t, ordinaryGame), 0
 	for _, pos := range game {
 		total += len(roundTrip(t, packed, &pos))
@@ -237,10 +238,10 @@ func TestEveryChess960StartHasANumber(t *testing.T) {
 			continue
 		}
 		c := coder.NewEncoder()
-		if _, err := CodeStart(c, pos); err != nil || c.Spent() > 18*256 {
+		if _, err := Format1Weights.CodeStart(c, pos); err != nil || c.Spent() > 18*256 {
 			t.Errorf("%s takes %d bits, %v", pos.FEN(), c.Spent()/256, err)
 		}
-		if got, err := CodeStart(coder.NewDecoder(c.Finish()), board.Start()); got != pos {
+		if got, err := Format1Weights.CodeStart(coder.NewDecoder(c.Finish()), board.Start()); got != pos {
 			t.Errorf("%s comes back as %s, %v", pos.FEN(), got.FEN(), err)
 		}
 	}
@@ -269,12 +270,11 @@ func TestParseFENRefuses(t *testing.T) {
 func TestTrainLearnsItsPositions(t *testing.T) {
 	pos := parse(t, "7k/8/2N5/8/5b2/8/1q6/7K w - -")
 	before := len(packed.Encode(&pos))
-	defer func(shipped string) { weights = shipped }(weights)
-	if len(weights) != weightCount {
-		t.Fatalf("%d weights are embedded, want %d", len(weights), weightCount)
+	if len(Format1Weights) != numWeights {
+		t.Fatalf("%d weights are embedded, want %d", len(Format1Weights), numWeights)
 	}
-	weights = string(Train(slices.Repeat([]board.Position{pos}, 100)))
-	if after := len(roundTrip(t, packed, &pos)); after > 1 {
+	w := Weights(Train(slices.Repeat([]board.Position{pos}, 100)))
+	if after := len(roundTrip(t, Format{"trained", w.pack, w.unpack}, &pos)); after > 1 {
 		t.Errorf("%d bytes before training, and %d after", before, after)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/ccompress/ccompress/coder"
 )
 
-// Chances, in 65536ths, of how a game starts.
+// Probabilities, in 65536ths, of how a game starts.
 const (
 	normalStart   coder.Prob = 63 << 10
 	chess960Start coder.Prob = coder.Half // if not normally
@@ -16,7 +16,7 @@ const (
 
 // CodeStart codes the position that a game starts from, with its move counters.
 // The normal one costs next to nothing, and one of Chess960's 17 bits.
-func CodeStart(c *coder.Coder, pos board.Position) (board.Position, error) {
+func (w Weights) CodeStart(c *coder.Coder, pos board.Position) (board.Position, error) {
 	if c.Bit(pos == board.Start(), normalStart) {
 		return board.Start(), nil
 	}
@@ -29,7 +29,7 @@ func CodeStart(c *coder.Coder, pos board.Position) (board.Position, error) {
 	if c.Bit(array < 960, chess960Start) {
 		d = chess960(int(c.Uniform(array, 960)))
 	} else {
-		codeLikely(c, d)
+		w.codeModeled(c, d)
 	}
 	quiet, number := uint32(pos.QuietPlies()), uint32(pos.MoveNumber())
 	if c.Bit(quiet == 0 && number == 1, 3<<14) {
@@ -73,8 +73,8 @@ func chess960(n int) *diagram {
 	return d
 }
 
-// codeCounter codes a move counter as the width of its successor, and then the
-// bits below the highest.
+// codeCounter codes a move counter much as Elias's gamma code does: the width
+// of its successor, and then the bits below the highest.
 func codeCounter(c *coder.Coder, v uint32) uint32 {
 	const widths = 20 // enough for any that board.ParseFEN accepts
 	high := uint32(1) << c.Uniform(uint32(bits.Len32(v+1)-1), widths)

@@ -4,22 +4,23 @@ import (
 	"math"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 
-// Train returns the contents of weights.bin, fitted to positions in one pass of
+// Train returns the bytes of Weights, fitted to positions in one pass of
 // Adagrad. They should be in random order.
 func Train(positions []board.Position) []byte {
-	t := trainer{weights: make([]float64, weightCount), squares: make([]float64, weightCount)}
+	t := trainer{weights: make([]float64, numWeights), squares: make([]float64, numWeights)}
 	for i := range positions {
 		t.rate = 0.3 * (1 - float64(i)/float64(len(positions)))
-		var seen survey
+		var seen scan
 		for step := range 64 {
 			s := squareAt(step)
-			t.learn(&seen, s, positions[i].At(s))
+			t.update(&seen, s, positions[i].At(s))
 			seen.add(s, positions[i].At(s))
 		}
 	}
-	file := make([]byte, weightCount)
+	file := make([]byte, numWeights)
 	for i, w := range t.weights {
 		file[i] = byte(int8(min(max(math.Round(w*weightsPerBit), math.MinInt8), math.MaxInt8)))
 	}
@@ -28,15 +29,15 @@ func Train(positions []board.Position) []byte {
 
 type trainer struct {
 	weights []float64 // in bits
-	squares []float64 // of the gradients so far
+	squares []float64 // the sum of the squared gradients
 	rate    float64
 }
 
-func (t *trainer) learn(seen *survey, s board.Square, actual board.Piece) {
+func (t *trainer) update(seen *scan, s board.Square, actual board.Piece) {
 	var indexes [len(pieces)][rowsPerSquare + 2]int
 	var odds [len(pieces)]float64
 	var total float64
-	rows, cells := seen.evidence(s)
+	rows, cells := seen.features(s)
 	for i := range pieces {
 		for r, row := range rows {
 			indexes[i][r] = row + i
@@ -50,7 +51,7 @@ func (t *trainer) learn(seen *survey, s board.Square, actual board.Piece) {
 		total += odds[i]
 	}
 	for i, p := range pieces {
-		gradient := odds[i]/total - float64(count(p == actual))
+		gradient := odds[i]/total - float64(ints.FromBool(p == actual))
 		for _, index := range indexes[i] {
 			t.squares[index] += gradient * gradient
 			t.weights[index] -= t.rate * gradient / math.Sqrt(t.squares[index]+0.1)

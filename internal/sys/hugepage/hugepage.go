@@ -1,6 +1,6 @@
-// Package hugepage asks the system for memory in pages of 2 MiB. Small pages
-// cost a fault each when they are first used, and an address walk each when
-// they are read all over.
+// Package hugepage asks the system for transparent huge pages, of 2 MiB. Small
+// pages cost a page fault each when they are first used, and TLB misses when
+// they are read at random.
 package hugepage
 
 import (

@@ -102,8 +102,8 @@ strip:
 done:
 	RET
 
-// func clipVector(out []uint8, sums []int16)
-TEXT ·clipVector(SB), NOSPLIT, $0-48
+// func clippedReLUVector(out []uint8, sums []int16)
+TEXT ·clippedReLUVector(SB), NOSPLIT, $0-48
 	MOVD out_base+0(FP), R0
 	MOVD out_len+8(FP), R1
 	MOVD sums_base+24(FP), R2
@@ -119,8 +119,8 @@ loop:
 	BGT    loop
 	RET
 
-// func pairVector(out []uint8, sums []int16)
-TEXT ·pairVector(SB), NOSPLIT, $0-48
+// func pairwiseMulVector(out []uint8, sums []int16)
+TEXT ·pairwiseMulVector(SB), NOSPLIT, $0-48
 	MOVD out_base+0(FP), R0
 	MOVD out_len+8(FP), R1
 	MOVD sums_base+24(FP), R2

@@ -17,7 +17,7 @@ import (
 )
 
 // score gives each game the engine's scores at depth 1 for all its legal moves.
-// They do not depend on the net, so a cache serves every later run.
+// They do not depend on the network, so a cache serves every later run.
 func (r *run) score(ctx context.Context, games []*game) error {
 	cache, known, err := openCache(r.Cache, fmt.Sprintf("scores-%016x", r.Pool.Identity().Fingerprint))
 	if err != nil {
@@ -76,7 +76,7 @@ func record(g *game) []byte {
 	return append(binary.LittleEndian.AppendUint32(head, crc32.ChecksumIEEE(body)), body...)
 }
 
-// openCache reads the sound records, and cuts off what a killed run left after them.
+// openCache reads the intact records, and cuts off what a killed run left after them.
 func openCache(dir, name string) (*os.File, map[uint64][][]engine.Score, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, nil, err
@@ -86,10 +86,10 @@ func openCache(dir, name string) (*os.File, map[uint64][][]engine.Score, error) 
 		return nil, nil, err
 	}
 	data, readErr := io.ReadAll(f)
-	known, sound := readRecords(data)
-	_, seekErr := f.Seek(sound, io.SeekStart)
+	known, intact := readRecords(data)
+	_, seekErr := f.Seek(intact, io.SeekStart)
 	if err = errors.Join(readErr, seekErr); err == nil {
-		err = f.Truncate(sound)
+		err = f.Truncate(intact)
 	}
 	if err != nil {
 		f.Close()
@@ -98,7 +98,7 @@ func openCache(dir, name string) (*os.File, map[uint64][][]engine.Score, error) 
 	return f, known, nil
 }
 
-func readRecords(data []byte) (known map[uint64][][]engine.Score, sound int64) {
+func readRecords(data []byte) (known map[uint64][][]engine.Score, intact int64) {
 	known = map[uint64][][]engine.Score{}
 	for len(data) >= 8 {
 		length, sum := int64(binary.LittleEndian.Uint32(data)), binary.LittleEndian.Uint32(data[4:])
@@ -106,9 +106,9 @@ func readRecords(data []byte) (known map[uint64][][]engine.Score, sound int64) {
 			break
 		}
 		known[binary.LittleEndian.Uint64(data)] = readScores(bytes.NewReader(data[8:length]))
-		data, sound = data[length:], sound+8+length
+		data, intact = data[length:], intact+8+length
 	}
-	return known, sound
+	return known, intact
 }
 
 func readScores(r *bytes.Reader) (plies [][]engine.Score) {

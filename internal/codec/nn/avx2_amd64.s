@@ -158,8 +158,8 @@ ones:
 	VZEROUPPER
 	RET
 
-// func clipVector(out []uint8, sums []int16)
-TEXT ·clipVector(SB), NOSPLIT, $0-48
+// func clippedReLUVector(out []uint8, sums []int16)
+TEXT ·clippedReLUVector(SB), NOSPLIT, $0-48
 	MOVQ  out_base+0(FP), DI
 	MOVQ  out_len+8(FP), DX
 	MOVQ  sums_base+24(FP), SI
@@ -186,8 +186,8 @@ loop:
 	VPMINSW Y3, y, y; VPMINSW Y3, Y5, Y5; \
 	VPMULLW Y5, y, y; VPADDW Y4, y, y; VPSRLW $9, y, y
 
-// func pairVector(out []uint8, sums []int16)
-TEXT ·pairVector(SB), NOSPLIT, $0-48
+// func pairwiseMulVector(out []uint8, sums []int16)
+TEXT ·pairwiseMulVector(SB), NOSPLIT, $0-48
 	MOVQ  out_base+0(FP), DI
 	MOVQ  out_len+8(FP), DX
 	MOVQ  sums_base+24(FP), SI
@@ -223,8 +223,8 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $8
 	VPERMQ $0x4e, Y2, Y0; op Y0, Y2, Y2; VPSHUFD $0x4e, Y2, Y0; op Y0, Y2, Y2; \
 	VPSHUFD $0xb1, Y2, Y0; op Y0, Y2, Y2
 
-// func exponentiateVector(weights []uint32, logits []int32) (total uint32)
-TEXT ·exponentiateVector(SB), NOSPLIT, $0-52
+// func softmaxVector(weights []uint32, logits []int32) (total uint32)
+TEXT ·softmaxVector(SB), NOSPLIT, $0-52
 	MOVQ         weights_base+0(FP), DI
 	MOVQ         logits_base+24(FP), SI
 	MOVQ         logits_len+32(FP), DX

@@ -14,8 +14,8 @@
 // ROW points AX at row number CX of the list, and fills Y8 with its scale.
 #define ROW MOVWQZX (R9)(CX*2), AX; IMULQ R8, AX; LEAQ (SI)(AX*4), AX; VBROADCASTSS (R11)(CX*4), Y8
 
-// func scatterVector(t, in []float32, rows []uint16, scales []float32)
-TEXT ·scatterVector(SB), NOSPLIT, $0-96
+// func scatterAddVector(t, in []float32, rows []uint16, scales []float32)
+TEXT ·scatterAddVector(SB), NOSPLIT, $0-96
 	MOVQ t_base+0(FP), SI
 	MOVQ in_len+32(FP), R8
 	MOVQ rows_base+48(FP), R9
@@ -55,8 +55,8 @@ more:
 	VZEROUPPER
 	RET
 
-// func gatherVector(out, t []float32, rows []uint16, scales []float32)
-TEXT ·gatherVector(SB), NOSPLIT, $0-96
+// func gatherAddVector(out, t []float32, rows []uint16, scales []float32)
+TEXT ·gatherAddVector(SB), NOSPLIT, $0-96
 	MOVQ out_base+0(FP), DI
 	MOVQ out_len+8(FP), R8
 	MOVQ t_base+24(FP), SI
@@ -86,14 +86,14 @@ more:
 	VZEROUPPER
 	RET
 
-// func stepVector(a *Adam, t Table, exact, mean, square, gradient []float32)
-TEXT ·stepVector(SB), NOSPLIT, $0-128
+// func adamStepVector(a *Adam, t Table, exact, mean, square, gradient []float32)
+TEXT ·adamStepVector(SB), NOSPLIT, $0-128
 	MOVQ         a+0(FP), AX
-	VBROADCASTSS (AX), Y8    // rate
-	VBROADCASTSS 4(AX), Y9   // momentum
-	VBROADCASTSS 8(AX), Y10  // memory
-	VBROADCASTSS 12(AX), Y11 // epsilon
-	VBROADCASTSS 16(AX), Y12 // keep
+	VBROADCASTSS (AX), Y8    // LearningRate
+	VBROADCASTSS 4(AX), Y9   // MeanRate
+	VBROADCASTSS 8(AX), Y10  // SquareRate
+	VBROADCASTSS 12(AX), Y11 // Epsilon
+	VBROADCASTSS 16(AX), Y12 // DecayFactor
 	SPLAT32(0x42fe0000, X13, Y13) // 127
 	SPLAT32(0xc2fe0000, X14, Y14) // -127
 	VPXOR        Y7, Y7, Y7
@@ -135,8 +135,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func widenVector(out []float32, in []uint8)
-TEXT ·widenVector(SB), NOSPLIT, $0-48
+// func toFloatVector(out []float32, in []uint8)
+TEXT ·toFloatVector(SB), NOSPLIT, $0-48
 	MOVQ out_base+0(FP), DI
 	MOVQ out_len+8(FP), DX
 	MOVQ in_base+24(FP), SI
@@ -152,8 +152,8 @@ loop:
 	VZEROUPPER
 	RET
 
-// func unclipVector(gradient []float32, activations []uint8)
-TEXT ·unclipVector(SB), NOSPLIT, $0-48
+// func clippedReLUBackwardVector(gradient []float32, activations []uint8)
+TEXT ·clippedReLUBackwardVector(SB), NOSPLIT, $0-48
 	MOVQ  gradient_base+0(FP), DI
 	MOVQ  gradient_len+8(FP), DX
 	MOVQ  activations_base+24(FP), SI
@@ -176,14 +176,14 @@ loop:
 	VZEROUPPER
 	RET
 
-// HOLD loads eight sums, held between 0 and 255, as floats; inside marks
-// those that needed no holding.
-#define HOLD(sums, y, inside) \
+// CLAMP loads eight sums, clamped from 0 to 255, as floats; inside marks
+// those that needed no clamping.
+#define CLAMP(sums, y, inside) \
 	VPMOVSXWD (sums)(CX*2), inside; VPMAXSD Y8, inside, y; VPMINSD Y9, y, y; \
 	VPCMPEQD y, inside, inside; VCVTDQ2PS y, y
 
-// func unpairVector(out, gradient []float32, sums []int16)
-TEXT ·unpairVector(SB), NOSPLIT, $0-72
+// func pairwiseMulBackwardVector(out, gradient []float32, sums []int16)
+TEXT ·pairwiseMulBackwardVector(SB), NOSPLIT, $0-72
 	MOVQ  out_base+0(FP), DI
 	MOVQ  gradient_base+24(FP), R8
 	MOVQ  gradient_len+32(FP), DX
@@ -196,8 +196,8 @@ TEXT ·unpairVector(SB), NOSPLIT, $0-72
 	XORQ  CX, CX
 
 loop:
-	HOLD(SI, Y0, Y1)
-	HOLD(BX, Y2, Y3)
+	CLAMP(SI, Y0, Y1)
+	CLAMP(BX, Y2, Y3)
 	VMULPS  (R8)(CX*4), Y10, Y4
 	VMULPS  Y4, Y0, Y0
 	VMULPS  Y4, Y2, Y2

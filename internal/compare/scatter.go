@@ -23,20 +23,20 @@ type dot struct {
 type scatter struct {
 	dots []dot
 
-	// giants would squeeze the others together, so they are only listed.
-	giants []dot
+	// outliers would squeeze the others together, so they are only listed.
+	outliers []dot
 }
 
 const (
-	dotRadius = 3.5
-	giantSize = 50 // times the smallest
+	dotRadius   = 3.5
+	outlierSize = 50 // times the smallest
 )
 
 func newScatter(dots []dot) (s scatter) {
 	least := slices.MinFunc(dots, func(a, b dot) int { return cmp.Compare(a.size, b.size) }).size
 	for _, d := range dots {
-		if d.size > giantSize*least {
-			s.giants = append(s.giants, d)
+		if d.size > outlierSize*least {
+			s.outliers = append(s.outliers, d)
 		} else {
 			s.dots = append(s.dots, d)
 		}
@@ -45,7 +45,7 @@ func newScatter(dots []dot) (s scatter) {
 }
 
 // DataRange leaves room around the outermost dots for their names, and above
-// them for the list of giants.
+// them for the list of outliers.
 func (s scatter) DataRange() (left, right, bottom, top float64) {
 	left, bottom = math.Inf(1), math.Inf(1)
 	for _, d := range s.dots {
@@ -54,7 +54,7 @@ func (s scatter) DataRange() (left, right, bottom, top float64) {
 	}
 	wider, taller := max(math.Pow(right/left, 0.2), 1.6), max(math.Pow(top/bottom, 0.06), 1.35)
 	bottom, top = bottom/taller, top*taller
-	return left / wider, right * wider, bottom, top * math.Pow(top/bottom, 0.04*float64(len(s.giants)))
+	return left / wider, right * wider, bottom, top * math.Pow(top/bottom, 0.04*float64(len(s.outliers)))
 }
 
 func (s scatter) Plot(c draw.Canvas, p *plot.Plot) {
@@ -63,7 +63,7 @@ func (s scatter) Plot(c draw.Canvas, p *plot.Plot) {
 	lineHeight := 1.2 * style.Font.Size
 
 	frame := c.Rectangle
-	for _, d := range s.giants {
+	for _, d := range s.outliers {
 		c.FillText(style, vg.Point{X: frame.Min.X + margin/2, Y: frame.Max.Y - lineHeight/2}, "↑ "+d.name+": "+digits.Group(d.size, 0))
 		frame.Max.Y -= lineHeight
 	}

@@ -1,9 +1,9 @@
-// Package features describes a position and its moves as lists of table rows,
-// for the networks of package policy. Everything is seen from the mover's side.
-// Any change here needs new weights.
 package features
 
-import "github.com/ccompress/ccompress/board"
+import (
+	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/codec/ints"
+)
 
 // A Past holds what a position does not show: who plays, and the last moves.
 // The zero Past knows nothing.
@@ -11,13 +11,13 @@ type Past struct {
 	Ratings [2]int // by color; 0 if unknown
 	Seconds int    // each side's time for 40 moves; 0 if unknown
 	Outcome Outcome
-	steps   [4]step // the latest first
+	recent  [4]pastMove // the latest first
 }
 
 // NewPast begins a game with the given ratings and time control, in seconds.
 func NewPast(ratings [2]int, base, increment int) Past {
 	const day = 24 * 60 * 60
-	return Past{Ratings: ratings, Seconds: clamp(base, 0, day) + 40*clamp(increment, 0, day)}
+	return Past{Ratings: ratings, Seconds: ints.Clamp(base, 0, day) + 40*ints.Clamp(increment, 0, day)}
 }
 
 // An Outcome is how the game will end.
@@ -39,22 +39,22 @@ func (o Outcome) For(c board.Color) Outcome {
 	return o & 3
 }
 
-// A step is a move already played. Its kind is NoKind if there was none.
-type step struct {
+// A pastMove is a move already played. Its kind is NoKind if there was none.
+type pastMove struct {
 	from, to     board.Square
 	kind, victim board.Kind
 }
 
-func (s step) undoes(earlier step) bool {
+func (s pastMove) undoes(earlier pastMove) bool {
 	return s.kind != board.NoKind && s.to == earlier.from && s.from == earlier.to
 }
 
 // Note records a move that is about to be played in p.
 func (past *Past) Note(p *board.Position, m board.Move) {
-	s := &past.steps
-	s[3], s[2], s[1], s[0] = s[2], s[1], s[0], step{}
+	s := &past.recent
+	s[3], s[2], s[1], s[0] = s[2], s[1], s[0], pastMove{}
 	if m != board.NullMove {
-		s[0] = step{m.From(), m.To(), p.At(m.From()).Kind(), Victim(p, m)}
+		s[0] = pastMove{m.From(), m.To(), p.At(m.From()).Kind(), Victim(p, m)}
 	}
 }
 
@@ -69,40 +69,23 @@ func Victim(p *board.Position, m board.Move) board.Kind {
 	return p.At(m.To()).Kind()
 }
 
-// The numbers of rating and speed classes. Class 0 of each means unknown.
+// The numbers of rating and speed buckets. Bucket 0 of each means unknown.
 const (
-	RatingClasses = 20
-	SpeedClasses  = 8
+	RatingBuckets = 20
+	SpeedBuckets  = 8
 )
 
-// RatingClass sorts a side's rating into steps of 150 points.
-func (past *Past) RatingClass(c board.Color) int {
+// RatingBucket sorts a side's rating into steps of 150 points.
+func (past *Past) RatingBucket(c board.Color) int {
 	if past.Ratings[c] <= 0 {
 		return 0
 	}
-	return clamp((past.Ratings[c]-600)/150, 1, RatingClasses-1)
+	return ints.Clamp((past.Ratings[c]-600)/150, 1, RatingBuckets-1)
 }
 
-// SpeedClass sorts the time control, from bullet to classical.
-func (past *Past) SpeedClass() int {
-	return Bucket(past.Seconds, 1, 100, 200, 400, 800, 1600, 3600)
-}
-
-// Bucket returns how many of the rising bounds x has reached.
-func Bucket(x int, bounds ...int) (n int) {
-	for _, bound := range bounds {
-		n += flag(x >= bound)
-	}
-	return n
-}
-
-func clamp(x, low, high int) int { return min(max(x, low), high) }
-
-func flag(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
+// SpeedBucket sorts the time control, from bullet to classical.
+func (past *Past) SpeedBucket() int {
+	return ints.Bucket(past.Seconds, 1, 100, 200, 400, 800, 1600, 3600)
 }
 
 func bit(set board.Bitboard, s board.Square) int { return int(set >> (s & 63) & 1) }

@@ -7,9 +7,9 @@ import (
 )
 
 // An engine is slow enough to need many threads within one block. So the games
-// are dealt round to lanes, each with a coder of its own. A lane costs about
-// three bytes and learns alone, which on amateurs' games could eat up all that
-// the engine gains. So n lanes need n times laneCost plies each.
+// are dealt round-robin to lanes, each with a coder of its own. A lane costs
+// about three bytes and adapts alone, which on amateurs' games could cancel all
+// that the engine gains. So n lanes need n times laneCost plies each.
 const (
 	maxLanes = 32
 	laneCost = 700

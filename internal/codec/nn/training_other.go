@@ -1,0 +1,27 @@
+//go:build purego || !amd64
+
+package nn
+
+const vectorTraining = false
+
+func scatterAddVector(t, in []float32, rows []uint16, scales []float32) {
+	scatterAddGeneric(t, in, rows, scales)
+}
+
+func gatherAddVector(out, t []float32, rows []uint16, scales []float32) {
+	gatherAddGeneric(out, t, rows, scales)
+}
+
+func adamStepVector(a *Adam, t Table, exact, mean, square, gradient []float32) {
+	adamStepGeneric(a, t, exact, mean, square, gradient)
+}
+
+func toFloatVector(out []float32, in []uint8) { toFloatGeneric(out, in) }
+
+func clippedReLUBackwardVector(gradient []float32, activations []uint8) {
+	clippedReLUBackwardGeneric(gradient, activations)
+}
+
+func pairwiseMulBackwardVector(out, gradient []float32, sums []int16) {
+	pairwiseMulBackwardGeneric(out, gradient, sums)
+}

@@ -1,0 +1,4 @@
+package position
+
+// CodeStart is the old form of Weights.CodeStart.
+var CodeStart = Format1Weights.CodeStart

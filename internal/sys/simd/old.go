@@ -1,0 +1,7 @@
+package simd
+
+// Old names.
+var (
+	NewHeading         = NewDirections
+	LeapsUp, LeapsDown = KnightsUp, KnightsDown
+)
