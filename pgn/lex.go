@@ -1,7 +1,5 @@
 package pgn
 
-import "bytes"
-
 // A class is a set of properties of a byte.
 type class uint16
 
@@ -87,7 +85,8 @@ func lex(data []byte, lineStart bool) (Kind, int) {
 	}
 	switch first {
 	case '{':
-		return Comment, commentLen(data)
+		n, _ := commentLen(data)
+		return Comment, max(n, 1)
 	case '[':
 		return lexTag(data, lineStart)
 	case '(':
@@ -97,10 +96,10 @@ func lex(data []byte, lineStart bool) (Kind, int) {
 	case '*':
 		return Result, 1
 	case ';':
-		return LineComment, until(data, 1, lineEnd)
+		return LineComment, lineCommentLen(data)
 	case '%':
 		if lineStart {
-			return LineComment, until(data, 1, lineEnd)
+			return LineComment, lineCommentLen(data)
 		}
 	case '$':
 		if n := span(data, 1, digit); n > 1 {
@@ -135,33 +134,16 @@ func spaceLen(data []byte) int {
 	}
 }
 
-// commentLen measures a comment in braces. One that was never closed stops
-// before the next game, so that the slip costs no more than its own game. data
-// starts at the brace, or anywhere in a comment that MaxToken cut short.
-func commentLen(data []byte) int {
-	n := bytes.IndexByte(data, '}') + 1
-	closed := n > 0
-	if !closed {
-		n = len(data)
+// gapEnd returns the end of the blanks at i, with at most one line end among them.
+func gapEnd(data []byte, i int) int {
+	i = span(data, i, blank)
+	if i < len(data) && data[i] == '\r' {
+		i++
 	}
-	const shortestGame = len("{\n\n[Event \"\"]")
-	if n < shortestGame || closed && bytes.IndexByte(data[1:n], '{') < 0 {
-		return n
+	if i < len(data) && data[i] == '\n' {
+		i++
 	}
-	for from := 0; ; {
-		i := bytes.Index(data[from:n], []byte(`[Event "`))
-		if i < 0 {
-			return n
-		}
-		from += i + 1
-		end := from - 1
-		for end > 1 && classes[data[end-1]]&(blank|lineEnd) != 0 {
-			end--
-		}
-		if lineEnds(data[end:from]) > 1 {
-			return end
-		}
-	}
+	return span(data, i, blank)
 }
 
 // lineEnds counts the line ends in text, whether they are LF, CRLF or CR.
@@ -184,11 +166,14 @@ func lineEnds(text []byte) int {
 // lexDigits reads what starts with a digit.
 func lexDigits(data []byte) (Kind, int) {
 	digits := span(data, 1, digit)
-	if n := dotsEnd(data, digits); n > digits {
-		return Number, n
+	dots := dotsEnd(data, digits)
+	if dots == digits || data[0] == '0' { // 0.5-0.5 is no move number
+		if n := resultLen(data); n > 0 {
+			return Result, n
+		}
 	}
-	if n := resultLen(data); n > 0 {
-		return Result, n
+	if dots > digits {
+		return Number, dots
 	}
 	kind, n := lexWord(data)
 	if kind == Move && data[0] == '0' {
@@ -218,20 +203,6 @@ func dotsEnd(data []byte, i int) int {
 	return i
 }
 
-var results = []string{
-	"1-0", "0-1", "1/2-1/2", "½-½", "\xbd-\xbd", "1/2", "1–0", "0–1", "1/2–1/2", "½–½", "1:0", "0:1", "½:½",
-}
-
-// resultLen returns the length of the result that data starts with, or 0.
-func resultLen(data []byte) int {
-	for _, result := range results {
-		if hasPrefix(data, result) && endsWord(data, len(result)) {
-			return len(result)
-		}
-	}
-	return 0
-}
-
 func endsWord(data []byte, i int) bool {
 	if i == len(data) {
 		return true
@@ -253,6 +224,11 @@ func lexWord(data []byte) (Kind, int) {
 		}
 		if data[n]-'1' < 8 && data[n-1]-'a' < 8 {
 			square = true
+		}
+	}
+	if glued := gluedResultLen(data[:n]); glued > 0 && n <= maxMove {
+		if kind, _ := lexWord(data[:n-glued]); kind == Move {
+			return Move, n - glued
 		}
 	}
 	if n <= maxMove && (square || isSquareless(data[:n])) {
@@ -277,7 +253,7 @@ var castlings = []string{"O-O", "0-0", "o-o", "OO", "O–O", "0–0"}
 // isSquareless reports whether word is castling or a null move.
 func isSquareless(word []byte) bool {
 	switch string(word) {
-	case "--", "Z0", "0000", "@@@@":
+	case "--", "---", "----", "––", "Z0", "z0", "0000", "@@@@", "<>", "null", "Null", "NULL", "pass", "Pass":
 		return true
 	}
 	return prefixLen(word, castlings) > 0

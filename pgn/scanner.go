@@ -27,11 +27,13 @@ type Scanner struct {
 // gameState is what tells where the next game starts.
 type gameState struct {
 	phase       phase
-	tagged      bool
-	firstTag    uint32 // a checksum of the first tag's name
-	interrupted bool   // more than a line end has come since the last tag
-	underWay    bool   // a move number past 1 has been seen
-	depth       int    // of variations
+	tags        int       // counted up to 2
+	firstTags   [2]uint32 // checksums of their names
+	interrupted bool      // more than a line end has come since the last tag
+	broken      bool      // a token has, or that tag was not closed
+	underWay    bool      // a move number past 1 has been seen
+	ended       bool      // by a result
+	depth       int       // of variations
 }
 
 // Scan returns the token at the start of data, as a part of data. The caller
@@ -46,7 +48,7 @@ func (s *Scanner) Scan(data []byte) Token {
 	}
 	data = data[:min(len(data), MaxToken)]
 	if s.game.underWay && s.game.phase == inMoves && s.midLine && s.unfinished == Text {
-		// Moves and numbers tell nothing new here, and are most of a file.
+		// Moves, numbers and comments tell nothing new here, and are most of a file.
 		if kind, n := lexUsual(data); n > 0 {
 			return Token{Text: data[:n], Kind: kind}
 		}
@@ -67,16 +69,23 @@ func (s *Scanner) Scan(data []byte) Token {
 
 // lex is the function lex, with comments that go on over several tokens.
 func (s *Scanner) lex(data []byte) (kind Kind, n int) {
-	switch {
-	case s.unfinished == Comment:
-		kind, n = Comment, commentLen(data)
-	case s.unfinished == LineComment && classes[data[0]]&lineEnd == 0:
-		kind, n = LineComment, until(data, 0, lineEnd)
-	default:
+	unfinished := s.unfinished
+	s.unfinished = Text
+	if unfinished == Comment || unfinished == Text && data[0] == '{' {
+		n, goesOn := commentLen(data)
+		if goesOn {
+			s.unfinished = Comment
+		}
+		if n > 0 {
+			return Comment, n
+		}
+	}
+	if unfinished == LineComment && classes[data[0]]&lineEnd == 0 {
+		kind, n = LineComment, lineCommentLen(data)
+	} else {
 		kind, n = lex(data, !s.midLine)
 	}
-	s.unfinished = Text
-	if n == MaxToken && (kind == LineComment || kind == Comment && data[n-1] != '}') {
+	if n == MaxToken && kind == LineComment {
 		s.unfinished = kind
 	}
 	return kind, n
@@ -90,6 +99,9 @@ func (s *Scanner) skip(space []byte) {
 	if lines := lineEnds(space); lines > 0 {
 		s.midLine, s.prose = false, false
 		s.game.interrupted = s.game.interrupted || lines > 1
+		if lines > 1 && s.game.phase == betweenGames {
+			s.game.depth = 0
+		}
 	}
 }
 
@@ -97,9 +109,9 @@ func (s *Scanner) skip(space []byte) {
 func (s *Scanner) follow(token Token, rest []byte) (starts bool) {
 	g := &s.game
 	if token.Kind == Tag {
-		return g.tag(token)
+		return g.tag(token, rest)
 	}
-	g.interrupted = true
+	g.interrupted, g.broken = true, true
 	switch token.Kind {
 	case Text:
 		s.prose = true
@@ -111,46 +123,68 @@ func (s *Scanner) follow(token Token, rest []byte) (starts bool) {
 		}
 		g.underWay = g.underWay || token.Kind == Number && !isOne(token.Text) && token.Text[0] != '0'
 	case Open:
-		if g.phase == inMoves {
+		// A variation may follow the result, but a title's brackets are none.
+		if g.phase == inMoves || g.phase == betweenGames && g.ended && !s.prose {
 			g.depth++
 		}
 	case Close:
 		g.depth = max(g.depth-1, 0)
 	case Result:
 		if g.depth == 0 {
-			g.phase = betweenGames
+			g.phase, g.ended = betweenGames, true
 		}
 	}
 	return starts
 }
 
-// tag takes note of a tag, and reports whether it starts a game. A blank line
-// among tags does so only if the first tag comes again: some programs write one.
-func (g *gameState) tag(token Token) (starts bool) {
-	if g.phase == inTags && !g.interrupted {
-		return false
+// tag takes note of a tag, and reports whether it starts a game.
+func (g *gameState) tag(token Token, rest []byte) (starts bool) {
+	if starts = g.phase != inTags || g.startsAgain(token, rest); starts {
+		*g = gameState{phase: inTags}
 	}
-	g.interrupted = false
-	name, _ := token.Pair()
-	sum := crc32.ChecksumIEEE(name)
-	if g.phase == inTags && sum != g.firstTag {
-		return false
+	if g.tags < len(g.firstTags) {
+		g.firstTags[g.tags] = nameSum(token)
+		g.tags++
 	}
-	*g = gameState{phase: inTags, tagged: true, firstTag: sum}
-	return true
+	g.interrupted, g.broken = false, !isClosed(token.Text)
+	return starts
+}
+
+// startsAgain reports whether a tag that follows tags is the first of another game.
+func (g *gameState) startsAgain(token Token, rest []byte) bool {
+	isEvent := hasPrefix(token.Text, eventStart)
+	switch {
+	case isEvent && g.broken:
+		return true
+	case !isEvent && !g.interrupted, nameSum(token) != g.firstTags[0]:
+		return false // some programs write a blank line among tags
+	case g.interrupted:
+		return true
+	}
+	// The game was cut off between two tags, unless Event merely stands twice.
+	next, _ := nextWord(rest[:min(len(rest), maxEvent)])
+	return next.Kind == Tag && (g.tags == 1 || nameSum(next) == g.firstTags[1])
+}
+
+func nameSum(tag Token) uint32 {
+	name, _ := tag.Pair()
+	return crc32.ChecksumIEEE(name)
 }
 
 // startsUntagged reports whether a number or move starts a game that has no tags.
 func (s *Scanner) startsUntagged(token Token, rest []byte) bool {
 	switch g := &s.game; g.phase {
 	case betweenGames:
+		if g.depth > 0 {
+			return false
+		}
 		if token.Kind == Move {
 			return !s.midLine && isPlainMove(token) && movetextFollows(rest)
 		}
 		return !s.prose && (isOne(token.Text) || !s.midLine) && movetextFollows(rest)
 	case inMoves:
 		// The game before has no result.
-		return !s.midLine && g.depth == 0 && (g.underWay || !g.tagged) &&
+		return !s.midLine && g.depth == 0 && (g.underWay || g.tags == 0) &&
 			string(token.Text) == "1." && movetextFollows(rest)
 	}
 	return false
@@ -163,8 +197,8 @@ func isOne(number []byte) bool {
 // movetextFollows reports whether data starts with a move that is not part of
 // a sentence, such as the title "1. e4 openings".
 func movetextFollows(data []byte) bool {
-	const glance = 64
-	move, rest := nextWord(data[:min(len(data), glance)])
+	const lookahead = 64
+	move, rest := nextWord(data[:min(len(data), lookahead)])
 	next, _ := nextWord(rest)
 	return isPlainMove(move) && next.Kind != Text
 }

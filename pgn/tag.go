@@ -24,44 +24,64 @@ func (t Token) Pair() (name, value []byte) {
 }
 
 func trimBlanks(text []byte) []byte {
-	return trimRight(text[span(text, 0, blank):])
+	return trimRight(text[span(text, 0, blank|lineEnd):])
 }
 
 func trimRight(text []byte) []byte {
-	for len(text) > 0 && classes[text[len(text)-1]]&blank != 0 {
+	for len(text) > 0 && classes[text[len(text)-1]]&(blank|lineEnd) != 0 {
 		text = text[:len(text)-1]
 	}
 	return text
 }
 
+// isClosed reports whether the text of a tag ends as a whole one does.
+func isClosed(tag []byte) bool { return tag[len(tag)-1] == ']' }
+
 // lexTag reads what starts with a bracket.
 func lexTag(data []byte, lineStart bool) (Kind, int) {
-	name := span(data, 1, blank)
-	quote := span(data, name, nameByte)
-	switch {
-	case quote == len(data) && lineStart && span(data, name, letter|blank) == quote && quote < MaxToken:
-		return Tag, quote // the input was cut off
-	case quote == name || quote == len(data) || data[quote] != '"':
+	name := gapEnd(data, 1)
+	nameEnd := span(data, name, nameByte)
+	quote := gapEnd(data, nameEnd)
+	if quote == len(data) || data[quote] != '"' {
+		if end := span(data, 1, letter|blank); lineStart && isCutAt(data, end) {
+			return Tag, end
+		}
 		return Text, 1
 	}
-	spaced := classes[data[quote-1]]&blank != 0
+	if nameEnd == name {
+		return Text, 1
+	}
+	spaced := classes[data[quote-1]]&(blank|lineEnd) != 0
 	if n := tagEnd(data, quote+1); n > 0 && (spaced || span(data, name, letter) == quote) {
 		return Tag, n
 	}
-	if !spaced || classes[data[name]]&letter == 0 {
+	if !spaced || classes[data[name]]&letter == 0 || quote > nameEnd || name > span(data, 1, blank) {
 		return Text, 1
 	}
-	// The value has bare quotes, ends in a bare backslash, or is not closed.
-	end := quote + 1
-	for ; end < len(data) && classes[data[end]]&lineEnd == 0; end++ {
-		if n := closingEnd(data, end); n > 0 {
-			return Tag, n
-		}
-	}
-	if lineStart {
+	end, closed := malformedTagEnd(data, quote+1)
+	if closed || lineStart {
 		return Tag, end
 	}
 	return Text, end
+}
+
+// malformedTagEnd returns the end of a tag whose value starts at i, and has bare
+// quotes, ends in a bare backslash, goes on in the next line, or is not closed.
+func malformedTagEnd(data []byte, i int) (end int, closed bool) {
+	for ; i < len(data) && classes[data[i]]&lineEnd == 0; i++ {
+		if n := closingEnd(data, i); n > 0 {
+			return n, true
+		}
+		if eventLen(data[i:]) > 0 {
+			return i, false
+		}
+	}
+	next := gapEnd(data, i)
+	quote := until(data, next, lineEnd|quoting)
+	if n := closingEnd(data, quote); n > 0 && bytes.IndexByte(data[next:quote], '[') < 0 {
+		return n, true
+	}
+	return i, false
 }
 
 // tagEnd returns the end of a well-formed tag whose value starts at i, or 0.
@@ -82,7 +102,7 @@ func closingEnd(data []byte, i int) int {
 	if i == len(data) || data[i] != '"' {
 		return 0
 	}
-	if i = span(data, i+1, blank); i < len(data) && data[i] == ']' {
+	if i = gapEnd(data, i+1); i < len(data) && data[i] == ']' {
 		return i + 1
 	}
 	return 0

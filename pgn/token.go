@@ -16,7 +16,7 @@ type Kind uint8
 const (
 	Text        Kind = iota // a word that is none of the others
 	Space                   // blanks, line ends, no-break spaces and byte-order marks
-	Tag                     // [Event "Example"], or as much of it as its line holds
+	Tag                     // [Event "Example"], or as much of it as was written
 	Number                  // 12. or 12... or 12
 	Move                    // Nf3, O-O, g1-f3, --
 	Glyph                   // !? or $14

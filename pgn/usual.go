@@ -5,17 +5,20 @@ import (
 	"math/bits"
 )
 
-// lexUsual is lex for the usual moves and move numbers, and gives no length for
-// anything else. It looks at eight bytes at once, which spares it the branches
-// that a processor cannot foresee.
+// lexUsual is lex for the usual moves, move numbers and comments, and gives no
+// length for anything else. It looks at eight bytes at once (SWAR), which spares
+// it the branches that a processor cannot predict.
 func lexUsual(data []byte) (Kind, int) {
 	if len(data) < 16 {
 		return Text, 0
 	}
+	if data[0] == '{' {
+		return Comment, shortCommentLen(data)
+	}
 	word := binary.LittleEndian.Uint64(data)
 	digits := bytesBetween(word, '0', '9')
 	if n := leadingBytes(digits); n > 0 {
-		if end := dotsEnd(data, n); end > n {
+		if end := dotsEnd(data, n); end > n && data[0] != '0' {
 			return Number, end
 		}
 		return Text, 0
@@ -31,6 +34,19 @@ func lexUsual(data []byte) (Kind, int) {
 		return Text, 0
 	}
 	return Move, n
+}
+
+// shortCommentLen measures a comment of up to 64 bytes that holds no brace.
+func shortCommentLen(data []byte) int {
+	for i := 1; i < 64 && i+8 <= len(data); i += 8 {
+		if marks := bytesBetween(binary.LittleEndian.Uint64(data[i:]), '{', '}'); marks != 0 {
+			if i += bits.TrailingZeros64(marks) / 8; data[i] == '}' {
+				return i + 1
+			}
+			break
+		}
+	}
+	return 0
 }
 
 const (

@@ -1,0 +1,102 @@
+package game
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// A Charset is how to read text that is not UTF-8. The zero Charset is Windows-1252.
+type Charset struct{ encoding encoding.Encoding }
+
+// LookupCharset returns the Charset of a name that web browsers know, such as
+// "windows-1251" or "shift_jis".
+func LookupCharset(name string) (Charset, error) {
+	e, err := htmlindex.Get(name)
+	if err != nil || e == encoding.Replacement {
+		return Charset{}, fmt.Errorf("unknown encoding %.40q", name)
+	}
+	return Charset{e}, nil
+}
+
+// Value returns a tag's name or value in UTF-8, and without escapes.
+func (c Charset) Value(raw []byte) string {
+	var buffer [64]byte
+	return string(c.AppendValue(buffer[:0], raw))
+}
+
+// AppendValue appends what [Charset.Value] returns.
+func (c Charset) AppendValue(dst, raw []byte) []byte {
+	if !utf8.Valid(raw) {
+		if c.encoding == nil {
+			c.encoding = charmap.Windows1252
+		}
+		raw, _ = c.encoding.NewDecoder().Bytes(raw) // a decoder replaces what it cannot read
+	}
+	for {
+		i := bytes.IndexByte(raw, '\\')
+		if i < 0 || i == len(raw)-1 {
+			return append(dst, raw...)
+		}
+		if dst = append(dst, raw[:i]...); raw[i+1] == '\\' || raw[i+1] == '"' {
+			i++
+		}
+		dst, raw = append(dst, raw[i]), raw[i+1:]
+	}
+}
+
+// UTF16Order returns the byte order of a text that begins with a byte-order mark
+// or four ASCII characters in UTF-16, or else nil.
+func UTF16Order(text []byte) binary.ByteOrder {
+	const byteOrderMark = 0xfeff
+	if len(text) < 2 || text[0] != 0 && text[1] != 0 && text[0] < 0xfe {
+		return nil
+	}
+	for _, order := range [...]binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
+		ascii := 0
+		for i := 0; i < sniffSize && i+1 < len(text); i += 2 {
+			switch unit := order.Uint16(text[i:]); {
+			case unit == byteOrderMark && i == 0:
+				return order
+			case unit > 0 && unit < utf8.RuneSelf:
+				ascii += 2
+			}
+		}
+		if ascii == sniffSize {
+			return order
+		}
+	}
+	return nil
+}
+
+const sniffSize = 8
+
+func utf16Decoder(order binary.ByteOrder) *encoding.Decoder {
+	return unicode.UTF16(unicode.Endianness(order == binary.LittleEndian), unicode.IgnoreBOM).NewDecoder()
+}
+
+// UTF8Reader returns r's text, in UTF-8 if it is UTF-16.
+func UTF8Reader(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	start, err := buffered.Peek(sniffSize)
+	var text io.Reader = buffered
+	if err != nil { // Peek reports it only once
+		text = io.MultiReader(bytes.NewReader(start), failedReader{err})
+	}
+	if order := UTF16Order(start); order != nil {
+		return utf16Decoder(order).Reader(text)
+	}
+	return text
+}
+
+type failedReader struct{ err error }
+
+func (r failedReader) Read([]byte) (int, error) { return 0, r.err }

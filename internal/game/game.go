@@ -1,0 +1,113 @@
+// Package game turns PGN text into games: their tags, main line, result, clocks
+// and evals, and why a main line stops short. It is the one parser behind
+// records, blobs, search, export, training and comparison.
+//
+// A [Parser] reads one game's text into a [Game], and [Games] does so for a
+// whole stream. [Starts] and [SureStart] tell where games begin.
+// docs/blocks.md has the rules.
+//
+// Decoding an archive depends on nothing here but the tables in spellings.go.
+package game
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ccompress/ccompress/board"
+)
+
+// A Game is the chess in a game's text. A [Parser] or a codec fills it in, and
+// reuses its slices.
+type Game struct {
+	Tags  []Tag
+	Start board.Position
+	// Moves is the main line, with null moves, up to a move that cannot be played.
+	Moves []board.Move
+	// Result ends the movetext: "1-0", "0-1", "1/2-1/2", "*", or "" if none does.
+	Result string
+	// Clocks is empty, or has for each move the milliseconds that its player
+	// had left after it, or NoClock.
+	Clocks []int64
+	// Evals is empty, or has one for each move.
+	Evals []Eval
+	// Err is why Moves stops short, or is not the game that was played.
+	Err error
+	// Text is the game and what follows it up to the next, with UTF-16 as
+	// UTF-8. After TagsOnly it runs to the end of the text that was given.
+	Text []byte
+}
+
+// A Tag is a tag pair as the text has it. See [Charset] for its meaning.
+type Tag struct{ Name, Value []byte }
+
+// Reasons in [Game.Err], beside those of package board.
+var (
+	ErrOtherRules = errors.New("not played under the rules of chess")
+	ErrUnclosed   = errors.New("never closed")
+	ErrTooLarge   = fmt.Errorf("the game's text is longer than %d MiB", maxText>>20)
+)
+
+// Reset makes g a game without tags and moves, and keeps its slices' room.
+func (g *Game) Reset() {
+	*g = Game{Tags: g.Tags[:0], Start: board.Start(), Moves: g.Moves[:0], Clocks: g.Clocks[:0], Evals: g.Evals[:0]}
+}
+
+// Tag returns the raw value of the first tag of a name, in any letter case, or nil.
+func (g *Game) Tag(name string) []byte {
+	for i := range g.Tags {
+		if tag := &g.Tags[i]; len(tag.Name) == len(name) && strings.EqualFold(string(tag.Name), name) {
+			return tag.Value
+		}
+	}
+	return nil
+}
+
+// SetUp sets Start and Err from the FEN and Variant tags, and reports whether
+// there is a position to play on. If not, Start is the normal one.
+func (g *Game) SetUp() (playable bool) {
+	g.Start, g.Err = board.Start(), nil
+	if fen := g.Tag("FEN"); len(fen) > 0 {
+		if g.Start, g.Err = board.ParseFEN(StandardFEN(string(fen))); g.Err != nil {
+			g.Start = board.Start()
+		}
+	}
+	playable = g.Err == nil
+	if variant := g.Tag("Variant"); len(variant) > 0 && HasOtherRules(string(variant)) {
+		g.Err = fmt.Errorf("variant %.40q: %w", variant, ErrOtherRules)
+	}
+	return playable
+}
+
+// HasOtherRules reports whether a Variant tag names a game that is not chess or Chess960.
+func HasOtherRules(variant string) bool {
+	if variant == "Standard" {
+		return false
+	}
+	variant = strings.ToLower(strings.TrimSpace(variant))
+	has := func(parts ...string) bool {
+		for _, part := range parts {
+			if strings.Contains(variant, part) {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case variant == "", variant == "?", variant == "-", variant == "chess", variant == "wild/fr":
+		return false
+	case has("atomic", "house", "check", "anti", "giveaway", "suicide", "losers", "hill", "horde", "racing"):
+		return true // each also comes with a Chess960 start
+	}
+	return !has("standard", "normal", "classic", "orthodox", "position", "960", "9lx", "fisch", "frc", "freestyle", "odds", "thematic")
+}
+
+// SAN returns the main line in standard algebraic notation.
+func (g *Game) SAN() []string {
+	position, texts := g.Start, make([]string, len(g.Moves))
+	var buffer [16]byte
+	for i, m := range g.Moves {
+		texts[i] = string(position.PlaySAN(buffer[:0], m))
+	}
+	return texts
+}

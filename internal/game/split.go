@@ -1,0 +1,210 @@
+package game
+
+import (
+	"bytes"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/ccompress/ccompress/pgn"
+)
+
+// A tokenizer takes the tokens of a text that are not white space.
+type tokenizer struct {
+	scanner pgn.Scanner
+	text    []byte
+	at      int // where the next token, or the space before it, starts
+	start   int // of the last token
+}
+
+// next returns the next token, or Space if none starts before limit.
+func (t *tokenizer) next(limit int) pgn.Token {
+	for t.at < limit {
+		token := t.scanner.Scan(t.text[t.at:])
+		t.start = t.at
+		if t.at += len(token.Text); t.at < limit && t.text[t.at] == ' ' && len(token.Text) < pgn.MaxToken {
+			t.at++ // nearly half of all tokens would be this
+		}
+		if token.Kind != pgn.Space {
+			return token
+		}
+	}
+	t.start = t.at
+	return pgn.Token{Kind: pgn.Space}
+}
+
+// nextStart moves past the first token of the next game, and reports whether
+// one starts before limit.
+func (t *tokenizer) nextStart(limit int) bool {
+	for {
+		if token := t.next(limit); token.StartsGame || token.Kind == pgn.Space {
+			return token.StartsGame
+		}
+	}
+}
+
+// Starts returns where the games of a text start, as an archive counts them.
+// The text is not UTF-16, and begins at the start of the input or of a game.
+func Starts(text []byte) (starts []int) {
+	for t := (tokenizer{text: text}); t.nextStart(len(text)); {
+		starts = append(starts, t.start)
+	}
+	return starts
+}
+
+// SureReach is how far past a start [SureStart] looks.
+const SureReach = pgn.MaxToken
+
+// SureStart returns the first place from the given one on where a game starts
+// whatever precedes text, or -1. It passes over starts that are not plainly so.
+// The answer holds if text goes on for SureReach bytes after it, or to the end
+// of the input.
+func SureStart(text []byte, from int) int {
+	for at := from; at < len(text); at++ {
+		i := bytes.Index(text[at:], eventStart)
+		if i < 0 {
+			break
+		}
+		if at += i; followsResult(text[:at]) && isEventLine(text[at:]) && !mayCloseComment(text[at:]) {
+			return at
+		}
+	}
+	return -1
+}
+
+var eventStart = []byte(`[Event "`)
+
+// followsResult reports whether text ends in a result's last byte and line ends.
+func followsResult(text []byte) bool {
+	before := bytes.TrimRight(text, " \r\n")
+	return len(before) > 0 && isLineEnd(text[len(text)-1]) && bytes.IndexByte([]byte("012*"), before[len(before)-1]) >= 0
+}
+
+func isEventLine(text []byte) bool {
+	const maxValue = 255
+	value := text[len(eventStart):min(len(text), len(eventStart)+maxValue)]
+	end := bytes.IndexAny(value, "\"\r\n")
+	return end >= 0 && end+2 < len(value) && hasPrefix(value[end:], `"]`) && isLineEnd(value[end+2])
+}
+
+// mayCloseComment reports whether text may be a comment's quotation of a game.
+func mayCloseComment(text []byte) bool {
+	text = text[:min(len(text), SureReach)]
+	end := bytes.IndexByte(text, '}')
+	return end >= 0 && bytes.IndexByte(text[:end], '{') < 0
+}
+
+// maxText is the size of the largest game that is read whole from a stream. It
+// has room for the longest game, with a long comment on each move.
+const maxText = 4 << 20
+
+// A section is a game with what follows it up to the next, or what precedes
+// the first game.
+type section struct {
+	text      []byte // valid until the next section
+	isGame    bool
+	truncated bool // to maxText
+}
+
+// sections cuts a stream in bounded memory. An error of r comes last.
+func sections(r io.Reader) iter.Seq2[section, error] {
+	return func(yield func(section, error) bool) {
+		const readSize = 256 << 10
+		r = UTF8Reader(r)
+		var (
+			t       tokenizer
+			current section
+			begin   int // of current in t.text
+		)
+		finish := func(end int) bool {
+			current.truncated = current.truncated || end-begin > maxText
+			current.text = t.text[begin:min(end, begin+maxText)]
+			return end == begin || yield(current, nil)
+		}
+		for ended := false; !ended; {
+			kept := min(t.at-begin, maxText)
+			current.truncated = current.truncated || kept < t.at-begin
+			t.text = append(append(t.text[:0], t.text[begin:begin+kept]...), t.text[t.at:]...)
+			t.text, t.at, begin = slices.Grow(t.text, readSize), kept, 0
+
+			n, err := fill(r, t.text[len(t.text):][:readSize])
+			if t.text, ended = t.text[:len(t.text)+n], err == io.EOF; err != nil && !ended {
+				yield(section{}, err)
+				return
+			}
+			limit := len(t.text)
+			if !ended {
+				limit -= pgn.MaxToken
+			}
+			for t.nextStart(limit) {
+				if !finish(t.start) {
+					return
+				}
+				current, begin = section{isGame: true}, t.start
+			}
+		}
+		finish(len(t.text))
+	}
+}
+
+// fill is io.ReadFull, but passes r's errors on as they are: a stream that is
+// unpacked ends with io.ErrUnexpectedEOF when it is cut short.
+func fill(r io.Reader, buffer []byte) (n int, err error) {
+	for n < len(buffer) && err == nil {
+		var more int
+		more, err = r.Read(buffer[n:])
+		n += more
+	}
+	return n, err
+}
+
+// Games yields the games of a stream, in bounded memory. It yields the same
+// Game each time, whose content lasts until the next. An error of r comes last,
+// with no game.
+func Games(r io.Reader, parts Parts) iter.Seq2[*Game, error] {
+	return func(yield func(*Game, error) bool) {
+		var (
+			p Parser
+			g Game
+		)
+		for s, err := range sections(r) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if !s.isGame {
+				continue
+			}
+			if p.Parse(&g, s.text, parts); s.truncated {
+				g.Err = ErrTooLarge
+			}
+			if !yield(&g, nil) {
+				return
+			}
+		}
+	}
+}
+
+// StrictGames is [Games] for a caller that keeps nothing but what it yields, and
+// so must pass over no move. Whatever holds a move, a tag or a result is a game,
+// and a word or a clock that cannot be read is that game's Err.
+func StrictGames(r io.Reader, parts Parts) iter.Seq2[*Game, error] {
+	return func(yield func(*Game, error) bool) {
+		p := Parser{strict: true}
+		var g Game
+		for s, err := range sections(r) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for rest := s.text; len(rest) > 0; {
+				if rest = p.parse(&g, rest, parts); s.truncated {
+					g.Err, rest = ErrTooLarge, nil
+				}
+				if (p.found || s.truncated) && !yield(&g, nil) {
+					return
+				}
+			}
+		}
+	}
+}

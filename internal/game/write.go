@@ -1,0 +1,45 @@
+package game
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/ccompress/ccompress/board"
+)
+
+// Format writes a main line on one line, below the tags of any set-up. The moves
+// are in SAN. Clocks is empty, or has one for each move, negative for a gap.
+func Format(start board.Position, moves []string, clocks []time.Duration, result string) string {
+	var tags string
+	if start.Chess960() {
+		tags = "[Variant \"Chess960\"]\n"
+	}
+	if start != board.Start() {
+		tags += fmt.Sprintf("[SetUp \"1\"]\n[FEN %q]\n\n", start.FEN())
+	}
+	var words []string
+	interrupted := true
+	for i, move := range moves {
+		ply := int(start.Turn()) + i
+		if number := start.MoveNumber() + ply/2; ply%2 == 0 {
+			words = append(words, fmt.Sprintf("%d.", number))
+		} else if interrupted {
+			words = append(words, fmt.Sprintf("%d...", number))
+		}
+		words = append(words, move)
+		if interrupted = len(clocks) > 0 && clocks[i] >= 0; interrupted {
+			words = append(words, "{ [%clk "+formatClock(clocks[i])+"] }")
+		}
+	}
+	if result != "" {
+		words = append(words, result)
+	}
+	return tags + strings.Join(words, " ")
+}
+
+func formatClock(left time.Duration) string {
+	fraction := strings.TrimRight(fmt.Sprintf(".%03d", left.Milliseconds()%1000), ".0")
+	seconds := int64(left / time.Second)
+	return fmt.Sprintf("%d:%02d:%02d%s", seconds/3600, seconds/60%60, seconds%60, fraction)
+}

@@ -1,0 +1,90 @@
+package pgn
+
+import "bytes"
+
+// A program that is killed leaves a game cut off at any byte, and its next run
+// writes the next game right after that. So a comment or a tag that was never
+// closed ends where an Event tag begins.
+
+const (
+	eventStart = `[Event "`
+	maxEvent   = 512 // the longest such tag, with the byte after it
+)
+
+// eventLen returns the length of the whole Event tag that data starts with, if
+// its line ends there or goes on with a tag, or else 0.
+func eventLen(data []byte) int {
+	if !hasPrefix(data, eventStart) {
+		return 0
+	}
+	data = data[:min(len(data), maxEvent)]
+	for i := len(eventStart); i < len(data) && classes[data[i]]&lineEnd == 0; i++ {
+		if n := closingEnd(data, i); n > 0 {
+			if next := span(data, n, blank); next < len(data) && (data[next] == '[' || classes[data[next]]&lineEnd != 0) {
+				return n
+			}
+			break
+		}
+		if hasPrefix(data[i:], eventStart) {
+			break
+		}
+	}
+	return 0
+}
+
+// isCutAt reports whether the input ends at i or another game begins there,
+// white space aside.
+func isCutAt(data []byte, i int) bool {
+	i = span(data, i, blank|lineEnd)
+	return i == len(data) && i < MaxToken || eventLen(data[i:]) > 0
+}
+
+// commentLen measures a comment in braces, and reports whether it goes on past
+// what can be seen of it. data starts at the brace, or where the comment's last
+// token ended; there the length is 0 if nothing is left of it.
+func commentLen(data []byte) (n int, goesOn bool) {
+	n = bytes.IndexByte(data, '}') + 1
+	closed := n > 0
+	if closed && bytes.IndexByte(data[1:n], '{') < 0 {
+		return n, false
+	}
+	if !closed {
+		n = len(data)
+	}
+	// Any closing brace may be that of a later game's comment.
+	for at := 0; ; at++ {
+		i := bytes.IndexByte(data[at:n], '[')
+		if i < 0 {
+			return n, !closed && n == MaxToken
+		}
+		at += i
+		rest := data[at:]
+		if hasPrefix(rest, eventStart) {
+			end := len(trimRight(data[:at]))
+			if eventLen(rest) > 0 || lineEnds(data[end:at]) > 1 {
+				return end, false
+			}
+		}
+		if len(data) == MaxToken && len(rest) < maxEvent && mayStartEvent(rest) {
+			return at, true // the next token sees the whole tag
+		}
+	}
+}
+
+func mayStartEvent(data []byte) bool {
+	return hasPrefix(data, eventStart[:min(len(data), len(eventStart))])
+}
+
+// lineCommentLen measures a comment that runs to the end of its line. One that
+// is merely an Event tag put out of use is not followed by its game's other tags.
+func lineCommentLen(data []byte) int {
+	n := until(data, 1, lineEnd)
+	if at := bytes.LastIndex(data[:n], []byte(eventStart)); at > 0 {
+		if size := eventLen(data[at:]); size > 0 {
+			if next := data[gapEnd(data, at+size):]; hasPrefix(next, "[") && !hasPrefix(next, eventStart) {
+				return at
+			}
+		}
+	}
+	return n
+}
