@@ -238,7 +238,7 @@ const playerRows = 128
 // It needs no Coder, and is safe for concurrent use. base is 0 if unknown.
 // There must be a clock for each move; a decoder fills them in. Times are from
 // 0 to under 10^17.
-func (p *Priors) CodeClocks(c *coder.Coder, g *moves.Game, base, increment int64, left []int64) error {
+func (p *Priors) CodeClocks(c *coder.Coder, g *moves.Coded, base, increment int64, left []int64) error {
 	if !c.Decoding() && slices.ContainsFunc(left, clockOutOfRange) {
 		return errClockRange
 	}

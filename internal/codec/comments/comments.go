@@ -79,7 +79,7 @@ type Coder struct {
 	trainer  *Trainer
 
 	// A game is looked at only once it has a comment.
-	pending *moves.Game
+	pending *moves.Coded
 
 	*state // made for the first comment
 }
@@ -136,7 +136,7 @@ func NewCoder(p *Priors, text *prose.Coder, sideline *moves.Sideline, cheap bool
 }
 
 // StartGame comes before each game's comments. g must stay unchanged.
-func (m *Coder) StartGame(g *moves.Game) { m.pending = g }
+func (m *Coder) StartGame(g *moves.Coded) { m.pending = g }
 
 func (m *Coder) enterGame() {
 	if m.state == nil {

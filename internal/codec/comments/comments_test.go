@@ -178,7 +178,7 @@ func TestWhatCommentsTell(t *testing.T) {
 			t.Errorf("side %d has %d, %v; want %d", side, left, ok, want)
 		}
 	}
-	m.StartGame(&g.Game)
+	m.StartGame(&g.Coded)
 	if _, ok := m.Clock(board.White); ok {
 		t.Error("a new game has a clock")
 	}
@@ -200,12 +200,12 @@ func TestFullDictionaries(t *testing.T) {
 func TestLimit(t *testing.T) {
 	games := rankGames(t, everywhere(" [%clk 0:03:00] "), true)
 	c, m := coder.NewDecoder(encode(t, newTestModel(true), games)), newTestModel(true)
-	m.StartGame(&games[0].Game)
+	m.StartGame(&games[0].Coded)
 	if _, err := m.Code(c, &games[0].comments[0].Place, nil, 15); !errors.Is(err, errDamaged) {
 		t.Errorf("got %v, want errDamaged", err)
 	}
 	m, first := newTestModel(true), &games[0].comments[0]
-	m.StartGame(&games[0].Game)
+	m.StartGame(&games[0].Coded)
 	if _, err := m.Code(coder.NewEncoder(), &first.Place, first.body, len(first.body)-1); !errors.Is(err, errTooLong) {
 		t.Errorf("encoding: got %v, want errTooLong", err)
 	}
@@ -214,7 +214,7 @@ func TestLimit(t *testing.T) {
 func TestCodeClocksRefusesWhatWouldNotDecode(t *testing.T) {
 	g := rankGames(t, readGames([]byte("1. e4")), true)[0]
 	for _, left := range []int64{-1, maxValue, math.MinInt64, math.MaxInt64} {
-		if err := Format1Priors().CodeClocks(coder.NewEncoder(), &g.Game, 0, 0, []int64{left}); !errors.Is(err, errClockRange) {
+		if err := Format1Priors().CodeClocks(coder.NewEncoder(), &g.Coded, 0, 0, []int64{left}); !errors.Is(err, errClockRange) {
 			t.Errorf("%d: got %v, want errClockRange", left, err)
 		}
 	}
@@ -232,11 +232,11 @@ func TestCodeClocks(t *testing.T) {
 		{60_000, 1000, []int64{0, 1, maxValue - 1, 5, 12_345, 0}, 50},
 	} {
 		c := coder.NewEncoder()
-		if err := Format1Priors().CodeClocks(c, &g.Game, test.base, test.increment, test.left); err != nil {
+		if err := Format1Priors().CodeClocks(c, &g.Coded, test.base, test.increment, test.left); err != nil {
 			t.Fatal(err)
 		}
 		data, got := c.Finish(), make([]int64, len(test.left))
-		err := Format1Priors().CodeClocks(coder.NewDecoder(data), &g.Game, test.base, test.increment, got)
+		err := Format1Priors().CodeClocks(coder.NewDecoder(data), &g.Coded, test.base, test.increment, got)
 		if err != nil || !slices.Equal(got, test.left) || len(data) > test.most {
 			t.Errorf("got %v, %v from %d bytes; want %v from at most %d", got, err, len(data), test.left, test.most)
 		}
@@ -307,7 +307,7 @@ func FuzzDecode(f *testing.F) {
 		const limit = 300
 		c, m := coder.NewDecoder(data), newTestModel(cheap)
 		for _, g := range games {
-			m.StartGame(&g.Game)
+			m.StartGame(&g.Coded)
 			for i := range g.comments {
 				body, err := m.Code(c, &g.comments[i].Place, nil, limit)
 				if err != nil {
@@ -349,7 +349,7 @@ func FuzzLine(f *testing.F) {
 	}
 	g := rankGames(f, readGames([]byte("1. e4 e5 {}")), true)[0]
 	m := newTestModel(true)
-	m.StartGame(&g.Game)
+	m.StartGame(&g.Coded)
 	m.enter(&g.comments[0].Place)
 	f.Fuzz(func(t *testing.T, text []byte) {
 		if len(text) == 0 || !looksLikeLine(text) {

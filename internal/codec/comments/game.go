@@ -7,7 +7,7 @@ import (
 
 // A game is a main line, with what clocks and evals are predicted from.
 type game struct {
-	*moves.Game
+	*moves.Coded
 	plies []ply
 }
 
@@ -25,8 +25,8 @@ type ply struct {
 
 var pawnsWorth = [...]int{board.Pawn: 1, board.Knight: 3, board.Bishop: 3, board.Rook: 5, board.Queen: 9, board.King: 0}
 
-func (g *game) replay(source *moves.Game) {
-	g.Game, g.plies = source, g.plies[:0]
+func (g *game) replay(source *moves.Coded) {
+	g.Coded, g.plies = source, g.plies[:0]
 	position, last := source.Start, board.NoMove
 	balance, material := weighMaterial(&position)
 	for i, move := range source.Moves {

@@ -19,7 +19,7 @@ import (
 
 // A testGame is a game's main line and its comments, each with its place.
 type testGame struct {
-	moves.Game
+	moves.Coded
 	comments []testComment
 }
 
@@ -41,7 +41,7 @@ func readGames(text []byte) (games []*testGame) {
 		token := scanner.Scan(text)
 		text = text[len(token.Text):]
 		if token.StartsGame || g == nil {
-			g, at, outer, lost = &testGame{Game: moves.Game{Start: board.Start()}}, Place{}, nil, false
+			g, at, outer, lost = &testGame{Coded: moves.Coded{Game: moves.Game{Start: board.Start()}}}, Place{}, nil, false
 			games = append(games, g)
 		}
 		if at.After == nil && token.Kind != pgn.Tag && token.Kind != pgn.Space {
@@ -114,8 +114,12 @@ func rankGames(t testing.TB, games []*testGame, cheap bool) []*testGame {
 	for _, g := range games {
 		lines = append(lines, &g.Game)
 	}
-	if _, _, err := codecFor(cheap).Encode(context.Background(), lines); err != nil {
+	_, coded, _, err := codecFor(cheap).EncodeBlock(context.Background(), lines)
+	if err != nil {
 		t.Fatal(err)
+	}
+	for i, g := range games {
+		g.Coded = coded[i]
 	}
 	return games
 }
@@ -127,7 +131,7 @@ func newTestModel(cheap bool) *Coder {
 func encode(t testing.TB, m *Coder, games []*testGame) []byte {
 	c := coder.NewEncoder()
 	for _, g := range games {
-		m.StartGame(&g.Game)
+		m.StartGame(&g.Coded)
 		for i := range g.comments {
 			if _, err := m.Code(c, &g.comments[i].Place, g.comments[i].body, len(g.comments[i].body)); err != nil {
 				t.Fatal(err)
@@ -141,7 +145,7 @@ func checkDecoding(t testing.TB, m *Coder, games []*testGame, data []byte) {
 	t.Helper()
 	c := coder.NewDecoder(data)
 	for _, g := range games {
-		m.StartGame(&g.Game)
+		m.StartGame(&g.Coded)
 		for i := range g.comments {
 			want := g.comments[i].body
 			if got, err := m.Code(c, &g.comments[i].Place, nil, len(want)); err != nil || !bytes.Equal(got, want) {

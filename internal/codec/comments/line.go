@@ -185,7 +185,7 @@ func (m *Coder) startWalk(a anchor) *walk {
 		l.memory = new(memory)
 	}
 	if !l.recalled {
-		l.memory.startGame(m.game.Game)
+		l.memory.startGame(m.game.Coded)
 		l.recalled = true
 	}
 	l.memory.reach(m.place.Ply - 2)

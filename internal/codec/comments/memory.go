@@ -99,7 +99,7 @@ func lastTwo(line []step) (last [2]board.Move) {
 	return last
 }
 
-func (m *memory) startGame(g *moves.Game) {
+func (m *memory) startGame(g *moves.Coded) {
 	for i := range m.sources {
 		m.sources[i].clock += memorySpan
 	}

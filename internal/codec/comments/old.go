@@ -19,5 +19,5 @@ func (t *Trainer) Model(text *prose.Coder, sideline *moves.Sideline, cheap bool)
 }
 
 func CodeClocks(c *coder.Coder, g *moves.Game, base, increment int64, left []int64) error {
-	return Format1Priors().CodeClocks(c, g, base, increment, left)
+	return Format1Priors().CodeClocks(c, &moves.Coded{Game: *g, Plies: g.Plies}, base, increment, left)
 }

@@ -4,11 +4,13 @@ import (
 	"math/bits"
 
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 
-// A counter estimates one decision in one context. From the top: the chance of
-// true (16 bits), a check of the context (8), the support of its prior
-// (2; 0 for no prior), and how often it has been updated (6).
+// A counter is the adaptive probability of one decision in one context. From
+// the top: the probability of true (16 bits), check bits of the context's hash
+// (8), the strength of its prior (2; 0 for no prior), and how often it has been
+// updated (6).
 type counter uint32
 
 const (
@@ -18,8 +20,9 @@ const (
 	unseen      = 0
 )
 
-// A prior is a counter's first value. From the top: the logit of
-// true (7 bits), a check of the context (7), and its support (2; 0 for none).
+// A prior is a counter's initial value. From the top: the logit of true (7
+// bits), check bits of the context's hash (7), and its strength, by how much
+// training data backs it (2; 0 for no prior).
 type prior uint16
 
 // priorStep is the precision of a prior, in 256ths of a logit.
@@ -30,7 +33,7 @@ func (m *Coder) counter(hash uint64, node uint32) *counter {
 	index, check := indexOf(hash)^node, checkOf(hash)
 	k := &m.counters[index&uint32(len(m.counters)-1)]
 	if k.check() != check {
-		*k = m.fresh(index, check)
+		*k = m.initialCounter(index, check)
 	}
 	return k
 }
@@ -40,13 +43,15 @@ func indexOf(hash uint64) uint32 { return uint32(hash >> 40) }
 // checkOf is never 0, which marks a free counter.
 func checkOf(hash uint64) uint8 { return max(uint8(hash>>32), 1) }
 
-func (m *Coder) fresh(index uint32, check uint8) counter {
+// initialCounter returns a new counter: its prior if there is one, or else even
+// odds.
+func (m *Coder) initialCounter(index uint32, check uint8) counter {
 	k := counter(check) << 8
 	if m.priors != "" {
 		i := 2 * (index & uint32(len(m.priors)/2-1))
-		p := prior(m.priors[i]) | prior(m.priors[i+1])<<8
-		if support := counter(p & 3); support != 0 && uint8(p>>2)&127 == check&127 {
-			return counter(coder.Squash(int(int16(p)>>9)*priorStep))<<16 | k | support<<6
+		p := prior(ints.Uint16At(m.priors, int(i)))
+		if strength := counter(p & 3); strength != 0 && uint8(p>>2)&127 == check&127 {
+			return counter(coder.Squash(int(int16(p)>>9)*priorStep))<<16 | k | strength<<6
 		}
 	}
 	return counter(coder.Half)<<16 | k
@@ -54,24 +59,27 @@ func (m *Coder) fresh(index uint32, check uint8) counter {
 
 func (k counter) check() uint8 { return uint8(k >> 8) }
 
-// headStart returns how many observations the counter's prior weighs as.
-func (k counter) headStart() uint32 { return [4]uint32{0, 1, 3, 10}[k.support()] }
+// priorCount returns the pseudo-count of the counter's prior: how many
+// observations it weighs as.
+func (k counter) priorCount() uint32 { return [4]uint32{0, 1, 3, 10}[k.strength()] }
 
-// settled reports whether a decision has gone one way for hundreds of times.
-func (k counter) settled() bool {
+// saturated reports whether a decision has gone the same way hundreds of times.
+func (k counter) saturated() bool {
 	const margin = 64
 	return k.count() == maxCount && (k.prob() < margin || k.prob() >= 1<<16-margin)
 }
 
 func (k counter) prob() coder.Prob { return coder.Prob(k >> 16) }
 func (k counter) count() uint32    { return uint32(k) & maxCount }
-func (k counter) support() uint32  { return uint32(k) >> 6 & 3 }
+func (k counter) strength() uint32 { return uint32(k) >> 6 & 3 }
 
-// confidence sorts counters into classes that the mixer weighs separately.
-func (k counter) confidence() uint8 { return classes[uint8(k)] }
+// confidence quantizes a counter's count and strength. It selects the mixer's
+// weight for that counter.
+func (k counter) confidence() uint8 { return confidenceOf[uint8(k)] }
 
-// update moves the estimate towards bit, by less as the count grows. A prior
-// weighs as much as a few observations, so the file soon outweighs it.
+// update moves the probability towards bit, at a rate that falls as the count
+// grows. A prior weighs as much as a few observations, so the block soon
+// outweighs it.
 func (k *counter) update(bit bool) {
 	state := uint32(*k) & 0xffff
 	p := uint32(*k) >> 16
@@ -84,27 +92,29 @@ func (k *counter) update(bit bool) {
 	*k = counter(p<<16 | state + min(maxCount-k.count(), 1))
 }
 
-// By a counter's support and count, rates holds the step of an update, of
-// 65536, and classes the confidence.
-var rates, classes = func() (rates [256]uint16, classes [256]uint8) {
-	for state := range classes {
+// By a counter's strength and count, rates holds the adaptation rate, in
+// 65536ths, and confidenceOf the confidence.
+var rates, confidenceOf = func() (rates [256]uint16, confidenceOf [256]uint8) {
+	for state := range confidenceOf {
 		k := counter(state)
-		rates[state] = uint16(2 << 16 / (2*(k.count()+k.headStart()) + 3))
+		rates[state] = uint16(2 << 16 / (2*(k.count()+k.priorCount()) + 3))
 		class := uint8(bits.Len32(k.count()))
 		switch {
-		case k.support() == 0 && k.count() == maxCount:
+		case k.strength() == 0 && k.count() == maxCount:
 			class = 7
-		case k.support() != 0 && k.count() == 0:
-			class = 7 + uint8(k.support())
-		case k.support() != 0:
+		case k.strength() != 0 && k.count() == 0:
+			class = 7 + uint8(k.strength())
+		case k.strength() != 0:
 			class = 10 + min(class, 5)
 		}
-		classes[state] = class
+		confidenceOf[state] = class
 	}
-	return rates, classes
+	return rates, confidenceOf
 }()
 
-// logits holds coder.Stretch by the top 12 bits of a probability.
+// Logit is coder.Stretch, looked up by the top 12 bits of p.
+func Logit(p coder.Prob) int32 { return int32(logits[p>>4]) }
+
 var logits = func() (logits [1 << 12]int16) {
 	for i := range logits {
 		logits[i] = int16(coder.Stretch(coder.Prob(i<<4 + 8)))

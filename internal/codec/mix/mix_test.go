@@ -83,7 +83,7 @@ func TestLearnsFromContext(t *testing.T) {
 	})
 }
 
-func TestPriorsHelpAndGiveWay(t *testing.T) {
+func TestPriorsHelpButAreSoonOutweighed(t *testing.T) {
 	forBothModes(t, func(t *testing.T, config mix.Config) {
 		trainer := mix.NewTrainer(config, 14)
 		for range 4 {

@@ -1,23 +1,29 @@
 package mix
 
-// A mixer holds the weights for one phase of one kind: a row for the hint,
-// then a row for each context. A context's weight is the sum of two entries of
-// its row, chosen by its counter's confidence and by how many of the contexts
-// have been seen before.
-type mixer []row
+import (
+	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ints"
+)
 
-type row [confidences + MaxContexts + 1]int32
+// A mixer holds the weights for one phase of one kind: a row for the hint, then
+// a row for each context. A context's weight is the sum of two entries of its
+// row, one selected by its counter's confidence and one by how many of the
+// contexts have been seen before.
+type mixer []weightRow
+
+type weightRow [confidences + MaxContexts + 1]int32
 
 const (
-	// phases is how many sorts of decision within a value are mixed apart.
+	// phases is how many mixers a kind has. Each serves one part of a value's
+	// binarization, such as a number's sign, its length or its top bits.
 	phases = 3
 
 	weightShift = 16
 	maxWeight   = 1<<18 - 1
 	storedShift = 3 // weights are stored in 16 bits
 
-	biasInput  = 64 // stands in for a context that has not been seen
-	negligible = 24 // an error, of 65536, that is not worth learning from
+	biasInput = 64 // stands in for a context that has not been seen
+	minError  = 24 // errors up to this, in 65536ths, are not worth an update
 )
 
 func (m *Coder) mixer(kind Kind, phase int) mixer {
@@ -30,16 +36,16 @@ func (m *Coder) mixer(kind Kind, phase int) mixer {
 
 func (m *Coder) newMixer(i int) mixer {
 	x := make(mixer, m.config.Contexts+1)
-	if m.trained != "" {
-		if stored := m.trained[i*m.config.mixerBytes():]; stored[0] != 0 {
+	if m.storedWeights != "" {
+		if stored := m.storedWeights[i*m.config.mixerBytes():]; stored[0] != 0 {
 			x.load(stored[1:])
 			return x
 		}
 	}
-	for known := range m.n + 1 {
-		x[0][known] = 1 << weightShift / int32(1+known/2)
+	for seen := range m.n + 1 {
+		x[0][seen] = 1 << weightShift / int32(1+seen/2)
 		for i := range m.n {
-			x[i+1][confidences+known] = 1 << weightShift / int32(max(known, 1))
+			x[i+1][confidences+seen] = 1 << weightShift / int32(max(seen, 1))
 		}
 	}
 	return x
@@ -51,7 +57,7 @@ func (x mixer) used(i int) []int32 { return x[i][:confidences+len(x)] }
 func (x mixer) load(stored string) {
 	for i := range x {
 		for j := range x.used(i) {
-			x[i][j] = int32(int16(stored[0])|int16(stored[1])<<8) << storedShift
+			x[i][j] = int32(int16(ints.Uint16At(stored, 0))) << storedShift
 			stored = stored[2:]
 		}
 	}
@@ -76,7 +82,57 @@ func (c Config) weightBytes() int {
 	return c.Kinds * phases * c.mixerBytes()
 }
 
-// nudge takes one step down the gradient of the code length.
-func nudge(weight *int32, input, miss int32) {
-	*weight = max(-maxWeight, min(maxWeight, *weight+(input*miss+1<<15)>>16))
+// updateWeight takes one step of gradient descent on the code length. bitError
+// is the bit less its predicted probability, in 65536ths.
+func updateWeight(weight *int32, input, bitError int32) {
+	*weight = ints.Clamp(*weight+(input*bitError+1<<15)>>16, -maxWeight, maxWeight)
+}
+
+// codeMixed is codeBit with all the contexts. It mixes their logits, codes the
+// bit, and updates the weights and the counters.
+func (m *Coder) codeMixed(c *coder.Coder, weights mixer, node uint32, hint int32, bit bool) bool {
+	if !m.prefetched {
+		m.prefetch()
+	}
+	var (
+		counters   [MaxContexts]*counter
+		inputs     [MaxContexts]int32
+		confidence [MaxContexts]uint8
+	)
+	n, seen := m.n, 0
+	for i, h := range m.hashes[:n] {
+		k := m.counter(h, node)
+		counters[i], confidence[i] = k, k.confidence()
+		if confidence[i] == unseen {
+			inputs[i] = biasInput
+			continue
+		}
+		inputs[i] = Logit(k.prob())
+		seen++
+	}
+
+	dot := int64(hint) * int64(weights[0][seen])
+	for i := range n {
+		w := &weights[i+1]
+		dot += int64(inputs[i]) * int64(w[confidence[i]]+w[confidences+seen])
+	}
+	p := coder.Squash(int(dot >> weightShift))
+	bit = c.Bit(bit, p)
+
+	bitError := -int32(p)
+	if bit {
+		bitError += 1 << 16
+	}
+	if bitError > minError || bitError < -minError {
+		updateWeight(&weights[0][seen], hint, bitError)
+		for i := range n {
+			w := &weights[i+1]
+			updateWeight(&w[confidence[i]], inputs[i], bitError)
+			updateWeight(&w[confidences+seen], inputs[i], bitError)
+		}
+	}
+	for _, k := range counters[:n] {
+		k.update(bit)
+	}
+	return bit
 }

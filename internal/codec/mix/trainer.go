@@ -7,8 +7,8 @@ import (
 )
 
 // A Trainer makes priors. For each sample block, code it with New(config,
-// t.Snapshot()) and hand the model to Learn. The mixers thus learn how far
-// priors from other blocks can be trusted; they remember the last blocks best,
+// t.Snapshot()) and hand that Coder to Learn. The mixers thus learn how much
+// weight priors from other blocks deserve. The last blocks influence them most,
 // so take the sources in turn.
 type Trainer struct {
 	config  Config
@@ -25,12 +25,12 @@ type tally struct {
 	sum    uint64 // of weight times probability
 }
 
-// tallyBits sets how many more tallies there are than priors, so that a
-// context has time to prove itself before it competes for a slot.
+// tallyBits is log2 of the number of tallies for each prior. The spare ones let
+// a context gather counts before it competes for a prior's slot.
 const tallyBits = 4
 
 // NewTrainer returns a trainer of 1<<priorBits priors, of 2 bytes each. The
-// mixers add about 6*(Contexts+1)*(Contexts+17) bytes for each kind. Models
+// mixers add about 6*(Contexts+1)*(Contexts+17) bytes for each kind. Coders
 // given to Learn need TableBits of priorBits or more.
 func NewTrainer(config Config, priorBits int) *Trainer {
 	return &Trainer{
@@ -50,12 +50,13 @@ func (t *Trainer) Learn(m *Coder) {
 	}
 	for i, k := range m.counters {
 		if k.count() > 0 {
-			t.tallies[i&(len(t.tallies)-1)].add(k, m.fresh(uint32(i), k.check()))
+			t.tallies[i&(len(t.tallies)-1)].add(k, m.initialCounter(uint32(i), k.check()))
 		}
 	}
 }
 
-// add tallies what moved a counter from its first value.
+// add takes in one block's counter, discounting the initial value that it
+// started from.
 func (t *tally) add(k, first counter) {
 	// One block counts for little, however often it repeats itself.
 	weight := min(k.count(), 16)
@@ -67,7 +68,7 @@ func (t *tally) add(k, first counter) {
 	}
 	seen := int64(k.prob())
 	if k.count() < maxCount {
-		seen += (seen - int64(first.prob())) * int64(2*k.headStart()+1) / int64(2*k.count())
+		seen += (seen - int64(first.prob())) * int64(2*k.priorCount()+1) / int64(2*k.count())
 	}
 	t.blocks++
 	t.weight += weight
@@ -79,7 +80,7 @@ func (t *tally) add(k, first counter) {
 func (t *Trainer) Snapshot() string {
 	best := make([]tally, t.slots)
 	for i, candidate := range t.tallies {
-		if b := &best[i&(t.slots-1)]; candidate.worth() > b.worth() {
+		if b := &best[i&(t.slots-1)]; candidate.priority() > b.priority() {
 			*b = candidate
 		}
 	}
@@ -90,21 +91,21 @@ func (t *Trainer) Snapshot() string {
 	return string(out)
 }
 
-func (t tally) worth() uint32 { return 8*t.blocks + t.weight }
+func (t tally) priority() uint32 { return 8*t.blocks + t.weight }
 
 func (t tally) prior() prior {
 	if t.blocks == 0 {
 		return 0
 	}
-	support := prior(1)
+	strength := prior(1)
 	switch {
 	case t.blocks >= 3 && t.weight >= 16:
-		support = 3
+		strength = 3
 	case t.weight >= 3:
-		support = 2
+		strength = 2
 	}
-	// Half an observation at even odds keeps rare contexts modest.
+	// Half an observation at even odds shrinks the logits of rare contexts.
 	logit := coder.Stretch(coder.Prob((2*t.sum + 1<<15) / uint64(2*t.weight+1)))
 	steps := max(-63, min(63, (logit+128*priorStep+priorStep/2)/priorStep-128))
-	return prior(steps)<<9 | prior(t.check&127)<<2 | support
+	return prior(steps)<<9 | prior(t.check&127)<<2 | strength
 }

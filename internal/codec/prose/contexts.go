@@ -1,34 +1,38 @@
 package prose
 
-// How many contexts predict a symbol. The prior knows all but the first, which
-// depends on the text so far; long texts and cheap models use the first few.
+import (
+	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/codec/mix"
+)
+
+// How many contexts predict a symbol. The static model has all but the first,
+// which depends on the match model. Long texts and cheap coders use the first
+// few.
 const (
 	allContexts   = 12
 	bulkContexts  = 6
 	cheapContexts = 3
 )
 
-// contexts holds a hash for each context. It chooses a cache line of sixteen
-// slots, which serves four decisions.
+// contexts holds a hash for each context. It selects a cache line of sixteen
+// counters, which serves four decisions.
 type contexts [allContexts]uint64
 
-// A recent is what contexts are made from: the last bytes and words.
-type recent struct {
+// A contextState is what contexts are made from: the last bytes and words.
+type contextState struct {
 	bytes   uint64
 	classes uint64    // of the last bytes, with runs of letters as one
 	words   [3]uint64 // the word in progress, and the two before it
 }
 
-const golden = 0x9e3779b97f4a7c15
-
-func scramble(x uint64) uint64 {
-	x *= golden
-	return (x ^ x>>32) * golden
+func finalizeHash(x uint64) uint64 {
+	x *= mix.Golden
+	return (x ^ x>>32) * mix.Golden
 }
 
-func (r *recent) push(s symbol) {
+func (r *contextState) push(s symbol) {
 	if s == endOfText {
-		*r = recent{}
+		*r = contextState{}
 		return
 	}
 	b := byte(s)
@@ -39,7 +43,7 @@ func (r *recent) push(s symbol) {
 	}
 	switch {
 	case class == 'a' || class == 'A' || class == '1' || b == '\'':
-		r.words[0] = (r.words[0] + uint64(b|0x20)) * golden
+		r.words[0] = (r.words[0] + uint64(b|0x20)) * mix.Golden
 	case r.words[0] != 0:
 		r.words = [3]uint64{0, r.words[0], r.words[1]}
 	}
@@ -47,20 +51,22 @@ func (r *recent) push(s symbol) {
 
 func classOf(b byte) byte {
 	switch {
-	case 'a' <= b && b <= 'z' || b >= 0x80:
+	case ascii.IsLower(b) || b >= 0x80:
 		return 'a'
-	case 'A' <= b && b <= 'Z':
+	case ascii.IsUpper(b):
 		return 'A'
-	case '0' <= b && b <= '9':
+	case ascii.IsDigit(b):
 		return '1'
 	}
 	return b
 }
 
-// hash fills the first n contexts. guess is what the match model expects.
-func (r *recent) hash(h *contexts, n int, guess uint64) {
+// hash fills in the first n contexts: orders 1 to 6, word unigram, bigram,
+// trigram and skip-gram, and the pattern of character classes. predicted is the
+// match model's symbol plus one, or 0.
+func (r *contextState) hash(h *contexts, n int, predicted uint64) {
 	last := func(n int) uint64 { return r.bytes & (1<<(8*n) - 1) }
-	h[0] = guess<<8 | last(1)
+	h[0] = predicted<<8 | last(1)
 	h[1] = last(2)
 	h[2] = last(4)
 	if n > cheapContexts {
@@ -79,13 +85,14 @@ func (r *recent) hash(h *contexts, n int, guess uint64) {
 		h[11] = last(5)
 	}
 	for i := range h[:n] {
-		h[i] = scramble(h[i]*allContexts + uint64(i) + 1)
+		h[i] = finalizeHash(h[i]*allContexts + uint64(i) + 1)
 	}
 }
 
-// descend moves the first n contexts to the lines for the subtree at node.
-func (h *contexts) descend(n int, node int16) {
+// nextLines moves the first n contexts to the cache lines for the subtree at
+// node.
+func (h *contexts) nextLines(n int, node int16) {
 	for i := range h[:n] {
-		h[i] = (h[i] ^ h[i]>>32 + uint64(node)) * golden
+		h[i] = (h[i] ^ h[i]>>32 + uint64(node)) * mix.Golden
 	}
 }

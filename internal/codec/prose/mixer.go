@@ -2,36 +2,41 @@ package prose
 
 import (
 	"encoding/binary"
+	"math"
 
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ints"
+	"github.com/ccompress/ccompress/internal/codec/mix"
 )
 
-// A mixer weighs the slots, the prior and the match into one chance, and
-// learns from each outcome. Weights have 16 fractional bits.
+// A mixer is an online logistic regression of the counters, the static model
+// and the match model. Weights have 16 fractional bits. It is made for the bits
+// of text, and frozen beside package mix, which new code should use.
 type mixer struct {
-	// A slot's weight is the sum of one chosen by its state, and one chosen
+	// A counter's weight is the sum of one selected by its bit history, and one
 	// by how many of the contexts have been seen before.
-	byState [allContexts][256]struct{ weight, bias int32 }
-	bySeen  [allContexts + 1][allContexts + 1]int32 // the last column is the prior's
-	byKnown [allContexts]int32                      // the prior's, by how many contexts it knows
-	match   [lengthClasses][3]int32                 // biases, by the expected outcome or 2
-	node    [symbols - 1]int32                      // biases
+	byHistory [allContexts][256]struct{ weight, bias int32 }
+	bySeen    [allContexts + 1][allContexts + 1]int32 // the last column is the static model's
+	byHits    [allContexts]int32                      // the static model's, by how many contexts it found
+	match     [lengthClasses][3]int32                 // biases, by the predicted bit or 2
+	node      [symbols - 1]int32                      // biases
 }
 
 const (
-	biasInput  = 256
-	negligible = 48 // an error, of 65536, that is not worth learning from
+	biasInput = 256
+	minError  = 48 // errors up to this, in 65536ths, are not worth an update
 )
 
-// weights visits the weights that serve n contexts, in the order they are stored.
-func (x *mixer) weights(n int, visit func(*int32)) {
+// visitWeights visits the weights that serve n contexts, in the order they are
+// stored.
+func (x *mixer) visitWeights(n int, visit func(*int32)) {
 	for i := range n {
-		for s := range x.byState[i] {
-			visit(&x.byState[i][s].weight)
-			visit(&x.byState[i][s].bias)
+		for s := range x.byHistory[i] {
+			visit(&x.byHistory[i][s].weight)
+			visit(&x.byHistory[i][s].bias)
 		}
 	}
-	rows := [][]int32{x.byKnown[:]}
+	rows := [][]int32{x.byHits[:]}
 	for i := range x.bySeen {
 		rows = append(rows, x.bySeen[i][:])
 	}
@@ -61,80 +66,77 @@ func newMixer(n int, stored string) *mixer {
 		}
 		return x
 	}
-	x.weights(n, func(w *int32) {
-		*w, stored = (int32(stored[0])|int32(int8(stored[1]))<<8)<<storedShift, stored[2:]
+	x.visitWeights(n, func(w *int32) {
+		*w, stored = int32(int16(ints.Uint16At(stored, 0)))<<storedShift, stored[2:]
 	})
 	return x
 }
 
 func (x *mixer) appendTo(dst []byte, n int) []byte {
-	x.weights(n, func(w *int32) {
-		dst = binary.LittleEndian.AppendUint16(dst, uint16(max(-1<<15, min(1<<15-1, *w>>storedShift))))
+	x.visitWeights(n, func(w *int32) {
+		dst = binary.LittleEndian.AppendUint16(dst, uint16(ints.Clamp(*w>>storedShift, math.MinInt16, math.MaxInt16)))
 	})
 	return dst
 }
 
-// decide codes one decision of a symbol. node is its place in the tree, and
-// local that within the contexts' lines; expected is the match's outcome, or 2.
-func (m *Coder) decide(c *coder.Coder, node int16, local, expected, bit uint32) uint32 {
+// codeBit codes one decision of a symbol, and updates the mixer and the
+// counters. node is its place in the tree, and local that within the contexts'
+// cache lines. matchBit is what the match model predicts, or 2 for nothing.
+func (m *Coder) codeBit(c *coder.Coder, node int16, local, matchBit, bit uint32) uint32 {
 	var (
-		x, t   = m.mixer, m.tables
-		slots  = m.slots
-		mask   = uint32(len(slots) - 1)
-		states [allContexts]state
-		inputs [allContexts]int32
-		seen   int
+		x, t      = m.mixer, m.tables
+		counters  = m.counters
+		mask      = uint32(len(counters) - 1)
+		histories [allContexts]bitHistory
+		inputs    [allContexts]int32
+		seen      int
 	)
 	hashes := m.hashes[:m.contexts]
 	for i, hash := range hashes {
-		index, check := place(hash, local)
-		s := slots[index&mask]
-		keep := slot(int32(s.check()^check)-1) >> 16 // 0xffff if the checks agree
-		states[i] = state(s & keep)
-		inputs[i] = int32(t.stretch[s>>20]) & int32(int16(keep))
+		index, check := locate(hash, local)
+		s := counters[index&mask]
+		keep := counter(int32(s.check()^check)-1) >> 16 // 0xffff if the checks agree
+		histories[i] = bitHistory(s & keep)
+		inputs[i] = mix.Logit(s.prob()) & int32(int16(keep))
 		seen += int(keep & 1)
 	}
-	var priorLogit, known int32
-	if m.prior != "" {
-		priorLogit, known = m.prior.logit(&m.hashes, local)
+	var staticLogit, hits int32
+	if m.static != "" {
+		staticLogit, hits = m.static.logit(&m.hashes, local)
 	}
 
-	bySeen, match := &x.bySeen[seen], &x.match[m.lengthClass][expected]
-	dot := int64(priorLogit) * int64(bySeen[allContexts]+x.byKnown[known])
+	bySeen, match := &x.bySeen[seen], &x.match[m.lengthClass][matchBit]
+	dot := int64(staticLogit) * int64(bySeen[allContexts]+x.byHits[hits])
 	bias := *match + x.node[node]
 	for i := range hashes {
-		w := &x.byState[i][states[i]]
+		w := &x.byHistory[i][histories[i]]
 		dot += int64(inputs[i]) * int64(w.weight+bySeen[i])
 		bias += w.bias
 	}
 	p := coder.Squash(int(int32((dot + int64(bias)*biasInput) >> 16)))
-	if c.Bit(bit == 1, p) {
-		bit = 1
-	} else {
-		bit = 0
-	}
+	bit = uint32(ints.FromBool(c.Bit(bit == 1, p)))
 
-	if miss := int32(bit<<16) - int32(p); miss > negligible || miss < -negligible {
-		miss = miss * m.rate >> 8
-		step := func(input int32) int32 { return (input*miss + 1<<15) >> 16 }
-		bySeen[allContexts] += step(priorLogit)
-		x.byKnown[known] += step(priorLogit)
+	if bitError := int32(bit<<16) - int32(p); bitError > minError || bitError < -minError {
+		bitError = bitError * m.rate >> 8
+		step := func(input int32) int32 { return (input*bitError + 1<<15) >> 16 }
+		bySeen[allContexts] += step(staticLogit)
+		x.byHits[hits] += step(staticLogit)
 		*match += step(4 * biasInput)
 		x.node[node] += step(biasInput)
 		for i := range hashes {
-			w, d := &x.byState[i][states[i]], step(inputs[i])
+			w, d := &x.byHistory[i][histories[i]], step(inputs[i])
 			bySeen[i] += d
 			w.weight += d
 			w.bias += step(biasInput)
 		}
 	}
 	for i, hash := range hashes {
-		index, check := place(hash, local)
-		s := slots[index&mask]
-		if states[i] == 0 {
-			s = newSlot(p, check)
+		index, check := locate(hash, local)
+		s := counters[index&mask]
+		if histories[i] == 0 {
+			s = newCounter(p, check)
 		}
-		slots[index&mask] = s.updated(t, bit)
+		counters[index&mask] = s.updated(t, bit)
 	}
 	return bit
 }

@@ -1,15 +1,22 @@
-// Package prose codes any bytes by context mixing. It is primed for chess
-// annotation, and also takes whatever in a file is not chess.
+// Package prose codes any bytes by context mixing, as in PAQ. Its priors are
+// trained on chess annotation, and it also takes whatever in a file is not
+// chess.
 //
-// A symbol is a path through a fixed tree. Each decision on the path is
-// predicted from the last bytes and words, by adaptive slots and by an embedded
-// prior, and from the longest earlier match.
+// A symbol is binarized as a path through a fixed prefix code. A mixer predicts
+// each bit of the path from adaptive counters, selected by hashes of the last
+// bytes and words; from a static model of the same contexts; and from a match
+// model.
+//
+// Format 1 freezes the prefix code, the contexts, the match model, the
+// arithmetic of counters and mixer, the settings, and prior.bin. It does not
+// freeze the encoder's test for noise, or training.
 package prose
 
 import (
 	"errors"
 
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 
 var (
@@ -17,42 +24,42 @@ var (
 	errTooLong = errors.New("a text is longer than a decoder would accept")
 )
 
-// A Coder holds what has been learned from the texts of one block.
+// A Coder codes the texts of one block, and learns from them.
 type Coder struct {
 	settings
-	stored string // the first weights of the mixer for short texts
+	storedWeights string // the initial weights of the mixer for annotation
 
 	// These are made for the first text, and grow with the texts.
-	tree        *tree
-	tables      *tables
-	brief, bulk effort
-	effort
-	slots []slot
-	matcher
+	tree             *symbolTree
+	tables           *tables
+	annotation, bulk inputSet
+	inputSet         // whichever of the two is in use
+	counters         []counter
+	matchModel
 
-	recent      recent
-	hashes      contexts
-	lengthClass int
-	mixed       int // symbols that went through the mixer
-	text        []byte
+	recent       contextState
+	hashes       contexts
+	lengthClass  int
+	mixedSymbols int // symbols that went through the mixer
+	text         []byte
 }
 
-// An effort is a choice of inputs, with the mixer that has learned to weigh them.
-type effort struct {
+// An inputSet is a choice of inputs, with the mixer that weighs them.
+type inputSet struct {
 	contexts int
-	prior    prior
+	static   staticModel
 	mixer    *mixer
 }
 
 // bulkLength is where a text stops being taken for annotation. The rest of it
-// goes without the prior and the costlier contexts, at twice the speed.
+// goes without the static model and the costlier contexts, at twice the speed.
 const bulkLength = 8 * noiseSpan
 
 // settings trade size for speed.
 type settings struct {
-	maxSlots  int
-	sureMatch uint32 // from this length, a match is confirmed by one decision
-	rate      int32  // of the mixer's learning
+	maxCounters int
+	runMatch    uint32 // from this match length, a predicted symbol takes one decision
+	rate        int32  // the mixer's learning rate, in 256ths
 }
 
 var (
@@ -64,18 +71,18 @@ var (
 // is several times faster, and takes only its mixer's weights from p.
 func NewCoder(p *Priors, cheap bool) *Coder {
 	if cheap {
-		return &Coder{settings: cheapSettings, stored: p.cheap, brief: effort{contexts: cheapContexts}}
+		return &Coder{settings: cheapSettings, storedWeights: p.cheap, annotation: inputSet{contexts: cheapContexts}}
 	}
-	return &Coder{settings: fullSettings, stored: p.full, brief: effort{contexts: allContexts, prior: p.static}}
+	return &Coder{settings: fullSettings, storedWeights: p.full, annotation: inputSet{contexts: allContexts, static: p.static}}
 }
 
 func (m *Coder) start() {
-	m.tree, m.tables = alphabet(), sharedTables()
-	m.brief.mixer = newMixer(m.brief.contexts, m.stored)
-	if m.bulk = m.brief; m.brief.contexts > bulkContexts {
-		m.bulk = effort{contexts: bulkContexts, mixer: newMixer(bulkContexts, "")}
+	m.tree, m.tables = sharedTree(), sharedTables()
+	m.annotation.mixer = newMixer(m.annotation.contexts, m.storedWeights)
+	if m.bulk = m.annotation; m.annotation.contexts > bulkContexts {
+		m.bulk = inputSet{contexts: bulkContexts, mixer: newMixer(bulkContexts, "")}
 	}
-	m.slots = make([]slot, 1<<12)
+	m.counters = make([]counter, 1<<12)
 	m.short, m.long = make([]uint32, 1<<8), make([]uint32, 1<<8)
 }
 
@@ -85,10 +92,10 @@ func (m *Coder) Code(c *coder.Coder, text []byte, limit int) ([]byte, error) {
 	if !c.Decoding() && len(text) > limit {
 		return nil, errTooLong
 	}
-	if m.slots == nil {
+	if m.counters == nil {
 		m.start()
 	}
-	m.text, m.effort = m.text[:0], m.brief
+	m.text, m.inputSet = m.text[:0], m.annotation
 	noise := false
 	for i := 0; ; i++ {
 		s := endOfText
@@ -96,9 +103,9 @@ func (m *Coder) Code(c *coder.Coder, text []byte, limit int) ([]byte, error) {
 			s = symbol(text[i])
 		}
 		if i%noiseSpan == 0 && i > 0 {
-			noise = c.Bit(isNoise(text[min(i, len(text)):]), noiseChance)
+			noise = c.Bit(isNoise(text[min(i, len(text)):]), noiseProb)
 			if i == bulkLength {
-				m.effort = m.bulk
+				m.inputSet = m.bulk
 			}
 		}
 		s = m.codeSymbol(c, s, noise)
@@ -120,96 +127,71 @@ func (m *Coder) Code(c *coder.Coder, text []byte, limit int) ([]byte, error) {
 	}
 }
 
-// Random or compressed data is not worth the time of modelling. Long texts say
-// of each span whether it is such noise.
-const (
-	noiseSpan   = 2048
-	noiseChance = 1 << 9
-)
-
-// isNoise reports whether text starts with a span in which all bytes are about
-// equally common, and so are their differences.
-func isNoise(text []byte) bool {
-	if len(text) <= noiseSpan {
-		return false
-	}
-	var values, steps [256]int
-	pairs := 0
-	for i, b := range text[:noiseSpan] {
-		step := text[i+1] - b
-		pairs += values[b] + steps[step]
-		values[b]++
-		steps[step]++
-	}
-	return pairs < noiseSpan*noiseSpan/256*17/16
-}
-
 func (m *Coder) codeSymbol(c *coder.Coder, s symbol, noise bool) symbol {
-	if m.length >= m.sureMatch || noise && m.length >= longMatch {
-		if m.confirm(c, s == m.expected()) {
-			return m.expected()
+	if m.length >= m.runMatch || noise && m.length >= longMatch {
+		if m.codeMatchFlag(c, s == m.predicted()) {
+			return m.predicted()
 		}
 		m.length = 0
 	}
 	if noise {
 		return symbol(c.Uniform(uint32(s), 256))
 	}
-	return m.walk(c, s)
+	return m.codeBySymbolTree(c, s)
 }
 
-// confirm codes whether a long match goes on.
-func (m *Coder) confirm(c *coder.Coder, hit bool) bool {
-	context := uint64(m.expected())<<16 | m.recent.bytes&0xffff
-	if m.length >= 8*m.sureMatch {
+// codeMatchFlag codes whether a long match predicts the next symbol.
+func (m *Coder) codeMatchFlag(c *coder.Coder, hit bool) bool {
+	context := uint64(m.predicted())<<16 | m.recent.bytes&0xffff
+	if m.length >= 8*m.runMatch {
 		context = 1 << 32
 	}
-	index, check := place(scramble(^context), 0)
-	s := &m.slots[index&uint32(len(m.slots)-1)]
-	if s.check() != check || s.state() == 0 {
-		*s = newSlot(63<<10, check) | 4<<3
+	index, check := locate(finalizeHash(^context), 0)
+	s := &m.counters[index&uint32(len(m.counters)-1)]
+	if s.check() != check || s.history() == 0 {
+		*s = newCounter(63<<10, check) | 4<<3
 	}
-	bit := uint32(0)
-	if c.Bit(hit, s.prob()) {
-		bit = 1
-	}
-	*s = s.updated(m.tables, bit)
-	return bit == 1
+	hit = c.Bit(hit, s.prob())
+	*s = s.updated(m.tables, uint32(ints.FromBool(hit)))
+	return hit
 }
 
-// walk codes the decisions that lead to s.
-func (m *Coder) walk(c *coder.Coder, s symbol) symbol {
-	m.mixed++
-	m.lengthClass = m.matcher.lengthClass()
-	guess, guessPath, onGuess := uint64(0), uint32(0), m.length > 0
-	if onGuess {
-		guess, guessPath = uint64(m.expected())+1, m.tree.paths[m.expected()]
+// codeBySymbolTree codes the bits of the path to s.
+func (m *Coder) codeBySymbolTree(c *coder.Coder, s symbol) symbol {
+	m.mixedSymbols++
+	m.lengthClass = m.matchModel.lengthClass()
+	predicted, predictedPath, onPredictedPath := uint64(0), uint32(0), m.length > 0
+	if onPredictedPath {
+		predicted, predictedPath = uint64(m.predicted())+1, m.tree.paths[m.predicted()]
 	}
-	m.recent.hash(&m.hashes, m.contexts, guess)
+	m.recent.hash(&m.hashes, m.contexts, predicted)
 
 	node, local := int16(0), uint32(1)
-	for path := m.tree.paths[s]; node >= 0; path, guessPath = path>>1, guessPath>>1 {
+	for path := m.tree.paths[s]; node >= 0; path, predictedPath = path>>1, predictedPath>>1 {
 		if local >= 16 {
-			m.hashes.descend(m.contexts, node)
+			m.hashes.nextLines(m.contexts, node)
 			local = 1
 		}
-		expected := uint32(2)
-		if onGuess {
-			expected = guessPath & 1
+		matchBit := uint32(2)
+		if onPredictedPath {
+			matchBit = predictedPath & 1
 		}
-		bit := m.decide(c, node, local, expected, path&1)
-		onGuess = bit == expected
+		bit := m.codeBit(c, node, local, matchBit, path&1)
+		onPredictedPath = bit == matchBit
 		node, local = m.tree.children[node][bit], local<<1|bit
 	}
 	return symbol(^node)
 }
 
+// push adds a coded symbol to the contexts and the match model, and grows their
+// hash tables as they fill.
 func (m *Coder) push(s symbol) {
 	m.recent.push(s)
-	m.matcher.push(s, m.recent.bytes)
-	if len(m.slots) < m.maxSlots && len(m.slots) < 8*m.contexts*m.mixed {
-		m.slots = doubled(m.slots)
+	m.matchModel.push(s, m.recent.bytes)
+	if len(m.counters) < m.maxCounters && len(m.counters) < 8*m.contexts*m.mixedSymbols {
+		m.counters = doubled(m.counters)
 	}
-	if len(m.short) < min(m.maxSlots, 1<<20) && len(m.short) < 2*len(m.history) {
+	if len(m.short) < min(m.maxCounters, 1<<20) && len(m.short) < 2*len(m.history) {
 		m.short, m.long = doubled(m.short), doubled(m.long)
 	}
 }

@@ -86,7 +86,7 @@ func TestSizes(t *testing.T) {
 	}
 }
 
-func TestAnnotationIsPrimed(t *testing.T) {
+func TestPriorsKnowAnnotation(t *testing.T) {
 	length := len(bytes.Join(annotation, nil))
 	if size := roundTrip(t, false, annotation...); size > length/4 {
 		t.Errorf("%d bytes took %d, want under two bits each", length, size)

@@ -9,10 +9,10 @@ const endOfText symbol = 256
 
 const symbols = 257
 
-// A tree spells each symbol as a path of binary decisions. Common symbols have
-// short paths, which halves the work on English, and like symbols share the
-// start of theirs, so that what is learned of one helps the others.
-type tree struct {
+// A symbolTree is a prefix code (Shannon-Fano, in a fixed order), which
+// binarizes symbols. Common symbols have short paths, which halves the work on
+// English, and similar symbols share a prefix, and with it their statistics.
+type symbolTree struct {
 	// children holds the nodes below each node; the root is node 0. A leaf
 	// is stored as the complement of its symbol.
 	children [symbols - 1][2]int16
@@ -26,9 +26,9 @@ type leaf struct {
 	weight int
 }
 
-var alphabet = sync.OnceValue(func() *tree {
-	t := new(tree)
-	t.grow(leaves(), 0, 0)
+var sharedTree = sync.OnceValue(func() *symbolTree {
+	t := new(symbolTree)
+	t.build(leaves(), 0, 0)
 	return t
 })
 
@@ -61,8 +61,8 @@ func leaves() []leaf {
 	return list
 }
 
-// grow makes the subtree of list, by cutting it where the weights balance.
-func (t *tree) grow(list []leaf, path uint32, depth int) int16 {
+// build makes the subtree of list, by splitting it where the weights balance.
+func (t *symbolTree) build(list []leaf, path uint32, depth int) int16 {
 	if len(list) == 1 {
 		t.paths[list[0].symbol] = path
 		return ^int16(list[0].symbol)
@@ -77,6 +77,6 @@ func (t *tree) grow(list []leaf, path uint32, depth int) int16 {
 	}
 	node := t.nodes
 	t.nodes++
-	t.children[node] = [2]int16{t.grow(list[:cut], path, depth+1), t.grow(list[cut:], path|1<<depth, depth+1)}
+	t.children[node] = [2]int16{t.build(list[:cut], path, depth+1), t.build(list[cut:], path|1<<depth, depth+1)}
 	return node
 }
