@@ -21,7 +21,7 @@ func randomID(r *rand.Rand, alphabet string, n int) string {
 
 // Each case is a run of games under tag names that no site uses, and how many
 // bits a game it may cost: its entropy and a little.
-func TestValuesCostWhatTheyHold(t *testing.T) {
+func TestValuesCostLittleMoreThanTheirEntropy(t *testing.T) {
 	base62, hex := alphabets[5], alphabets[1]
 	epoch := time.Date(2021, 12, 31, 23, 0, 0, 0, time.UTC)
 	tests := []struct {
@@ -56,7 +56,7 @@ func TestValuesCostWhatTheyHold(t *testing.T) {
 			g.add("Took", fmt.Sprintf("00:%02d:%02d", used/60, used%60))
 		}},
 		{"Chess960", 10 + 2, func(g *Sample, i int, r *rand.Rand) {
-			rank := string(arrays()[r.IntN(960)][:])
+			rank := string(backRanks()[r.IntN(960)][:])
 			g.add("FEN", rank+"/pppppppp/8/8/8/8/PPPPPPPP/"+strings.ToUpper(rank)+" w KQkq - 0 1")
 		}},
 		{"from the players", 7 + 6, func(g *Sample, i int, r *rand.Rand) {
@@ -73,7 +73,7 @@ func TestValuesCostWhatTheyHold(t *testing.T) {
 		}},
 	}
 	const games = 600
-	forBothModes(t, func(t *testing.T, m mode) {
+	forBothModes(t, func(t *testing.T, m setup) {
 		for _, test := range tests {
 			r := rand.New(rand.NewPCG(1, 1))
 			block := make([]Sample, games)
@@ -108,7 +108,7 @@ func swiss(players, rounds int) (games []Sample) {
 }
 
 func TestPairingsFollowTheStandings(t *testing.T) {
-	m, games := mode{false, Format1Priors()}, swiss(128, 9)
+	m, games := setup{false, Format1Priors()}, swiss(128, 9)
 	// Two of 128 players, picked at random, take 14 bits.
 	if bits := 8 * (m.roundTrip(t, games) - m.roundTrip(t, games[:64])) / (8 * 64); bits > 5 {
 		t.Errorf("a game after the first round took %d bits", bits)
@@ -139,7 +139,7 @@ func TestTrainLearnsWhereNamesBegin(t *testing.T) {
 	}
 	fresh := namedGames(r, 40)
 	for _, cheap := range []bool{false, true} {
-		if n := (mode{cheap, LoadPriors(string(file))}).roundTrip(t, fresh); n > 8 {
+		if n := (setup{cheap, LoadPriors(string(file))}).roundTrip(t, fresh); n > 8 {
 			t.Errorf("cheap %v: the openings of 40 new games took %d bytes", cheap, n)
 		}
 	}

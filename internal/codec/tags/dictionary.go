@@ -7,28 +7,29 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/mix"
 )
 
-// A dictionary holds the values, or the forms, that a topic has had.
+// A dictionary holds the values, or the templates, that a tag has had in the
+// block. The latest few are also kept in a move-to-front list.
 type dictionary struct {
 	entries []*entry
 	byText  map[string]*entry
-	recent  []*entry // the latest first
+	recent  []*entry // the move-to-front list
 	uses    int
-	history uint64 // one bit a pick: whether it found an entry
+	history uint64 // one bit a lookup: whether it found an entry
 }
 
 type entry struct {
 	value
-	index int
-	uses  int
-	form  form // in a dictionary of forms
+	index    int
+	uses     int
+	template template // in a dictionary of templates
 }
 
 const maxRecent = 12
 
 func (d *dictionary) find(text []byte) *entry { return d.byText[string(text)] }
 
-// enter adds text to a dictionary, if there is room, and returns its entry.
-func (p *pass) enter(d *dictionary, text string) *entry {
+// addEntry adds text to a dictionary, if there is room, and returns its entry.
+func (p *pass) addEntry(d *dictionary, text string) *entry {
 	e := &entry{value: value{text: text, hash: mix.HashText(text)}, index: len(d.entries)}
 	if p.entries < maxEntries {
 		if d.byText == nil {
@@ -36,22 +37,22 @@ func (p *pass) enter(d *dictionary, text string) *entry {
 		}
 		p.entries++
 		d.entries, d.byText[text] = append(d.entries, e), e
-		d.promote(e)
+		d.moveToFront(e)
 	}
 	return e
 }
 
-// use notes that a guess was right, which makes its entry the latest.
+// use counts a value that was coded as a candidate, and moves it to the front.
 func (d *dictionary) use(v *value) {
 	if len(d.recent) > 0 && &d.recent[0].value == v {
 		d.recent[0].uses++
 		d.uses++
 	} else if e := d.byText[v.text]; e != nil && v != absent {
-		d.promote(e)
+		d.moveToFront(e)
 	}
 }
 
-func (d *dictionary) promote(e *entry) {
+func (d *dictionary) moveToFront(e *entry) {
 	e.uses++
 	d.uses++
 	at := slices.Index(d.recent, e)
@@ -65,46 +66,50 @@ func (d *dictionary) promote(e *entry) {
 	d.recent[0] = e
 }
 
-// pick codes an entry of d, or nil for none. name tells d from the others.
-func (p *pass) pick(q *question, d *dictionary, name uint64, want *entry) *entry {
+// codeEntry codes an entry of d, or nil for none: by its place in the
+// move-to-front list, or else by its index. name is a hash that tells d from
+// other dictionaries.
+func (p *pass) codeEntry(req *request, d *dictionary, name uint64, want *entry) *entry {
 	if len(d.entries) == 0 {
 		return nil
 	}
-	_, guesses := q.sources(absent)
+	_, candidates := req.sources(absent)
 	found := p.mix.Flag(p.c, kindKnown, want != nil,
-		mix.Hash(name, d.history&3, uint64(p.news)),
-		mix.Hash(name, q.about[0]),
-		mix.Hash(name, guesses, bit(p.changed), d.history&0x3f),
+		mix.Hash(name, d.history&3, uint64(p.boundary)),
+		mix.Hash(name, req.contexts[0]),
+		mix.Hash(name, candidates, mix.Bool(p.changed), d.history&0x3f),
 		mix.Hash(bitLength(len(d.entries)), bitLength(d.uses/len(d.entries)), d.history&3))
-	d.history = d.history<<1 | bit(found)
+	d.history = d.history<<1 | mix.Bool(found)
 	if !found {
 		return nil
 	}
-	e := p.pickRecent(q, d, name, want)
+	e := p.codeRecentEntry(req, d, name, want)
 	if e == nil {
 		index := uint64(0)
 		if want != nil {
 			index = uint64(want.index)
 		}
 		size := uint64(coder.Log2(uint64(len(d.entries))) >> 7)
-		index = p.mix.Uint(p.c, kindIndex, index, name, mix.Hash(name, q.about[0]), mix.Hash(name, size), size)
+		index = p.mix.Uint(p.c, kindIndex, index, name, mix.Hash(name, req.contexts[0]), mix.Hash(name, size), size)
 		if index >= uint64(len(d.entries)) {
 			p.fail()
 			index = 0
 		}
 		e = d.entries[index]
 	}
-	d.promote(e)
+	d.moveToFront(e)
 	return e
 }
 
-// pickRecent offers the latest entries in turn.
-func (p *pass) pickRecent(q *question, d *dictionary, name uint64, want *entry) *entry {
+// codeRecentEntry codes a flag for each entry of the move-to-front list in
+// turn, with the entry's relative frequency as a hint. Candidates that were
+// already refused are excluded, as in PPM. It returns nil if none is right.
+func (p *pass) codeRecentEntry(req *request, d *dictionary, name uint64, want *entry) *entry {
 	rest, left, rank := d.uses, len(d.entries), uint64(0)
 	var offers [maxRecent]*entry
 	n := 0
 	for _, e := range d.recent {
-		if d == &q.topic.values && q.guessed(&e.value) {
+		if d == &req.stats.values && req.isCandidate(&e.value) {
 			rest, left = rest-e.uses, left-1
 		} else {
 			offers[n] = e
@@ -117,14 +122,14 @@ func (p *pass) pickRecent(q *question, d *dictionary, name uint64, want *entry) 
 		}
 		share := coder.Prob(int64(e.uses)*0xfffe/int64(rest) + 1)
 		dense := mix.Hash(name, rank, uint64(share>>13))
-		if q.role == roleEnding {
-			dense = mix.Hash(e.hash, q.about[0])
+		if req.role == roleTermination {
+			dense = mix.Hash(e.hash, req.contexts[0])
 		}
 		if p.mix.HintedFlag(p.c, kindRecent, e == want, share, dense,
-			mix.Hash(name, e.hash, q.about[0]),
-			mix.Hash(name, e.hash, q.about[1]),
+			mix.Hash(name, e.hash, req.contexts[0]),
+			mix.Hash(name, e.hash, req.contexts[1]),
 			mix.Hash(name, e.hash, p.previous.hash),
-			mix.Hash(name, rank, uint64(q.side), bit(p.changed))) {
+			mix.Hash(name, rank, uint64(req.side), mix.Bool(p.changed))) {
 			return e
 		}
 		rest, left, rank = rest-e.uses, left-1, rank+1

@@ -24,12 +24,12 @@ var (
 // A budget bounds the time and memory that damaged data can cost a decoder.
 // An encoder keeps the same accounts, so that it fails where a decoder would.
 type budget struct {
-	bytes  int64
-	fields int
-	err    error
+	bytes   int64
+	columns int
+	err     error
 }
 
-const maxBlockFields = 2*MaxBlockTags + spareFields*MaxBlockGames
+const maxBlockColumns = 2*MaxBlockTags + spareColumns*MaxBlockGames
 
 // admit checks a game's tags against the limits on one game. A decoder has no
 // way to read more.
@@ -42,7 +42,7 @@ func (b *budget) admit(tags []Tag) {
 
 // spent reports whether coding must stop.
 func (b *budget) spent(c *coder.Coder) bool {
-	if b.bytes < 0 || b.fields < 0 || c.Decoding() && c.Overrun() {
+	if b.bytes < 0 || b.columns < 0 || c.Decoding() && c.Overrun() {
 		b.fail(c)
 	}
 	return b.err != nil

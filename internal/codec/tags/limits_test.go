@@ -29,8 +29,8 @@ func TestEncoderRefusesTagsPastTheLimits(t *testing.T) {
 	long := strings.Repeat("a", MaxValue+1)
 	tests := map[string][]Sample{
 		"tags in a game":  {many},
-		"tags in a block": slices.Repeat([]Sample{{Tags: many.Tags[:MaxTags]}}, maxBlockFields/MaxTags+1),
-		"games":           slices.Repeat([]Sample{{Tags: many.Tags[:1]}}, maxBlockFields/spareFields+1),
+		"tags in a block": slices.Repeat([]Sample{{Tags: many.Tags[:MaxTags]}}, maxBlockColumns/MaxTags+1),
+		"games":           slices.Repeat([]Sample{{Tags: many.Tags[:1]}}, maxBlockColumns/spareColumns+1),
 		"name":            {newGame("", long[:MaxName+1], "")},
 		"value":           {newGame("", "Site", long)},
 		"player":          {newGame("", "White", long)},

@@ -1,52 +1,52 @@
 package tags
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 )
 
-// How far into a game the full and the cheap model look for its opening.
+// How many plies of a game a full and a cheap coder search for its opening.
 const (
-	bookPlies  = 28
-	cheapPlies = 16
+	openingPlies = 28
+	cheapPlies   = 16
 )
 
-// longestDetour is how many plies a game may leave the earlier ones for, and
-// still be found to transpose into them.
+// longestDetour is for how many plies a game may differ from all earlier ones,
+// and still be found to transpose into them.
 const longestDetour = 6
 
-// cheapAnchors is how many names a cheap model is content with. The deepest
-// come first, and the first few moves have the most.
-const cheapAnchors = 12
+// cheapNames is how many named positions a cheap coder looks up. It starts from
+// the deepest, and so skips the first few moves, which have the most.
+const cheapNames = 12
 
-// openings is what a pass knows of the names of openings.
-type openings struct {
-	book   *book
-	labels []*value // those of the book that have been used
-	line   line
+// An openingState is what a pass keeps for predicting the names of openings.
+type openingState struct {
+	index   *openingIndex
+	names   []*value // by nameID, those that have been used
+	opening gameOpening
 
-	// visitors holds the last game to reach each position.
-	visitors map[uint64]*visit
+	// byPosition holds the tags of the last game to reach each position.
+	byPosition map[uint64]*openingTags
 }
 
-// A visit holds a game's opening tags.
-type visit struct {
-	topics [4]*topic
+// An openingTags holds the values of one game's opening tags.
+type openingTags struct {
+	tags   [4]*tagStats
 	values [4]*value
 }
 
-// A line is the current game's opening.
-type line struct {
-	known     bool
+// A gameOpening is what has been looked up about the current game's opening.
+type gameOpening struct {
+	known     bool // whether the rest has been looked up
 	positions []uint64
-	anchors   []anchor // the deepest first
-	deepest   [maxSchemes]*anchor
+	named     []namedPosition // the deepest first
+	deepest   [maxSchemes]*namedPosition
 
-	own, neighbor *visit // neighbor went the same way for longest
-	shared        int    // plies
-	surprises     uint64 // how the game's opening tags were found so far
+	own, neighbor *openingTags // neighbor is the earlier game with the deepest shared position
+	shared        int          // that position's ply
+	history       uint64       // two bits for each of the game's opening tags so far: which candidate was right
 }
 
 // positionsOf appends the hashes of a game's first positions.
@@ -63,250 +63,213 @@ func positionsOf(dst []uint64, facts *Facts, plies int) []uint64 {
 	return dst
 }
 
-// walk follows the game through the book and the block's earlier games.
-func (p *tailPass) walk(facts *Facts) {
-	l, plies := &p.line, bookPlies
+// lookUpOpening finds the game's first positions in the index, and in the
+// block's earlier games.
+func (p *afterPass) lookUpOpening(facts *Facts) {
+	l, plies := &p.opening, openingPlies
 	if p.cheap {
 		plies = cheapPlies
 	}
-	*l = line{known: true, positions: positionsOf(l.positions[:0], facts, plies), anchors: l.anchors[:0]}
-	for ply := len(l.positions) - 1; ply >= 0 && (!p.cheap || len(l.anchors) < cheapAnchors); ply-- {
-		l.anchors = p.book.appendAnchors(l.anchors, l.positions[ply], ply)
+	*l = gameOpening{known: true, positions: positionsOf(l.positions[:0], facts, plies), named: l.named[:0]}
+	for ply := len(l.positions) - 1; ply >= 0 && (!p.cheap || len(l.named) < cheapNames); ply-- {
+		l.named = p.index.appendNamed(l.named, l.positions[ply], ply)
 	}
-	for i := range slices.Backward(l.anchors) {
-		l.deepest[l.anchors[i].scheme] = &l.anchors[i]
+	for i := range slices.Backward(l.named) {
+		l.deepest[l.named[i].scheme] = &l.named[i]
 	}
 	if p.cheap {
 		return
 	}
-	if p.visitors == nil {
-		p.visitors = map[uint64]*visit{}
+	if p.byPosition == nil {
+		p.byPosition = map[uint64]*openingTags{}
 	}
-	l.own = &visit{}
+	l.own = &openingTags{}
 	for ply, position := range l.positions {
 		if ply > l.shared+longestDetour {
 			break
 		}
-		if v := p.visitors[position]; v != nil {
+		if v := p.byPosition[position]; v != nil {
 			l.neighbor, l.shared = v, ply
 		}
-		if len(p.visitors) < 4*maxEntries && ply <= l.shared+3 {
-			p.visitors[position] = l.own
+		if len(p.byPosition) < 4*maxEntries && ply <= l.shared+3 {
+			p.byPosition[position] = l.own
 		}
 	}
 }
 
-func (v *visit) get(t *topic) *value {
+func (v *openingTags) get(t *tagStats) *value {
 	if v != nil {
-		if i := slices.Index(v.topics[:], t); i >= 0 {
+		if i := slices.Index(v.tags[:], t); i >= 0 {
 			return v.values[i]
 		}
 	}
 	return nil
 }
 
-func (v *visit) put(t *topic, value *value) {
+func (v *openingTags) put(t *tagStats, value *value) {
 	if v != nil {
-		if i := slices.Index(v.topics[:], nil); i >= 0 {
-			v.topics[i], v.values[i] = t, value
+		if i := slices.Index(v.tags[:], nil); i >= 0 {
+			v.tags[i], v.values[i] = t, value
 		}
 	}
 }
 
-// The sources of guesses at an opening.
+// The sources of candidates for an opening tag.
 const (
-	fromRun      = iota // a value that never changes
-	fromBook            // the deepest name in the most trusted scheme
-	fromPlace           // the last game with the same deepest position of any scheme
-	fromNeighbor        // the game that went the same way for longest
-	fromSynonym         // the last game with the same name from the book
-	fromRival           // another scheme
-	fromShallow         // the next deepest name
-	fromPartner         // the last game with the same previous tag
+	fromRun         = iota // the last value, after a run of it
+	fromIndex              // the deepest name in the most accurate scheme
+	fromPosition           // the last game with the same deepest position of any scheme
+	fromNeighbor           // the earlier game with the deepest shared position
+	fromSameName           // the last game with the same name from the index
+	fromOtherScheme        // the deepest name in the second most accurate scheme
+	fromShallow            // the next deepest name
+	fromPreviousTag        // the last game with the same previous tag
 )
 
-func (p *tailPass) codeOpening(f *field, want *Tag, facts *Facts) *value {
-	t, l := f.topic, &p.line
-	q := question{field: f, want: want, about: [2]uint64{p.previous.hash, p.event.hash}}
+// codeOpening codes a tag that names the opening, from the positions of the
+// game.
+func (p *afterPass) codeOpening(f *column, want *Tag, facts *Facts) *value {
+	t, l := f.stats, &p.opening
+	req := request{column: f, want: want, contexts: [2]uint64{p.previous.hash, p.event.hash}}
 	if t.run >= 6 {
 		if p.mix.Flag(p.c, kindRegular, t.last.is(want), mix.Hash(t.hash, bitLength(t.run)), mix.Hash(t.hash, t.last.hash), 0) {
 			return t.last
 		}
-		q.guesses[fromRun] = t.last
+		req.candidates[fromRun] = t.last
 	}
 	if !l.known {
-		p.walk(facts)
+		p.lookUpOpening(facts)
 	}
-	best := p.consultBook(&q)
-	keys := [...]uint64{fromPlace: t.hash + 1, fromSynonym: t.hash + 2, fromPartner: mix.Hash(t.hash, p.previous.hash)}
-	if len(l.anchors) > 0 {
-		keys[fromPlace] += l.positions[l.anchors[0].ply]
+	best := p.addIndexCandidates(&req)
+	keys := [...]uint64{fromPosition: t.hash + 1, fromSameName: t.hash + 2, fromPreviousTag: mix.Hash(t.hash, p.previous.hash)}
+	if len(l.named) > 0 {
+		keys[fromPosition] += l.positions[l.named[0].ply]
 	}
-	if named := q.guesses[fromBook]; named != nil {
-		keys[fromSynonym] += mix.Hash(named.hash)
+	if named := req.candidates[fromIndex]; named != nil {
+		keys[fromSameName] += mix.Hash(named.hash)
 	}
-	remembered := []int{fromPlace, fromSynonym, fromPartner}
+	remembered := []int{fromPosition, fromSameName, fromPreviousTag}
 	if p.cheap {
 		remembered = remembered[:1]
 	}
 	for _, source := range remembered {
-		q.guesses[source] = p.memory[keys[source]]
+		req.candidates[source] = p.lastByContext[keys[source]]
 	}
-	q.guesses[fromNeighbor] = l.neighbor.get(t)
+	req.candidates[fromNeighbor] = l.neighbor.get(t)
 
-	v := p.guessOpening(&q, best)
+	v := p.codeOpeningCandidates(&req, best)
 	if v == nil {
-		v = p.familiar(&q)
+		v = p.codeKnown(&req)
 	}
 	if v == nil {
-		v = p.spellOpening(&q, facts)
+		v = p.codeOpeningText(&req, facts)
 	}
 	for _, source := range remembered {
-		if q.guesses[source] != v {
+		if req.candidates[source] != v {
 			p.remember(keys[source], v)
 		}
 	}
-	p.judgeSchemes(t.book, v)
+	p.scoreSchemes(t.schemes, v)
 	l.own.put(t, v)
 	return v
 }
 
-// A reading is how a topic uses the book.
-type reading struct {
-	schemes []int
-	trust   [maxSchemes]int // how often each has been right of late
+// A schemeScores tracks how well the index's naming schemes predict one tag.
+type schemeScores struct {
+	numbers  []int
+	accuracy [maxSchemes]int // by scheme, a moving average of how often it was right
 }
 
-// consultBook adds the book's guesses, and returns the anchor of the first.
-func (p *tailPass) consultBook(q *question) *anchor {
-	if q.topic.book == nil {
-		q.topic.book = &reading{schemes: p.book.schemesOf(q.topic.hash)}
+// addIndexCandidates adds the candidates from the index, and returns the
+// position that gave the first.
+func (p *afterPass) addIndexCandidates(req *request) *namedPosition {
+	if req.stats.schemes == nil {
+		req.stats.schemes = &schemeScores{numbers: p.index.schemesOf(req.stats.hash)}
 	}
-	r := q.topic.book
-	var best, rival *anchor
-	for _, scheme := range r.schemes {
-		switch a := p.line.deepest[scheme]; {
+	r := req.stats.schemes
+	var best, second *namedPosition
+	for _, scheme := range r.numbers {
+		switch a := p.opening.deepest[scheme]; {
 		case a == nil:
-		case best == nil || r.trust[scheme] > r.trust[best.scheme]:
-			best, rival = a, best
-		case rival == nil || r.trust[scheme] > r.trust[rival.scheme]:
-			rival = a
+		case best == nil || r.accuracy[scheme] > r.accuracy[best.scheme]:
+			best, second = a, best
+		case second == nil || r.accuracy[scheme] > r.accuracy[second.scheme]:
+			second = a
 		}
 	}
 	if best == nil {
 		return nil
 	}
-	q.guesses[fromBook] = p.label(best.label)
+	req.candidates[fromIndex] = p.nameValue(best.name)
 	if p.cheap {
 		return best
 	}
-	if rival != nil {
-		q.guesses[fromRival] = p.label(rival.label)
+	if second != nil {
+		req.candidates[fromOtherScheme] = p.nameValue(second.name)
 	}
-	if i := slices.IndexFunc(p.line.anchors, func(a anchor) bool { return a.scheme == best.scheme && a.label != best.label }); i >= 0 {
-		q.guesses[fromShallow] = p.label(p.line.anchors[i].label)
+	if i := slices.IndexFunc(p.opening.named, func(a namedPosition) bool { return a.scheme == best.scheme && a.name != best.name }); i >= 0 {
+		req.candidates[fromShallow] = p.nameValue(p.opening.named[i].name)
 	}
 	return best
 }
 
-// judgeSchemes moves the trust in each scheme by whether it gave v.
-func (p *tailPass) judgeSchemes(r *reading, v *value) {
-	for _, scheme := range r.schemes {
-		if a := p.line.deepest[scheme]; a != nil {
-			r.trust[scheme] += int(bit(p.label(a.label).hash == v.hash))<<10 - r.trust[scheme]>>5
+// scoreSchemes updates each scheme's accuracy by whether it predicted v.
+func (p *afterPass) scoreSchemes(r *schemeScores, v *value) {
+	for _, scheme := range r.numbers {
+		if a := p.opening.deepest[scheme]; a != nil {
+			r.accuracy[scheme] += ints.FromBool(p.nameValue(a.name).hash == v.hash)<<10 - r.accuracy[scheme]>>5
 		}
 	}
 }
 
-func (p *tailPass) label(l label) *value {
-	v := p.labels[l]
+func (p *afterPass) nameValue(l nameID) *value {
+	v := p.names[l]
 	if v == nil {
-		if v = absent; p.book.text(l) != "" {
-			v = newValue(p.book.text(l))
+		if v = absent; p.index.text(l) != "" {
+			v = newValue(p.index.text(l))
 		}
-		p.labels[l] = v
+		p.names[l] = v
 	}
 	return v
 }
 
-// guessOpening is like guess, with contexts that say how deep each guess rests.
-func (p *tailPass) guessOpening(q *question, best *anchor) *value {
-	t, l := q.topic, &p.line
+// codeOpeningCandidates is like codeCandidates, with contexts that say how deep
+// in the game each candidate was found.
+func (p *afterPass) codeOpeningCandidates(req *request, best *namedPosition) *value {
+	t, l := req.stats, &p.opening
 	var offered uint64
-	if refused := q.guesses[fromRun]; refused != nil {
-		offered, _ = q.sources(refused)
+	if refused := req.candidates[fromRun]; refused != nil {
+		offered, _ = req.sources(refused)
 	}
-	var place, trust, support, lead uint64
+	var position, accuracy, support, lead uint64
 	if best != nil {
-		place, trust, support = l.positions[best.ply], uint64(t.book.trust[best.scheme]>>12), best.support
-		lead = uint64(clamp(l.shared-best.ply, 5))
+		position, accuracy, support = l.positions[best.ply], uint64(t.schemes.accuracy[best.scheme]>>12), best.support
+		lead = uint64(ints.Clamp(l.shared-best.ply, -5, 5))
 	}
-	surprises := l.surprises
-	l.surprises <<= 2
-	for i, g := range &q.guesses {
+	history := l.history
+	l.history <<= 2
+	for i, g := range &req.candidates {
 		if g == nil || offered>>i&1 != 0 {
 			continue
 		}
-		agree, all := q.sources(g)
+		agree, all := req.sources(g)
 		offered |= agree
 		state := mix.Hash(t.hash, agree&0x1e, all&0x1e, uint64(i))
-		if p.mix.Flag(p.c, kindOpening, g.is(q.want),
-			mix.Hash(state, min(surprises&3, 2)),
-			mix.Hash(agree, all, surprises),
+		if p.mix.Flag(p.c, kindOpening, g.is(req.want),
+			mix.Hash(state, min(history&3, 2)),
+			mix.Hash(agree, all, history),
 			mix.Hash(state, lead),
-			mix.Hash(state, trust, support),
-			mix.Hash(t.hash, agree&0xe, lead, support, surprises&3),
-			mix.Hash(g.hash, place),
+			mix.Hash(state, accuracy, support),
+			mix.Hash(t.hash, agree&0xe, lead, support, history&3),
+			mix.Hash(g.hash, position),
 			mix.Hash(g.hash, p.previous.hash, t.hash)) {
-			l.surprises |= uint64(min(i, 2))
+			l.history |= uint64(min(i, 2))
 			if g != absent && !p.cheap && t.values.byText[g.text] == nil {
-				p.enter(&t.values, g.text)
+				p.addEntry(&t.values, g.text)
 			}
 			return g
 		}
 	}
-	l.surprises |= 3
+	l.history |= 3
 	return nil
-}
-
-// spellOpening spells a name with the help of the guesses, of the names in other
-// schemes, and of the game's moves, which names often end in.
-func (p *tailPass) spellOpening(q *question, facts *Facts) *value {
-	var like []byte
-	for _, g := range q.guesses[fromBook:fromRival] {
-		if g != nil {
-			like = appendLike(like, g.text)
-		}
-	}
-	if !p.cheap {
-		like = appendMoves(like, facts)
-		for _, a := range p.line.deepest {
-			if a != nil {
-				like = appendLike(like, p.book.text(a.label))
-			}
-		}
-	}
-	text := p.spell(textOf(q.want), MaxValue, subject{topic: q.topic.hash, like: like, labels: p.book.all()})
-	return &p.enter(&q.topic.values, text).value
-}
-
-// appendMoves appends the first moves as links write them: "-1.e4-e5-2.Nf3",
-// and then each way to start with Black, as in "-1...e5-2.".
-func appendMoves(dst []byte, facts *Facts) []byte {
-	if facts.Start == nil {
-		return dst
-	}
-	position := *facts.Start
-	var black []byte
-	for ply, m := range facts.Moves[:min(len(facts.Moves), bookPlies)] {
-		number := ply/2 + 1
-		if ply%2 == 0 {
-			dst = position.PlaySAN(fmt.Appendf(dst, "-%d.", number), m)
-			continue
-		}
-		start := len(dst) + 1
-		dst = position.PlaySAN(append(dst, '-'), m)
-		black = fmt.Appendf(black, "-%d...%s-%d.", number, dst[start:], number+1)
-	}
-	return append(dst, black...)
 }

@@ -45,15 +45,15 @@ func FuzzRating(f *testing.F) {
 		if rating, ok := parseRating(text); ok && strconv.Itoa(rating) != text {
 			t.Errorf("read as the rating %d", rating)
 		}
-		if change, ok := parseChange([]byte(text)); ok && fmt.Sprintf("%+d", change) != text {
+		if change, ok := parseRatingDiff([]byte(text)); ok && fmt.Sprintf("%+d", change) != text {
 			t.Errorf("read as the change %d", change)
 		}
 	})
 }
 
-// Whatever matches a form renders as the same text, be the form derived from
-// that text or any other.
-func FuzzForm(f *testing.F) {
+// Whatever matches a template renders as the same text, be the template derived
+// from that text or any other.
+func FuzzTemplate(f *testing.F) {
 	for _, v := range oddValues {
 		f.Add([]byte(v), "\x02\x03-\x05\x08")
 	}
@@ -61,21 +61,21 @@ func FuzzForm(f *testing.F) {
 		text = text[:min(len(text), MaxValue)]
 		refs := &references{}
 		refs.add(newValue("White"), newValue("Player A"))
-		for _, formText := range []string{string(deriveForm(nil, text, refs)), other} {
-			form, _ := parseForm(formText)
-			if fillings, ok := form.match(nil, text, refs); ok {
-				if got, ok := form.render(nil, fillings, refs); !ok || !slices.Equal(got, text) {
-					t.Errorf("form %q renders %q", formText, got)
+		for _, templateText := range []string{string(deriveTemplate(nil, text, refs)), other} {
+			parsed, _ := parseTemplate(templateText)
+			if values, ok := parsed.match(nil, text, refs); ok {
+				if got, ok := parsed.render(nil, values, refs); !ok || !slices.Equal(got, text) {
+					t.Errorf("template %q renders %q", templateText, got)
 				}
 			}
 		}
 	})
 }
 
-func TestArraysHaveTheirStandardNumbers(t *testing.T) {
+func TestBackRanksHaveTheirStandardNumbers(t *testing.T) {
 	for n, want := range map[int]string{0: "bbqnnrkr", 518: "rnbqkbnr", 959: "rkrnnqbb"} {
-		if got := string(arrays()[n][:]); got != want {
-			t.Errorf("array %d is %s, want %s", n, got, want)
+		if got := string(backRanks()[n][:]); got != want {
+			t.Errorf("back rank %d is %s, want %s", n, got, want)
 		}
 	}
 }

@@ -7,10 +7,11 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/mix"
 )
 
-// The kinds of value that are mixed.
+// The kinds of value that are coded by context mixing. Priors depend on their
+// numbers, and on how many there are.
 const (
 	kindSchema mix.Kind = iota
-	kindGuess
+	kindCandidate
 	kindAbsent
 	kindKnown
 	kindRecent
@@ -26,7 +27,7 @@ const (
 	kindTimePart
 	kindID
 	kindName
-	kindRoute
+	kindPlayerMode
 	kindDistance
 	kindRegular
 	kindResult
@@ -42,8 +43,8 @@ func mixConfig(cheap bool, tableBits int) mix.Config {
 	return mix.Config{Kinds: int(kinds), Contexts: 9, TableBits: tableBits, Cheap: cheap}
 }
 
-// tableBits sizes the counters for a block, as untouched memory is what a small
-// file saves most time on.
+// tableBits sizes the table of counters by the block, so that a small file does
+// not spend its time on clearing memory.
 func tableBits(cheap bool, limit int) int {
 	if cheap {
 		return min(max(bits.Len(uint(limit))-7, 14), 16)
@@ -51,58 +52,61 @@ func tableBits(cheap bool, limit int) int {
 	return min(max(bits.Len(uint(limit))-1, 16), 20)
 }
 
-// A pass is the state of one of the two passes over a block. Its methods take
-// the tag to code as want: nil if the game lacks it, and always when decoding.
+// A pass is the state that each of the two passes over a block keeps for
+// itself. Its methods take the tag to code as want: nil if the game lacks it,
+// and always when decoding.
 type pass struct {
 	c      *coder.Coder
 	mix    *mix.Coder
 	cheap  bool
 	budget *budget
 
-	memory  map[uint64]*value // the last value seen with each key
-	entries int               // in all dictionaries
+	lastByContext map[uint64]*value // the last value seen in each context, by its hash
+	entries       int               // in all dictionaries
 
 	// The current game.
-	news     news
-	previous *value // of the field coded last
+	boundary boundary
+	previous *value // of the column coded last
 	changed  bool   // whether that differs from the game before
 
-	filler
+	fieldState
 	text []byte // scratch
 }
 
 // maxEntries bounds the memory of a pass. Past it, new values are not kept.
 const maxEntries = 1 << 16
 
-// news tells how a game differs from the one before.
-type news uint8
+// A boundary tells what begins with a game: an event, a round, both or neither.
+type boundary uint8
 
 const (
-	newEvent news = 1 << iota
+	newEvent boundary = 1 << iota
 	newRound
 )
 
 func (p *pass) init(config mix.Config, priors string, b *budget) {
 	p.mix, p.cheap, p.budget = mix.New(config, priors), config.Cheap, b
-	p.memory = map[uint64]*value{}
+	p.lastByContext = map[uint64]*value{}
 }
 
+// remember records v as the last value in the context whose hash is key.
 func (p *pass) remember(key uint64, v *value) {
-	if len(p.memory) < 4*maxEntries {
-		p.memory[key] = v
+	if len(p.lastByContext) < 4*maxEntries {
+		p.lastByContext[key] = v
 	}
 }
 
-// fail marks the data as damaged, and returns a value to go on with.
+// fail records an impossible value as an error, and returns one to go on with.
 func (p *pass) fail() *value {
 	p.budget.fail(p.c)
 	return absent
 }
 
-// finish records the value of a field in this game.
-func (p *pass) finish(f *field, v *value) {
+// finishColumn records a column's value in this game, and charges it to the
+// budget.
+func (p *pass) finishColumn(f *column, v *value) {
 	if v != absent {
 		p.budget.bytes -= int64(len(f.name.text) + len(v.text))
 	}
-	p.previous, p.changed = v, f.topic.observe(v)
+	p.previous, p.changed = v, f.stats.observe(v)
 }

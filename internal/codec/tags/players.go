@@ -1,15 +1,13 @@
 package tags
 
-import (
-	"github.com/ccompress/ccompress/internal/codec/mix"
-)
+import "github.com/ccompress/ccompress/internal/codec/mix"
 
-// A player is a name that the block has shown.
+// A player is a name that has appeared in the block.
 type player struct {
 	name       *value
 	appearance int      // the latest, in roster.appearances
 	latest     *entrant // where that was
-	entrants   map[*pool]*entrant
+	entrants   map[*tournament]*entrant
 }
 
 var nobody = &player{name: absent}
@@ -18,21 +16,21 @@ var nobody = &player{name: absent}
 // one for each speed.
 type entrant struct {
 	*player
-	pool   *pool
-	seated bool // in pool.entrants
+	tournament *tournament
+	listed     bool // in tournament.entrants
 
-	games      int
-	game       int // the latest, by the pool's count
-	round      int // the same for rounds
-	score      int // in half points
-	colors     int // two bits a game, the latest lowest
-	opponents  [12]*entrant
-	lastPoints int
-	form       int // recent results beyond what the ratings expected
-	streak     int // of games against opponents[0]
-	met        int // while Black is chosen: 1 to 3 by how long ago White played them, or 0
+	games       int
+	game        int // the latest, by the tournament's count
+	round       int // the same for rounds
+	score       int // in half points
+	colors      int // two bits a game, the latest lowest
+	opponents   [12]*entrant
+	lastPoints  int
+	performance int // a decaying sum of excess scores
+	streak      int // of games against opponents[0]
+	met         int // while Black is chosen: 1 to 3 by how long ago White played them, or 0
 
-	standing
+	ratingState
 	timeControl *value
 }
 
@@ -40,75 +38,77 @@ type entrant struct {
 type roster struct {
 	players     map[string]*player
 	appearances []*player
-	pools       map[uint64]*pool
-	pool        *pool
+	tournaments map[uint64]*tournament
+	tournament  *tournament
 	pairing     pairing
 
 	// The current game.
-	seats     [2]*entrant
-	vacant    [2]entrant // take the seats that have no tag
-	entered   bool       // pool is this game's
+	sides     [2]*entrant
+	unnamed   [2]entrant // stand in for a side that has no tag
+	entered   bool       // tournament is this game's
 	sameBoard bool       // the Round tag repeats
-	routes    uint64     // three bits a player
+	modes     uint64     // three bits a player
 }
 
-// The routes by which a player is named.
+// The modes in which a player is coded.
 const (
-	routePool    = iota // one of the event's entrants
-	routeNew            // spelled out
-	routeRematch        // White's last opponent
-	routeRecent         // by how long ago they last appeared
-	routeAbsent
-	routes
+	modeEntrant = iota // one of the event's entrants
+	modeNew            // a new name, byte by byte
+	modeRematch        // White's last opponent
+	modeRecent         // by how long ago they last appeared
+	modeAbsent
+	playerModes
 )
 
-func (r *roster) init(w *weights) {
-	r.players, r.pools, r.pool = map[string]*player{}, map[uint64]*pool{}, &pool{}
+func (r *roster) init(w *pairingWeights) {
+	r.players, r.tournaments, r.tournament = map[string]*player{}, map[uint64]*tournament{}, &tournament{}
 	r.pairing.weights = w
 }
 
-// sitDown starts a game.
-func (r *roster) sitDown() {
-	for side := range r.seats {
-		r.vacant[side] = entrant{player: nobody}
-		r.seats[side] = &r.vacant[side]
+// startGame leaves both sides without a player.
+func (r *roster) startGame() {
+	for side := range r.sides {
+		r.unnamed[side] = entrant{player: nobody}
+		r.sides[side] = &r.unnamed[side]
 	}
 	r.entered, r.sameBoard = false, false
 }
 
-// enterPool turns to the pool of the game's event and round.
-func (p *headPass) enterPool() {
+// enterTournament selects the tournament of the game's event, and moves it to
+// the game's round.
+func (p *beforePass) enterTournament() {
 	if p.entered {
 		return
 	}
 	p.entered = true
-	if p.pool = p.pools[p.event.hash]; p.pool == nil {
-		p.pool = &pool{}
-		p.pools[p.event.hash] = p.pool
+	if p.tournament = p.tournaments[p.event.hash]; p.tournament == nil {
+		p.tournament = &tournament{}
+		p.tournaments[p.event.hash] = p.tournament
 	}
-	p.pool.startGame(p.round.text, p.sameBoard, !p.cheap)
+	p.tournament.startGame(p.round.text, p.sameBoard, !p.cheap)
 }
 
-func (p *headPass) codePlayer(f *field, want *Tag) *value {
-	p.enterPool()
+// codePlayer codes a White or Black tag: first its mode, then the player.
+func (p *beforePass) codePlayer(f *column, want *Tag) *value {
+	p.enterTournament()
 	var known *player
 	if want != nil {
 		known = p.players[string(want.Value)]
 	}
-	white := p.seats[0]
-	switch p.codeRoute(f.side, want, known) {
-	case routePool:
-		known = p.pairing.code(p.c, p.pool, f.side, white, known.entrant(p.pool))
-	case routeNew:
-		name := newValue(p.spell(textOf(want), MaxValue, subject{person: true}))
+	white := p.sides[0]
+	switch p.codePlayerMode(f.side, want, known) {
+	case modeEntrant:
+		known = p.pairing.code(p.c, p.tournament, f.side, white, known.entrant(p.tournament))
+	case modeNew:
+		name := newValue(p.codeText(textOf(want), MaxValue, textHints{person: true}))
 		known = &player{name: name}
 		p.players[name.text] = known
-	case routeRematch:
+	case modeRematch:
 		if white.lastOpponent() != nil {
 			known = white.lastOpponent().player
 		}
-	case routeRecent:
-		known = p.codeRecent(f.side, known)
+	case modeRecent:
+		known = p.codeByDistance(f.side, known)
 	default:
 		return absent
 	}
@@ -116,52 +116,54 @@ func (p *headPass) codePlayer(f *field, want *Tag) *value {
 		return p.fail()
 	}
 	elsewhere := known.latest
-	p.seats[f.side] = known.enter(p.pool)
-	p.weighElsewhere(f.side, elsewhere)
+	p.sides[f.side] = known.enter(p.tournament)
+	p.carryRating(f.side, elsewhere)
 	known.appearance = len(p.appearances)
 	p.appearances = append(p.appearances, known)
 	return known.name
 }
 
-func (p *headPass) codeRoute(side int, want *Tag, known *player) int {
-	white, route := p.seats[0], routeRecent
-	rival := white.lastOpponent()
+func (p *beforePass) codePlayerMode(side int, want *Tag, known *player) int {
+	white, mode := p.sides[0], modeRecent
+	last := white.lastOpponent()
 	switch {
 	case want == nil:
-		route = routeAbsent
+		mode = modeAbsent
 	case known == nil:
-		route = routeNew
-	case rival != nil && rival.player == known:
-		route = routeRematch
-	case !p.cheap && known.entrant(p.pool) != nil && known.entrant(p.pool).seated:
-		route = routePool
+		mode = modeNew
+	case last != nil && last.player == known:
+		mode = modeRematch
+	case !p.cheap && known.entrant(p.tournament) != nil && known.entrant(p.tournament).listed:
+		mode = modeEntrant
 	}
-	pool := p.pool
-	seat := uint64(side) | bit(rival != nil)<<1
+	tour := p.tournament
+	who := uint64(side) | mix.Bool(last != nil)<<1
 	if side == 1 {
-		seat |= p.routes & 7 << 2
+		who |= p.modes & 7 << 2
 	}
-	stage := mix.Hash(seat, uint64(pool.format), uint64(min(pool.rounds, 3)))
-	route = p.mix.Choice(p.c, kindRoute, route, routes,
-		stage+p.routes>>3&7,
-		mix.Hash(seat, p.routes&0x3ffff),
-		mix.Hash(stage, uint64(scale(pool.due())), uint64(p.news)),
-		mix.Hash(stage, bitLength(len(pool.entrants)), bitLength(len(p.players))),
-		mix.Hash(seat, p.event.hash, uint64(pool.rounds)),
-		mix.Hash(seat, uint64(scale(white.streak)), uint64(scale(pool.games-white.game)), uint64(white.colors&3)),
-		mix.Hash(seat, uint64(scale(pool.games-white.game)), bit(rival != nil && rival.lastOpponent() == white)))
-	p.routes = p.routes<<3 | uint64(route)
-	return route
+	stage := mix.Hash(who, uint64(tour.format), uint64(min(tour.rounds, 3)))
+	mode = p.mix.Choice(p.c, kindPlayerMode, mode, playerModes,
+		stage+p.modes>>3&7,
+		mix.Hash(who, p.modes&0x3ffff),
+		mix.Hash(stage, uint64(logBucket(tour.due())), uint64(p.boundary)),
+		mix.Hash(stage, bitLength(len(tour.entrants)), bitLength(len(p.players))),
+		mix.Hash(who, p.event.hash, uint64(tour.rounds)),
+		mix.Hash(who, uint64(logBucket(white.streak)), uint64(logBucket(tour.games-white.game)), uint64(white.colors&3)),
+		mix.Hash(who, uint64(logBucket(tour.games-white.game)), mix.Bool(last != nil && last.lastOpponent() == white)))
+	p.modes = p.modes<<3 | uint64(mode)
+	return mode
 }
 
-func (p *headPass) codeRecent(side int, known *player) *player {
+// codeByDistance codes a known player by how many appearances ago they last
+// played.
+func (p *beforePass) codeByDistance(side int, known *player) *player {
 	distance := uint64(0)
 	if known != nil {
 		distance = uint64(len(p.appearances) - 1 - known.appearance)
 	}
 	distance = p.mix.Uint(p.c, kindDistance, distance,
-		mix.Hash(uint64(side), bitLength(len(p.pool.entrants)), bit(p.pool.format == unpaired)),
-		mix.Hash(uint64(side), p.routes&7),
+		mix.Hash(uint64(side), bitLength(len(p.tournament.entrants)), mix.Bool(p.tournament.format == unpaired)),
+		mix.Hash(uint64(side), p.modes&7),
 		bitLength(len(p.appearances)))
 	if distance >= uint64(len(p.appearances)) {
 		return nil
@@ -169,62 +171,62 @@ func (p *headPass) codeRecent(side int, known *player) *player {
 	return p.appearances[len(p.appearances)-1-int(distance)]
 }
 
-// entrant returns the player's entry in a pool, or nil.
-func (p *player) entrant(pool *pool) *entrant {
+// entrant returns the player's entry in a tournament, or nil.
+func (p *player) entrant(tour *tournament) *entrant {
 	switch {
 	case p == nil || p.latest == nil:
 		return nil
-	case p.latest.pool == pool:
+	case p.latest.tournament == tour:
 		return p.latest
 	}
-	return p.entrants[pool]
+	return p.entrants[tour]
 }
 
-// enter returns the player's entry in a pool, which a first visit makes from
-// their latest one.
-func (p *player) enter(in *pool) *entrant {
+// enter returns the player's entry in a tournament. A new entry takes its
+// rating and last opponent from their latest one.
+func (p *player) enter(in *tournament) *entrant {
 	e := p.entrant(in)
 	if e == nil {
-		e = &entrant{player: p, pool: in, game: in.games}
+		e = &entrant{player: p, tournament: in, game: in.games}
 		if p.latest != nil {
-			e.standing, e.opponents[0] = p.latest.standing, p.latest.opponents[0]
+			e.ratingState, e.opponents[0] = p.latest.ratingState, p.latest.opponents[0]
 		}
 	}
 	if p.latest != nil && p.latest != e {
 		if p.entrants == nil {
-			p.entrants = map[*pool]*entrant{}
+			p.entrants = map[*tournament]*entrant{}
 		}
-		p.entrants[p.latest.pool] = p.latest
+		p.entrants[p.latest.tournament] = p.latest
 	}
 	p.latest = e
-	in.seat(e)
+	in.add(e)
 	return e
 }
 
 func (e *entrant) lastOpponent() *entrant { return e.opponents[0] }
 
-// standUp records the game in its players' entries.
-func (p *headPass) standUp() {
-	white, black := p.seats[0], p.seats[1]
+// endGame records the game in its players' entries.
+func (p *beforePass) endGame() {
+	white, black := p.sides[0], p.sides[1]
 	if white.player == nobody || black.player == nobody {
 		return
 	}
-	pool := p.pool
-	pool.endGame(white, black)
-	for side, e := range p.seats {
-		opponent := p.seats[1-side]
+	tour := p.tournament
+	tour.endGame(white, black)
+	for side, e := range p.sides {
+		opponent := p.sides[1-side]
 		if e.streak++; e.lastOpponent() != opponent {
 			e.streak = 0
 			copy(e.opponents[1:], e.opponents[:])
 			e.opponents[0] = opponent
 		}
-		if e.games == 0 || e.round != pool.rounds {
-			pool.played++
+		if e.games == 0 || e.round != tour.rounds {
+			tour.played++
 		}
-		e.games, e.game, e.round = e.games+1, pool.games, pool.rounds
+		e.games, e.game, e.round = e.games+1, tour.games, tour.rounds
 		e.lastPoints = p.outcome.points(side)
 		e.score += e.lastPoints
-		e.form += p.surprise(side)>>9 - e.form/8
+		e.performance += p.excessScore(side)>>9 - e.performance/8
 		e.colors = (e.colors<<2 | 1<<side) & 0xff
 	}
 }

@@ -3,6 +3,8 @@ package tags
 import (
 	_ "embed"
 	"encoding/binary"
+
+	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 
 //go:embed priors.bin
@@ -15,26 +17,26 @@ func Format1Priors() *Priors { return LoadPriors(format1File) }
 // Coders may share them. Their file is its sections in order, each after its
 // length in 4 bytes.
 type Priors struct {
-	full, cheap [2]string // counters, for heads and for tails
+	full, cheap [2]string // priors for mix, by pass
 	pairing     string    // weights of 2 bytes
-	book        book
+	openings    openingIndex
 }
 
 const (
-	headPriors = iota
-	tailPriors
+	beforePriors = iota
+	afterPriors
 )
 
 func (p *Priors) sections() []*string {
-	b := &p.book
-	return []*string{&p.full[0], &p.full[1], &p.cheap[0], &p.cheap[1], &p.pairing, &b.topics, &b.slots, &b.offsets, &b.texts}
+	b := &p.openings
+	return []*string{&p.full[0], &p.full[1], &p.cheap[0], &p.cheap[1], &p.pairing, &b.stems, &b.slots, &b.offsets, &b.texts}
 }
 
 // LoadPriors reads what Train returned, in place. It trusts the file.
 func LoadPriors(file string) *Priors {
 	p := &Priors{}
 	for _, section := range p.sections() {
-		end := 4 + uint32At(file, 0)
+		end := 4 + ints.Uint32At(file, 0)
 		*section, file = file[4:end], file[end:]
 	}
 	return p
@@ -57,15 +59,15 @@ func (p *Priors) counters(cheap bool) *[2]string {
 // storedShift fits a pairing weight into 2 bytes.
 const storedShift = 4
 
-func loadWeights(stored string) *weights {
-	w := &weights{}
+func loadWeights(stored string) *pairingWeights {
+	w := &pairingWeights{}
 	for i := range len(stored) / 2 {
-		*w.at(i) = int32(int16(uint16At(stored, 2*i))) << storedShift
+		*w.at(i) = int32(int16(ints.Uint16At(stored, 2*i))) << storedShift
 	}
 	return w
 }
 
-func (w *weights) store() string {
+func (w *pairingWeights) store() string {
 	var stored []byte
 	for i := range len(w) * features * featureValues {
 		stored = binary.LittleEndian.AppendUint16(stored, uint16(*w.at(i)>>storedShift))
@@ -73,6 +75,6 @@ func (w *weights) store() string {
 	return string(stored)
 }
 
-func (w *weights) at(i int) *int32 {
+func (w *pairingWeights) at(i int) *int32 {
 	return &w[i/featureValues/features][i/featureValues%features][i%featureValues]
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 
 // references are the texts that a value may repeat: the game's earlier values,
@@ -77,7 +79,7 @@ func finalFEN(facts *Facts, spelling byte) string {
 	fields := strings.Fields(facts.Final.FEN())
 	if n := len(facts.Moves); spelling&fenAnyPassant != 0 && n > 0 {
 		from, to := facts.Moves[n-1].From(), facts.Moves[n-1].To()
-		if facts.Final.At(to).Kind() == board.Pawn && abs(int(from)-int(to)) == 16 {
+		if facts.Final.At(to).Kind() == board.Pawn && ints.Abs(int(from)-int(to)) == 16 {
 			fields[3] = ((from + to) / 2).String()
 		}
 	}
@@ -103,7 +105,7 @@ func lastWord(text string) string { return text[strings.LastIndexByte(text, '/')
 // whole returns the code of a reference that is all of text.
 func (r *references) whole(text []byte) (byte, bool) {
 	var codes []byte
-	if len(text) <= 4 && span(text, isDigit) == len(text) {
+	if len(text) <= 4 && span(text, ascii.IsDigit) == len(text) {
 		codes = []byte{refPlies}
 	} else if looksLikeFEN(text) {
 		codes = []byte{refFEN + fenAnyPassant + fenShort, refFEN + fenAnyPassant, refFEN + fenShort, refFEN}
@@ -129,7 +131,7 @@ func (r *references) whole(text []byte) (byte, bool) {
 // text, and its length; or 0.
 func (r *references) prefix(text []byte) (code byte, n int) {
 	try := func(candidate byte, s string, least int) {
-		if len(s) > n && len(s) >= least && hasPrefix(text, s) && (len(s) == len(text) || !isAlnum(text[len(s)])) {
+		if len(s) > n && len(s) >= least && hasPrefix(text, s) && (len(s) == len(text) || !ascii.IsAlnum(text[len(s)])) {
 			code, n = candidate, len(s)
 		}
 	}

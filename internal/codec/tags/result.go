@@ -1,6 +1,9 @@
 package tags
 
-import "github.com/ccompress/ccompress/internal/codec/mix"
+import (
+	"github.com/ccompress/ccompress/internal/codec/ints"
+	"github.com/ccompress/ccompress/internal/codec/mix"
+)
 
 // An outcome is a Result tag that the models understand.
 type outcome int
@@ -35,26 +38,26 @@ func (o outcome) points(side int) int {
 	return 0
 }
 
-// codeResult comes before the ratings, which may be those after the game, and
-// so goes by the players' earlier ones.
-func (p *headPass) codeResult(f *field, want *Tag) *value {
-	white, black := p.seats[0], p.seats[1]
+// codeResult codes a Result tag. It comes before the ratings, which may be
+// those after the game, and so is predicted from the players' earlier ones.
+func (p *beforePass) codeResult(f *column, want *Tag) *value {
+	white, black := p.sides[0], p.sides[1]
 	gap, level := uint64(1<<20), uint64(0)
 	if white.rating != 0 && black.rating != 0 {
-		gap, level = uint64(clamp(white.rating-black.rating, 600)+600)/40, uint64(white.rating+black.rating)/400
+		gap, level = uint64(ints.Clamp(white.rating-black.rating, -600, 600)+600)/40, uint64(white.rating+black.rating)/400
 	}
-	lead := uint64(clamp(white.form-black.form, 400)+400) / 50
+	lead := uint64(ints.Clamp(white.performance-black.performance, -400, 400)+400) / 50
 	p.outcome = outcome(p.mix.Choice(p.c, kindResult, int(outcomeOf(string(textOf(want)))), int(undecided)+1,
-		mix.Hash(gap/2, bit(p.pool.format == unpaired)),
-		mix.Hash(gap, uint64(p.pool.format)),
+		mix.Hash(gap/2, mix.Bool(p.tournament.format == unpaired)),
+		mix.Hash(gap, uint64(p.tournament.format)),
 		mix.Hash(gap/4, level),
 		mix.Hash(gap/4, lead),
 		p.event.hash,
-		mix.Hash(uint64(min(white.streak, 1)), uint64(white.lastPoints), bit(white.lastOpponent() == black)),
+		mix.Hash(uint64(min(white.streak, 1)), uint64(white.lastPoints), mix.Bool(white.lastOpponent() == black)),
 		p.results&0x1ff))
 	p.results = p.results<<3 | uint64(p.outcome)
 	if p.outcome == undecided {
-		return p.general(f, want, 0, [2]uint64{})
+		return p.codeGeneric(f, want, 0, [2]uint64{})
 	}
 	return results[p.outcome]
 }

@@ -3,106 +3,37 @@ package tags
 import (
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/ccompress/ccompress/internal/codec/mix"
 )
 
-// A role is what a tag's name says about its value. The head's roles come
-// first, in the order in which they are coded.
-type role uint8
-
-const (
-	roleEvent role = iota
-	roleRound
-	rolePlayer
-	roleResult
-	roleRating
-	roleChange
-	roleTimeControl
-	roleVariant
-	roleFEN
-
-	roleOpening
-	roleEnding
-	roleOther
-)
-
-// early reports whether a role belongs to the head.
-func (r role) early() bool { return r < roleOpening }
-
-// The sides are 0 for White and 1 for Black.
-const noSide = 2
-
-// classify reads a tag's name. The stem is the name in lower case, with a
-// leading "white" or "black" turned into "X".
-func classify(name string) (stem string, r role, side int) {
-	stem, side = lower(name), noSide
-	for i, color := range []string{"white", "black"} {
-		if rest, ok := strings.CutPrefix(stem, color); ok {
-			stem, side = "X"+rest, i
-		}
-	}
-	r, ok := roles[stem]
-	if !ok {
-		r = roleOther
-	}
-	return stem, r, side
+// A column is the place of one tag name in a schema.
+type column struct {
+	name      *value
+	role      role
+	side      int
+	duplicate bool // an earlier column of the first pass has the same role and side
+	stats     *tagStats
 }
 
-var roles = map[string]role{
-	"event": roleEvent, "round": roleRound, "result": roleResult,
-	"X": rolePlayer, "Xelo": roleRating, "Xratingdiff": roleChange,
-	"timecontrol": roleTimeControl, "variant": roleVariant, "fen": roleFEN,
-	"eco": roleOpening, "ecourl": roleOpening, "opening": roleOpening,
-	"variation": roleOpening, "subvariation": roleOpening,
-	"termination": roleEnding, "terminationdetails": roleEnding,
-}
-
-// lower folds ASCII letters only, since Unicode's tables change.
-func lower(s string) string {
-	var folded []byte
-	for i := range len(s) {
-		if !isUpper(s[i]) {
-			continue
-		}
-		if folded == nil {
-			folded = []byte(s)
-		}
-		folded[i] += 'a' - 'A'
-	}
-	if folded == nil {
-		return s
-	}
-	return string(folded)
-}
-
-// A field is a place for a tag in a schema.
-type field struct {
-	name   *value
-	role   role
-	side   int
-	repeat bool // an earlier field has the same early role and side
-	topic  *topic
-}
-
-// A schema is a list of tag names. A game has some of them, in that order; the
-// others are coded as absent, which lets a player or an opening predict that.
+// A schema is a list of tag names. A game has some of them, in that order. The
+// others are coded as absent, so that a player or an opening can predict that.
 type schema struct {
-	fields []field
-	early  []int // indexes of the head's fields, by role and side
+	columns []column
+	before  []int // indexes of the first pass's columns, by role and side
 }
 
-// spareFields is how far a schema may outgrow twice the tags of its game.
-const spareFields = 16
+// spareColumns is how many columns a schema may have beyond twice its game's
+// tags.
+const spareColumns = 16
 
-func tooRoomy(fields, tags int) bool { return fields > min(2*tags+spareFields, MaxTags) }
+func tooSparse(columns, tags int) bool { return columns > min(2*tags+spareColumns, MaxTags) }
 
-// A fieldSet holds the fields of a schema that a game has.
-type fieldSet [MaxTags / 64]uint64
+// A columnSet is a bit set of the columns for which a game has a tag.
+type columnSet [MaxTags / 64]uint64
 
-// tag returns the tag of field i, or nil.
-func (s *fieldSet) tag(tags []Tag, i int) *Tag {
+// tag returns the tag of column i, or nil.
+func (s *columnSet) tag(tags []Tag, i int) *Tag {
 	word, mask := i/64, uint64(1)<<(i%64)
 	if s[word]&mask == 0 {
 		return nil
@@ -114,20 +45,21 @@ func (s *fieldSet) tag(tags []Tag, i int) *Tag {
 	return &tags[before]
 }
 
-// place finds a field for each tag, and reports whether the schema suits them.
-func (s *schema) place(tags []Tag) (present fieldSet, ok bool) {
+// locate finds a column for each tag, and reports whether the schema suits
+// them.
+func (s *schema) locate(tags []Tag) (present columnSet, ok bool) {
 	rest := tags
-	for i := range s.fields {
-		if len(rest) > 0 && s.fields[i].name.text == string(rest[0].Name) {
+	for i := range s.columns {
+		if len(rest) > 0 && s.columns[i].name.text == string(rest[0].Name) {
 			present[i/64] |= 1 << (i % 64)
 			rest = rest[1:]
 		}
 	}
-	return present, len(rest) == 0 && !tooRoomy(len(s.fields), len(tags))
+	return present, len(rest) == 0 && !tooSparse(len(s.columns), len(tags))
 }
 
 // codeSchema makes p.schema one that holds the tags, or reports that there are none.
-func (p *headPass) codeSchema(tags []Tag) bool {
+func (p *beforePass) codeSchema(tags []Tag) bool {
 	const (
 		same = iota
 		other
@@ -135,22 +67,22 @@ func (p *headPass) codeSchema(tags []Tag) bool {
 		cases
 	)
 	which, suits := other, false
-	if p.present, suits = p.schema.place(tags); len(tags) == 0 {
+	if p.present, suits = p.schema.locate(tags); len(tags) == 0 {
 		which = none
 	} else if suits {
 		which = same
 	}
-	which = p.mix.Choice(p.c, kindSchema, which, cases, mix.Hash(p.schemaCase, bit(len(p.schema.fields) == 0)))
+	which = p.mix.Choice(p.c, kindSchema, which, cases, mix.Hash(p.schemaCase, mix.Bool(len(p.schema.columns) == 0)))
 	p.schemaCase = uint64(which)
 	if which == other {
-		p.schema = p.newSchema(merge(p.schema, p.codeNames(tags)))
-		p.present, _ = p.schema.place(tags)
+		p.schema = p.newSchema(mergeNames(p.schema, p.codeNames(tags)))
+		p.present, _ = p.schema.locate(tags)
 	}
 	return which != none
 }
 
 // codeNames codes a list of names, each predicted by the two before it.
-func (p *headPass) codeNames(tags []Tag) (names []*value) {
+func (p *beforePass) codeNames(tags []Tag) (names []*value) {
 	var last, pair uint64
 	for len(names) < MaxTags && !p.budget.spent(p.c) {
 		if p.mix.Flag(p.c, kindStop, len(names) == len(tags), mix.Hash(last), pair) {
@@ -161,9 +93,9 @@ func (p *headPass) codeNames(tags []Tag) (names []*value) {
 			want = tags[len(names)].Name
 		}
 		key := mix.Hash(last, uint64(kindSchema))
-		name := p.memory[key]
+		name := p.lastByContext[key]
 		if name == nil || !p.mix.Flag(p.c, kindKnown, name.text == string(want), 0, pair, 0, 0) {
-			name = newValue(p.spell(want, MaxName, subject{topic: key, terse: true}))
+			name = newValue(p.codeText(want, MaxName, textHints{tag: key, fewValues: true}))
 			p.remember(key, name)
 		}
 		names = append(names, name)
@@ -172,17 +104,18 @@ func (p *headPass) codeNames(tags []Tag) (names []*value) {
 	return names
 }
 
-// merge adds the old schema's other names to names, if the two agree in order.
-func merge(old *schema, names []*value) []*value {
+// mergeNames adds the old schema's other names to names, if the two agree in
+// order.
+func mergeNames(old *schema, names []*value) []*value {
 	var merged []*value
 	next := 0
 	take := func(end int) {
 		for ; next < end; next++ {
-			merged = append(merged, old.fields[next].name)
+			merged = append(merged, old.columns[next].name)
 		}
 	}
 	for _, name := range names {
-		at := slices.IndexFunc(old.fields, func(f field) bool { return f.name.text == name.text })
+		at := slices.IndexFunc(old.columns, func(f column) bool { return f.name.text == name.text })
 		switch {
 		case at < 0:
 			merged = append(merged, name)
@@ -192,40 +125,42 @@ func merge(old *schema, names []*value) []*value {
 			take(at + 1)
 		}
 	}
-	if take(len(old.fields)); tooRoomy(len(merged), len(names)) {
+	if take(len(old.columns)); tooSparse(len(merged), len(names)) {
 		return names
 	}
 	return merged
 }
 
-func (p *headPass) newSchema(names []*value) *schema {
-	s := &schema{fields: make([]field, len(names))}
+func (p *beforePass) newSchema(names []*value) *schema {
+	s := &schema{columns: make([]column, len(names))}
 	var taken [roleOpening][noSide + 1]bool
 	for i, name := range names {
 		stem, r, side := classify(name.text)
-		s.fields[i] = field{name: name, role: r, side: side, topic: p.topic(stem, r)}
-		if r.early() {
-			s.fields[i].repeat, taken[r][side] = taken[r][side], true
-			s.early = append(s.early, i)
+		s.columns[i] = column{name: name, role: r, side: side, stats: p.statsOf(stem, r)}
+		if r.beforeMoves() {
+			s.columns[i].duplicate, taken[r][side] = taken[r][side], true
+			s.before = append(s.before, i)
 		}
 	}
-	slices.SortStableFunc(s.early, func(i, j int) int {
-		a, b := &s.fields[i], &s.fields[j]
+	slices.SortStableFunc(s.before, func(i, j int) int {
+		a, b := &s.columns[i], &s.columns[j]
 		return 4*(int(a.role)-int(b.role)) + a.side - b.side
 	})
 	return s
 }
 
-// maxTopics bounds the memory for unknown names. Further ones share a topic.
-const maxTopics = 512
+// maxStems bounds the memory for unknown names. Further ones share one
+// tagStats.
+const maxStems = 512
 
-// topic returns the topic of a stem. It is shared by one pass's fields only.
-func (p *headPass) topic(stem string, r role) *topic {
-	if p.topics[stem] == nil && r == roleOther && len(p.topics) >= maxTopics {
+// statsOf returns the tagStats of a stem. A stem has one role, so only one of
+// the passes uses it.
+func (p *beforePass) statsOf(stem string, r role) *tagStats {
+	if p.statsByStem[stem] == nil && r == roleOther && len(p.statsByStem) >= maxStems {
 		stem = ""
 	}
-	if p.topics[stem] == nil {
-		p.topics[stem] = &topic{hash: mix.HashText(stem)}
+	if p.statsByStem[stem] == nil {
+		p.statsByStem[stem] = &tagStats{hash: mix.HashText(stem)}
 	}
-	return p.topics[stem]
+	return p.statsByStem[stem]
 }

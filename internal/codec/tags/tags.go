@@ -1,10 +1,22 @@
-// Package tags models the names and values of PGN tags.
+// Package tags codes the names and values of PGN tags.
 //
-// A block's tags are coded in two passes. [Coder.BeforeMoves] codes what the moves
-// are predicted from: the players, their ratings, the result and the start.
-// [Coder.AfterMoves] codes the rest once the moves and clocks are known. Both serve
-// both directions. A tail depends on its own head and on earlier tails only,
-// so a decoder may stop after any game. docs/tags.md describes the models.
+// A block's tags are coded in two passes. [Coder.BeforeMoves] codes what the
+// moves are predicted from: the players, their ratings, the result and the
+// starting position. [Coder.AfterMoves] codes the rest once the moves and
+// clocks are known. Both serve both directions. A game's second pass depends on
+// its own first pass and on earlier games only, so a decoder may stop after any
+// game.
+//
+// A tag's name gives it a role (role.go), and each pass's codeColumn picks a
+// model by the role (before.go, after.go). A tag with no model of its own takes
+// the generic one (generic.go). All probabilities come from package mix, but
+// for the choice among a tournament's entrants. docs/tags.md describes the
+// models, and how to add one.
+//
+// Format 1 freezes all that a decoder runs, priors.bin included: the roles, the
+// numbers of the kinds, every context and its order, and the limits. It does
+// not freeze which template the encoder chooses for a value (derive.go), or
+// training.
 package tags
 
 import (
@@ -15,22 +27,6 @@ import (
 // A Tag is a name and the raw text between the quotes. Both may hold any bytes.
 type Tag struct{ Name, Value []byte }
 
-// A Summary is what a game's tags say before its moves. Each item is from the
-// first tag of its name, in any letter case.
-type Summary struct {
-	Names           [2]uint64 // hashes of White and Black; 0 if unknown
-	Ratings         [2]int    // 0 if unknown
-	Base, Increment int       // the time control in seconds; Base is -1 if unknown
-	Result          string
-	FEN             string
-	Variant         string
-
-	schema  *schema
-	values  []*value // of schema.early
-	news    news
-	present fieldSet // known to an encoder only
-}
-
 // Facts are what a game's movetext shows.
 type Facts struct {
 	Start, Final *board.Position // nil if the game cannot be played
@@ -38,10 +34,10 @@ type Facts struct {
 	Clocks       [2]int          // the last ones, in hundredths of a second; -1 if unknown
 }
 
-// A Coder codes the tags of one block.
+// A Coder codes the tags of one block, and learns from them.
 type Coder struct {
-	heads  headPass
-	tails  tailPass
+	before beforePass
+	after  afterPass
 	budget budget
 }
 
@@ -53,12 +49,12 @@ func NewCoder(p *Priors, cheap bool, limit int) *Coder {
 }
 
 func newCoder(cheap bool, limit, tableBits int, p *Priors) *Coder {
-	// Each byte is paid for when it is spelled, in a form of up to twice its
-	// length, and again when it is used. A change of encoding may add more.
-	m := &Coder{budget: budget{bytes: 4 * int64(limit), fields: maxBlockFields}}
+	// Each byte is charged when it is first coded, in a template of up to twice
+	// its length, and again when it is used. A change of encoding may add more.
+	m := &Coder{budget: budget{bytes: 4 * int64(limit), columns: maxBlockColumns}}
 	config, counters := mixConfig(cheap, tableBits), p.counters(cheap)
-	m.heads.init(config, counters[headPriors], &m.budget, loadWeights(p.pairing))
-	m.tails.init(config, counters[tailPriors], &m.budget, &p.book)
+	m.before.init(config, counters[beforePriors], &m.budget, loadWeights(p.pairing))
+	m.after.init(config, counters[afterPriors], &m.budget, &p.openings)
 	return m
 }
 
@@ -69,8 +65,8 @@ func (m *Coder) BeforeMoves(c *coder.Coder, tags []Tag) *Summary {
 	if m.budget.spent(c) {
 		return tagless
 	}
-	m.heads.c = c
-	return m.heads.game(tags)
+	m.before.c = c
+	return m.before.codeGame(tags)
 }
 
 // AfterMoves codes the other values of the game for which BeforeMoves returned
@@ -80,8 +76,8 @@ func (m *Coder) AfterMoves(c *coder.Coder, h *Summary, tags []Tag, facts *Facts)
 	if h == tagless || m.budget.spent(c) {
 		return tags
 	}
-	m.tails.c = c
-	return m.tails.game(h, tags, facts)
+	m.after.c = c
+	return m.after.codeGame(h, tags, facts)
 }
 
 // Err returns the first error: in an encoder, tags past a limit; in a decoder,

@@ -46,13 +46,13 @@ func randomGame(r *rand.Rand, plies int) Sample {
 	return g
 }
 
-// A mode makes models of one sort.
-type mode struct {
+// A setup makes coders of one sort.
+type setup struct {
 	cheap  bool
 	priors *Priors
 }
 
-func (m mode) model(games []Sample) *Coder {
+func (m setup) coder(games []Sample) *Coder {
 	limit := 0
 	for _, g := range games {
 		for _, tag := range g.Tags {
@@ -62,41 +62,42 @@ func (m mode) model(games []Sample) *Coder {
 	return newCoder(m.cheap, limit, tableBits(m.cheap, limit), m.priors)
 }
 
-func forBothModes(t *testing.T, test func(*testing.T, mode)) {
-	t.Run("full", func(t *testing.T) { test(t, mode{false, Format1Priors()}) })
-	t.Run("cheap", func(t *testing.T) { test(t, mode{true, Format1Priors()}) })
+func forBothModes(t *testing.T, test func(*testing.T, setup)) {
+	t.Run("full", func(t *testing.T) { test(t, setup{false, Format1Priors()}) })
+	t.Run("cheap", func(t *testing.T) { test(t, setup{true, Format1Priors()}) })
 }
 
-func (m mode) encode(games []Sample) (heads, tails []byte) {
-	model, headCoder, tailCoder := m.model(games), coder.NewEncoder(), coder.NewEncoder()
+func (m setup) encode(games []Sample) (before, after []byte) {
+	tagCoder, beforeCoder, afterCoder := m.coder(games), coder.NewEncoder(), coder.NewEncoder()
 	var known []*Summary
 	for _, g := range games {
-		known = append(known, model.BeforeMoves(headCoder, g.Tags))
+		known = append(known, tagCoder.BeforeMoves(beforeCoder, g.Tags))
 	}
 	for i, g := range games {
-		model.AfterMoves(tailCoder, known[i], g.Tags, &g.Facts)
+		tagCoder.AfterMoves(afterCoder, known[i], g.Tags, &g.Facts)
 	}
-	return headCoder.Finish(), tailCoder.Finish()
+	return beforeCoder.Finish(), afterCoder.Finish()
 }
 
-// roundTrip returns the coded size in bytes. Its decoder takes each tail right
-// after its head, unlike the encoder, so no tail may depend on a later head.
-func (m mode) roundTrip(t testing.TB, games []Sample) int {
+// roundTrip returns the coded size in bytes. Its decoder takes both passes of a
+// game together, unlike the encoder, so no second pass may depend on a later
+// game.
+func (m setup) roundTrip(t testing.TB, games []Sample) int {
 	t.Helper()
-	heads, tails := m.encode(games)
-	model, headCoder, tailCoder := m.model(games), coder.NewDecoder(heads), coder.NewDecoder(tails)
+	before, after := m.encode(games)
+	tagCoder, beforeCoder, afterCoder := m.coder(games), coder.NewDecoder(before), coder.NewDecoder(after)
 	for i, g := range games {
-		h := model.BeforeMoves(headCoder, nil)
-		got := model.AfterMoves(tailCoder, h, nil, &g.Facts)
+		h := tagCoder.BeforeMoves(beforeCoder, nil)
+		got := tagCoder.AfterMoves(afterCoder, h, nil, &g.Facts)
 		same := slices.EqualFunc(got, g.Tags, func(a, b Tag) bool { return bytes.Equal(a.Name, b.Name) && bytes.Equal(a.Value, b.Value) })
-		if model.Err() != nil || !same {
-			t.Fatalf("game %d: got %q, want %q (error %v)", i, got, g.Tags, model.Err())
+		if tagCoder.Err() != nil || !same {
+			t.Fatalf("game %d: got %q, want %q (error %v)", i, got, g.Tags, tagCoder.Err())
 		}
 		if got, want := exported(h), exported(Summarize(g.Tags)); got != want {
-			t.Fatalf("game %d: head %s, want %s", i, got, want)
+			t.Fatalf("game %d: summary %s, want %s", i, got, want)
 		}
 	}
-	return len(heads) + len(tails)
+	return len(before) + len(after)
 }
 
 func exported(h *Summary) string {
@@ -148,7 +149,7 @@ func oddGames(seed uint64, n int) (games []Sample) {
 }
 
 func TestOddTagsRoundTrip(t *testing.T) {
-	forBothModes(t, func(t *testing.T, m mode) {
+	forBothModes(t, func(t *testing.T, m setup) {
 		for seed := range uint64(6) {
 			m.roundTrip(t, oddGames(seed, 200))
 		}
@@ -170,10 +171,10 @@ func TestExtremesRoundTrip(t *testing.T) {
 		}
 		repeated, distinct = append(repeated, same, Sample{}), append(distinct, other)
 	}
-	for i := range 2 * maxPool {
+	for i := range 2 * maxEntrants {
 		crowd = append(crowd, newGame("", "White", fmt.Sprint("P", i), "Black", fmt.Sprint("P", i*i%(i+1)/2)))
 	}
-	forBothModes(t, func(t *testing.T, m mode) {
+	forBothModes(t, func(t *testing.T, m setup) {
 		for _, games := range [][]Sample{nil, longest, repeated, distinct, crowd} {
 			m.roundTrip(t, games)
 		}
@@ -183,7 +184,7 @@ func TestExtremesRoundTrip(t *testing.T) {
 // The budgets of a decoder must hold the largest block of an encoder.
 func TestFullBlockRoundTrips(t *testing.T) {
 	var wide Sample
-	for i := range 2*MaxBlockTags/MaxBlockGames + spareFields - 2 {
+	for i := range 2*MaxBlockTags/MaxBlockGames + spareColumns - 2 {
 		wide.add(fmt.Sprint("T", i), "")
 	}
 	games := []Sample{wide}
@@ -194,7 +195,7 @@ func TestFullBlockRoundTrips(t *testing.T) {
 		g.Tags[2].Value = fmt.Append(nil, "c ", i)
 		games = append(games, g)
 	}
-	mode{true, &Priors{}}.roundTrip(t, games)
+	setup{true, &Priors{}}.roundTrip(t, games)
 }
 
 func TestSummarize(t *testing.T) {
@@ -211,8 +212,8 @@ func TestSummarize(t *testing.T) {
 
 func TestDecoderKeepsToItsLimit(t *testing.T) {
 	games := slices.Repeat([]Sample{newGame("", "Event", strings.Repeat("a", MaxValue))}, 100)
-	heads, _ := mode{false, Format1Priors()}.encode(games)
-	m, c := NewCoder(Format1Priors(), false, 10*MaxValue), coder.NewDecoder(heads)
+	before, _ := setup{false, Format1Priors()}.encode(games)
+	m, c := NewCoder(Format1Priors(), false, 10*MaxValue), coder.NewDecoder(before)
 	for range games {
 		m.BeforeMoves(c, nil)
 	}
@@ -235,18 +236,18 @@ func FuzzRoundTrip(f *testing.F) {
 			}
 			games = append(games, g)
 		}
-		mode{cheap, Format1Priors()}.roundTrip(t, games)
+		setup{cheap, Format1Priors()}.roundTrip(t, games)
 	})
 }
 
 // checkDecode decodes any bytes, and holds the result to the package's limits.
-func checkDecode(t *testing.T, heads, tails []byte, cheap bool) {
+func checkDecode(t *testing.T, before, after []byte, cheap bool) {
 	const limit = 1 << 14
 	m, facts := NewCoder(Format1Priors(), cheap, limit), newGame("e4 c5").Facts
-	headCoder, tailCoder := coder.NewDecoder(heads), coder.NewDecoder(tails)
+	beforeCoder, afterCoder := coder.NewDecoder(before), coder.NewDecoder(after)
 	size := 0
 	for range 30 {
-		tags := m.AfterMoves(tailCoder, m.BeforeMoves(headCoder, nil), nil, &facts)
+		tags := m.AfterMoves(afterCoder, m.BeforeMoves(beforeCoder, nil), nil, &facts)
 		if m.Err() != nil {
 			return
 		}
@@ -260,12 +261,12 @@ func checkDecode(t *testing.T, heads, tails []byte, cheap bool) {
 }
 
 func TestDamagedData(t *testing.T) {
-	forBothModes(t, func(t *testing.T, m mode) {
+	forBothModes(t, func(t *testing.T, m setup) {
 		r := rand.New(rand.NewPCG(3, 4))
 		games := oddGames(1, 30)
-		heads, tails := m.encode(games)
+		before, after := m.encode(games)
 		for i := range 200 {
-			streams := [2][]byte{slices.Clone(heads), slices.Clone(tails)}
+			streams := [2][]byte{slices.Clone(before), slices.Clone(after)}
 			streams[i%2][r.IntN(len(streams[i%2]))] ^= 1 << r.IntN(8)
 			checkDecode(t, streams[0], streams[1], m.cheap)
 		}
@@ -274,8 +275,8 @@ func TestDamagedData(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	for _, cheap := range []bool{false, true} {
-		heads, tails := mode{cheap, Format1Priors()}.encode(oddGames(2, 12))
-		f.Add(heads, tails, cheap)
+		before, after := setup{cheap, Format1Priors()}.encode(oddGames(2, 12))
+		f.Add(before, after, cheap)
 	}
 	f.Fuzz(checkDecode)
 }

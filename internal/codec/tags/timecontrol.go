@@ -1,6 +1,11 @@
 package tags
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/codec/mix"
+)
 
 // parseTimeControl returns the seconds of the first period and the increment,
 // or -1 and 0 if text gives none. It reads the standard's forms ("600", "180+2",
@@ -36,10 +41,10 @@ func parseTimeControl(text string) (base, increment int) {
 
 // cutTenths reads a decimal number from the start of text, in tenths.
 func cutTenths(text string) (tenths int64, rest string) {
-	for ; text != "" && isDigit(text[0]); text = text[1:] {
+	for ; text != "" && ascii.IsDigit(text[0]); text = text[1:] {
 		tenths = min(tenths*10+int64(text[0]-'0')*10, 1<<40)
 	}
-	if len(text) >= 2 && text[0] == '.' && isDigit(text[1]) {
+	if len(text) >= 2 && text[0] == '.' && ascii.IsDigit(text[1]) {
 		return tenths + int64(text[1]-'0'), strings.TrimLeft(text[1:], "0123456789")
 	}
 	return tenths, text
@@ -59,4 +64,18 @@ func unitOf(word string) (seconds int64, named bool) {
 		return secondsInDay, true
 	}
 	return 1, false
+}
+
+// codeTimeControl takes as candidates what each player last played in the
+// event, and the event's last time control.
+func (p *beforePass) codeTimeControl(f *column, want *Tag) *value {
+	key := mix.Hash(f.stats.hash, p.event.hash)
+	req := request{column: f, want: want, contexts: [2]uint64{p.event.hash, mix.Hash(p.event.hash, uint64(p.sides[0].rating/200))}}
+	req.candidates[0], req.candidates[1], req.candidates[2] = p.sides[0].timeControl, p.sides[1].timeControl, p.lastByContext[key]
+	v := p.codeValue(&req)
+	p.sides[0].timeControl, p.sides[1].timeControl = v, v
+	if req.candidates[2] != v {
+		p.remember(key, v)
+	}
+	return v
 }

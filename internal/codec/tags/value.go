@@ -6,9 +6,9 @@ import "github.com/ccompress/ccompress/internal/codec/mix"
 type value struct {
 	text string
 	hash uint64
-	// borrowed marks text that was built from other facts of its game, and so
-	// is no guess for another game.
-	borrowed bool
+	// derived marks text that was built from other facts of its game, and so
+	// is no candidate for another game.
+	derived bool
 }
 
 var absent = &value{hash: 1}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 )
 
@@ -18,11 +19,11 @@ type scheme struct{ stem, source string }
 type example struct {
 	positions []uint64
 	name      string
-	inherited string // the name by the anchors found so far
+	inherited string // the name by the positions named so far
 }
 
-// A namedPosition is an anchor as it is found.
-type namedPosition struct {
+// An inferredName is a namedPosition as training finds it.
+type inferredName struct {
 	position uint64
 	name     string
 	scheme   int
@@ -32,8 +33,9 @@ type namedPosition struct {
 // minExamples is the fewest games that make a scheme worth keeping.
 const minExamples = 40
 
-// buildBook infers where each name of an opening begins.
-func buildBook(blocks [][]Sample) book {
+// buildIndex infers from the samples' tags and moves where each name of an
+// opening begins.
+func buildIndex(blocks [][]Sample) openingIndex {
 	examples := map[scheme][]*example{}
 	for _, block := range blocks {
 		for i := range block {
@@ -43,15 +45,15 @@ func buildBook(blocks [][]Sample) book {
 	schemes := slices.SortedFunc(maps.Keys(examples), func(a, b scheme) int {
 		return cmp.Or(len(examples[b])-len(examples[a]), cmp.Compare(a.stem, b.stem), cmp.Compare(a.source, b.source))
 	})
-	var topics []byte
-	var anchors []namedPosition
+	var stems []byte
+	var named []inferredName
 	for i, s := range schemes[:min(len(schemes), maxSchemes)] {
 		if len(examples[s]) >= minExamples {
-			topics = binary.LittleEndian.AppendUint32(topics, uint32(mix.HashText(s.stem)))
-			anchors = append(anchors, findAnchors(examples[s], i)...)
+			stems = binary.LittleEndian.AppendUint32(stems, uint32(mix.HashText(s.stem)))
+			named = append(named, inferNames(examples[s], i)...)
 		}
 	}
-	return packBook(string(topics), anchors)
+	return packIndex(string(stems), named)
 }
 
 func addExamples(examples map[scheme][]*example, g *Sample) {
@@ -71,17 +73,17 @@ func addExamples(examples map[scheme][]*example, g *Sample) {
 	if _, ok := names["variation"]; !ok && names["opening"] != "" {
 		names["variation"] = ""
 	}
-	positions := positionsOf(nil, &g.Facts, bookPlies)
+	positions := positionsOf(nil, &g.Facts, openingPlies)
 	for stem, name := range names {
 		s := scheme{stem, source}
 		examples[s] = append(examples[s], &example{positions: positions, name: name, inherited: "\x00"})
 	}
 }
 
-// findAnchors goes through the positions ply by ply, and names each whose games
+// inferNames goes through the positions ply by ply, and names each whose games
 // would otherwise inherit a wrong name.
-func findAnchors(examples []*example, scheme int) (anchors []namedPosition) {
-	for ply := range bookPlies + 1 {
+func inferNames(examples []*example, scheme int) (named []inferredName) {
+	for ply := range openingPlies + 1 {
 		groups := map[uint64][]*example{}
 		for _, e := range examples {
 			if ply < len(e.positions) {
@@ -90,23 +92,24 @@ func findAnchors(examples []*example, scheme int) (anchors []namedPosition) {
 		}
 		for _, position := range slices.Sorted(maps.Keys(groups)) {
 			group := groups[position]
-			name, games := nameOf(group, ply)
+			name, games := bestName(group, ply)
 			if games == 0 {
 				continue
 			}
-			anchors = append(anchors, namedPosition{position, name, scheme, games})
+			named = append(named, inferredName{position, name, scheme, games})
 			for _, e := range group {
 				e.inherited = name
 			}
 		}
 	}
-	return anchors
+	return named
 }
 
-// nameOf returns a new name for the position that a group of games has reached,
-// and how many of them have it; or 0. A name that begins here or earlier is
-// found after many different next moves, and a later one after only one.
-func nameOf(group []*example, ply int) (name string, games int) {
+// bestName returns a new name for the position that a group of games has
+// reached, and how many of them have it; or 0. A name that begins here or
+// earlier is found after many different next moves, and a later one after only
+// one.
+func bestName(group []*example, ply int) (name string, games int) {
 	type tally struct {
 		next         map[uint64]bool
 		games, right int
@@ -120,7 +123,7 @@ func nameOf(group []*example, ply int) (name string, games int) {
 		}
 		t.next[e.positions[min(ply+1, len(e.positions)-1)]] = true
 		t.games++
-		t.right += int(bit(e.inherited == e.name))
+		t.right += ints.FromBool(e.inherited == e.name)
 	}
 	name = slices.MaxFunc(slices.Sorted(maps.Keys(tallies)), func(a, b string) int {
 		x, y := tallies[a], tallies[b]
@@ -133,9 +136,9 @@ func nameOf(group []*example, ply int) (name string, games int) {
 	return name, best.games
 }
 
-func packBook(topics string, anchors []namedPosition) book {
+func packIndex(stems string, named []inferredName) openingIndex {
 	var names []string
-	for _, a := range anchors {
+	for _, a := range named {
 		names = append(names, a.name)
 	}
 	slices.Sort(names)
@@ -147,13 +150,13 @@ func packBook(topics string, anchors []namedPosition) book {
 	}
 	offsets = binary.LittleEndian.AppendUint32(offsets, uint32(len(texts)))
 
-	slots := make([]byte, (len(anchors)*8/5+1)*slotBytes)
-	for _, a := range anchors {
+	slots := make([]byte, (len(named)*8/5+1)*slotBytes)
+	for _, a := range named {
 		l, ok := slices.BinarySearch(names, a.name)
 		if !ok {
 			continue
 		}
-		i := home(a.position, len(slots))
+		i := homeSlot(a.position, len(slots))
 		for slots[i+4] != 0 {
 			i = (i + slotBytes) % len(slots)
 		}
@@ -161,5 +164,5 @@ func packBook(topics string, anchors []namedPosition) book {
 		binary.LittleEndian.PutUint16(slots[i+2:], uint16(l))
 		slots[i+4] = byte(a.scheme<<4) | byte(min(bitLength(a.games), 6))
 	}
-	return book{topics, string(slots), string(offsets), string(texts)}
+	return openingIndex{stems, string(slots), string(offsets), string(texts)}
 }

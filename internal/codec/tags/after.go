@@ -1,0 +1,107 @@
+package tags
+
+import "github.com/ccompress/ccompress/internal/codec/mix"
+
+// An afterPass codes the tags that come after the moves, for the games of a
+// block.
+type afterPass struct {
+	pass
+	openingState
+
+	// The current game.
+	summary *Summary
+	event   *value
+	players [2]*value
+	values  []*value // by column
+	tags    []Tag
+	output  []byte
+}
+
+func (p *afterPass) init(config mix.Config, priors string, b *budget, index *openingIndex) {
+	p.pass.init(config, priors, b)
+	p.index, p.names = index, make([]*value, index.names())
+}
+
+// codeGame codes a game's remaining values, in the order of its schema.
+func (p *afterPass) codeGame(h *Summary, tags []Tag, facts *Facts) []Tag {
+	p.startGame(h, facts)
+	for i := range h.schema.columns {
+		f := &h.schema.columns[i]
+		if f.role.beforeMoves() {
+			continue
+		}
+		if p.budget.spent(p.c) {
+			return tags
+		}
+		v := p.codeColumn(f, h.present.tag(tags, i), facts)
+		p.values[i] = v
+		p.finishColumn(f, v)
+		if f.side == noSide {
+			p.refs.add(f.name, v)
+		}
+	}
+	if p.budget.spent(p.c) || !p.c.Decoding() {
+		return tags
+	}
+	return p.decodedTags()
+}
+
+// startGame takes over what the first pass and the movetext showed of a game.
+func (p *afterPass) startGame(h *Summary, facts *Facts) {
+	p.summary, p.boundary, p.previous, p.changed = h, h.boundary, absent, false
+	p.event, p.players = absent, [2]*value{absent, absent}
+	p.refs.reset(facts)
+	p.opening.known = false
+	p.values = append(p.values[:0], make([]*value, len(h.schema.columns))...)
+	for i, at := range h.schema.before {
+		f, v := &h.schema.columns[at], h.values[i]
+		switch p.values[at] = v; f.role {
+		case roleEvent:
+			p.event = v
+		case rolePlayer:
+			p.players[f.side] = v
+		case roleRound:
+		default:
+			continue
+		}
+		p.refs.add(f.name, v)
+	}
+	p.duration = 0
+	if clocks := facts.Clocks; h.Base >= 0 && clocks[0] >= 0 && clocks[1] >= 0 {
+		given := 2*int64(h.Base) + int64(h.Increment)*int64(len(facts.Moves))
+		p.duration = max(given-(int64(clocks[0])+int64(clocks[1]))/100, 0) % secondsInDay
+	}
+}
+
+// codeColumn codes one value with the model for its role.
+func (p *afterPass) codeColumn(f *column, want *Tag, facts *Facts) *value {
+	p.refs.result = [2]*value{}
+	switch {
+	case f.role == roleOpening:
+		return p.codeOpening(f, want, facts)
+	case f.role == roleTermination:
+		if o := outcomeOf(p.summary.Result); o < drawn {
+			p.refs.result = [2]*value{p.players[o], p.players[1-o]}
+		}
+		return p.codeGeneric(f, want, 0, endingContexts(p.summary, facts))
+	case f.side != noSide:
+		return p.codeGeneric(f, want, p.players[f.side].hash, [2]uint64{uint64(p.summary.Ratings[f.side] / 50), p.event.hash})
+	}
+	// A date is likely to turn over late in the day.
+	return p.codeGeneric(f, want, p.event.hash, [2]uint64{uint64(p.times[0] / 1800), p.previous.hash})
+}
+
+// decodedTags returns the current game's tags, of both passes.
+func (p *afterPass) decodedTags() []Tag {
+	p.tags, p.output = p.tags[:0], p.output[:0]
+	keep := func(text string) []byte {
+		p.output = append(p.output, text...)
+		return p.output[len(p.output)-len(text) : len(p.output) : len(p.output)]
+	}
+	for i, v := range p.values {
+		if v != absent {
+			p.tags = append(p.tags, Tag{keep(p.summary.schema.columns[i].name.text), keep(v.text)})
+		}
+	}
+	return p.tags
+}

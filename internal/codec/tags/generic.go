@@ -1,0 +1,164 @@
+package tags
+
+import "github.com/ccompress/ccompress/internal/codec/mix"
+
+// A tagStats is the history of the tags of one name in a block. WhiteTitle and
+// BlackTitle, and all such pairs, share one.
+type tagStats struct {
+	hash        uint64
+	last        *value
+	run         int    // how many times in a row last has repeated
+	previousRun int    // the same for the value before it
+	history     uint64 // two bits a value: which candidate was right
+
+	values, templates dictionary
+	fields            []fieldStats
+	schemes           *schemeScores // of an opening tag
+}
+
+// observe records a value, and reports whether it differs from the last.
+func (t *tagStats) observe(v *value) bool {
+	changed := t.last == nil || t.last.hash != v.hash
+	if t.run++; changed {
+		t.previousRun, t.run = t.run-1, 0
+	}
+	t.last = v
+	return changed
+}
+
+// A request is one value to code, with what predicts it.
+type request struct {
+	*column
+	want       *Tag
+	contexts   [2]uint64 // for the mixer, the more predictive first
+	candidates [8]*value // by source, the likeliest first; nil for none
+}
+
+func (req *request) isCandidate(v *value) bool {
+	for _, g := range &req.candidates {
+		if g != nil && g.hash == v.hash && g.text == v.text {
+			return true
+		}
+	}
+	return false
+}
+
+// sources returns, as bit sets, the sources whose candidate is v, and all that
+// have a candidate.
+func (req *request) sources(v *value) (agree, all uint64) {
+	for i, g := range &req.candidates {
+		if g != nil {
+			all |= 1 << i
+			agree |= mix.Bool(g == v || g.hash == v.hash && g.text == v.text) << i
+		}
+	}
+	return agree, all
+}
+
+// codeGeneric is the model for any value. Its candidates are the tag's last
+// value with the same owner (the hash of a player or an event), in the last
+// game, and after the same previous tag.
+func (p *pass) codeGeneric(f *column, want *Tag, owner uint64, contexts [2]uint64) *value {
+	t := f.stats
+	req := request{column: f, want: want, contexts: contexts}
+	keys := [2]uint64{mix.Hash(t.hash, owner), mix.Hash(t.hash, p.previous.hash, 0)}
+	// A constant needs no lookups by context.
+	steady := f.side == noSide && (t.run >= 32 || p.cheap && t.run >= 2 && p.boundary&newEvent == 0)
+	switch {
+	case f.role == roleTermination:
+		return p.codeEscape(&req)
+	case f.side != noSide:
+		req.candidates[0] = p.lastByContext[keys[0]]
+	case steady:
+		req.candidates[1] = t.last
+	default:
+		req.candidates[0], req.candidates[1], req.candidates[2] = p.lastByContext[keys[0]], t.last, p.lastByContext[keys[1]]
+	}
+	if t.last != nil && t.last.derived {
+		req.candidates[1] = nil
+	}
+	v := p.codeCandidates(&req)
+	if v == nil {
+		v = p.codeEscape(&req)
+	} else if steady {
+		return v
+	}
+	if !v.derived && req.candidates[0] != v {
+		p.remember(keys[0], v)
+	}
+	if !v.derived && req.candidates[2] != v && f.side == noSide {
+		p.remember(keys[1], v)
+	}
+	return v
+}
+
+// codeCandidates codes a flag for each distinct candidate in turn. It returns
+// the right one, or nil.
+func (p *pass) codeCandidates(req *request) *value {
+	t := req.stats
+	history := t.history
+	t.history <<= 2
+	offered := uint64(0)
+	for i, g := range &req.candidates {
+		if g == nil || offered>>i&1 != 0 {
+			continue
+		}
+		agree, all := req.sources(g)
+		offered |= agree
+		source := agree<<8 | all
+		setting := uint64(p.boundary)<<1 | mix.Bool(p.changed)
+		state := t.hash + source<<8 + setting
+		var right bool
+		if p.cheap {
+			right = p.mix.Flag(p.c, kindCandidate, g.is(req.want), state+history&15<<32)
+		} else {
+			right = p.mix.Flag(p.c, kindCandidate, g.is(req.want),
+				state,
+				mix.Hash(t.hash, source, history&0xfff),
+				mix.Hash(state, uint64(logBucket(t.run)), uint64(logBucket(t.previousRun))),
+				mix.Hash(t.hash, agree, req.contexts[0]),
+				mix.Hash(t.hash, g.hash, req.contexts[1]),
+				mix.Hash(source, setting, history&0xff))
+		}
+		if right {
+			t.history |= uint64(min(i+1, 3))
+			t.values.use(g)
+			return g
+		}
+	}
+	return nil
+}
+
+// codeEscape codes a value that is none of the candidates.
+func (p *pass) codeEscape(req *request) *value {
+	if v := p.codeKnown(req); v != nil {
+		return v
+	}
+	return p.codeByTemplate(req)
+}
+
+// codeKnown codes a value as absent or from the dictionary, or else returns
+// nil.
+func (p *pass) codeKnown(req *request) *value {
+	t := req.stats
+	if !req.isCandidate(absent) && p.mix.Flag(p.c, kindAbsent, req.want == nil,
+		t.hash,
+		mix.Hash(t.hash, req.contexts[0]),
+		mix.Hash(t.hash, req.contexts[1]),
+		mix.Hash(t.hash, mix.Bool(t.last == absent), mix.Bool(p.previous == absent))) {
+		return absent
+	}
+	if e := p.codeEntry(req, &t.values, t.hash, t.values.find(textOf(req.want))); e != nil {
+		return &e.value
+	}
+	return nil
+}
+
+// codeValue codes a value as one of the request's candidates, or else by an
+// escape.
+func (p *pass) codeValue(req *request) *value {
+	if v := p.codeCandidates(req); v != nil {
+		return v
+	}
+	return p.codeEscape(req)
+}

@@ -1,0 +1,26 @@
+package tags
+
+import "github.com/ccompress/ccompress/internal/codec/mix"
+
+// endingContexts describes how a game ended, in brief and in more detail.
+func endingContexts(h *Summary, facts *Facts) [2]uint64 {
+	o, final := outcomeOf(h.Result), facts.Final
+	if final == nil {
+		return [2]uint64{uint64(o), uint64(o)}
+	}
+	mover, moves := int(final.Turn()), facts.Moves
+	n := len(moves)
+	over := (o >= drawn || final.InCheck()) && !final.HasMoves()
+	repeats := n >= 8 && moves[n-1] == moves[n-5] && moves[n-2] == moves[n-6]
+	clock := uint64(0)
+	if left := facts.Clocks[mover]; left >= 0 {
+		clock = 1 + bitLength(left/100)
+	}
+	brief := mix.Hash(uint64(o.points(mover)), mix.Bool(over), mix.Bool(n < 2), mix.Bool(final.QuietPlies() >= 100),
+		mix.Bool(o == drawn && repeats), mix.Bool(o == drawn && final.Occupied().Count() <= 3), (min(clock, 8)+1)/2)
+	detail := mix.Hash(uint64(o.points(mover)), mix.Bool(over), uint64(logBucket(n/8)), bitLength(h.Base/60), mix.Bool(h.Increment > 0))
+	if over || clock != 0 {
+		detail = mix.Hash(uint64(o), uint64(mover), mix.Bool(over), mix.Bool(final.InCheck()), clock)
+	}
+	return [2]uint64{brief, detail}
+}

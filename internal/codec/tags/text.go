@@ -1,0 +1,157 @@
+package tags
+
+import (
+	"bytes"
+
+	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/codec/mix"
+)
+
+// A textHints is what is known of a text before its bytes are coded.
+type textHints struct {
+	tag       uint64
+	person    bool        // a player's name
+	fewValues bool        // one of the few texts that ever come in this context
+	similar   []byte      // what the match model searches
+	openings  prefixRange // the names of openings that it may be
+}
+
+// appendSimilar adds to the text that the match model searches. It is searched
+// at every byte, and so must stay short.
+func appendSimilar(similar []byte, text string) []byte {
+	return append(append(similar, text[:min(len(text), 160)]...), 0)
+}
+
+// codeText codes a text of up to limit bytes, one byte at a time, by context
+// mixing. It ends with a zero byte and a flag.
+func (p *pass) codeText(want []byte, limit int, s textHints) string {
+	var (
+		text  = make([]byte, 0, 64)
+		state textContexts
+	)
+	for len(text) < limit && !p.budget.spent(p.c) {
+		next := byte(0)
+		if len(text) < len(want) {
+			next = want[len(text)]
+		}
+		if s.person {
+			next = p.codeNameByte(next, &state, len(text))
+		} else {
+			next = p.codeTextByte(next, &state, &s)
+		}
+		if next == 0 && p.mix.Flag(p.c, kindStop, len(text) == len(want), 0, 0) {
+			break
+		}
+		text = append(text, next)
+		p.budget.bytes--
+		state.advance(text, s.similar)
+		s.openings.narrow(next)
+	}
+	return string(text)
+}
+
+// A textContexts holds the contexts of the next byte.
+type textContexts struct {
+	last    uint64 // the latest 8 bytes
+	folded  uint64 // the same in lower case
+	classes uint64 // their classes, 4 bits each
+	word    uint64
+	prefix  uint64
+	square  uint64 // how many squares, were this a FEN
+	matchAt int    // the index of the predicted byte in the similar text
+	matched int    // the length of the match
+}
+
+func (s *textContexts) advance(text, similar []byte) {
+	b := text[len(text)-1]
+	folded, class := b, uint64(b)%9+7
+	switch {
+	case ascii.IsUpper(b):
+		folded, class = b+'a'-'A', 1
+	case ascii.IsLower(b):
+		class = 2
+	case ascii.IsDigit(b):
+		class = 3
+	}
+	s.last, s.folded = s.last<<8|uint64(b), s.folded<<8|uint64(folded)
+	if s.word = mix.Hash(s.word, uint64(folded)); class > 2 {
+		s.word = 0
+	} else if class == 1 && s.classes&15 == 2 {
+		s.word = mix.Hash(0, uint64(folded))
+	}
+	s.classes = s.classes<<4 | class
+	s.prefix = mix.Hash(s.prefix, uint64(b))
+	if s.square++; ascii.IsDigit(b) {
+		s.square += uint64(b) - '1'
+	}
+	if len(similar) > 0 {
+		s.updateMatch(text, similar)
+	}
+}
+
+// updateMatch is the match model: it extends the match in the similar text, or
+// finds a new one for the last 2 to 4 bytes.
+func (s *textContexts) updateMatch(text, similar []byte) {
+	if s.matchAt < len(similar) && similar[s.matchAt] == text[len(text)-1] {
+		s.matchAt, s.matched = s.matchAt+1, s.matched+1
+		if s.matched > 3 || s.matched == len(text) {
+			return
+		}
+	}
+	s.matchAt, s.matched = len(similar), 0
+	for n := min(len(text), 4); n >= 2; n-- {
+		if i := bytes.Index(similar, text[len(text)-n:]); i >= 0 {
+			s.matchAt, s.matched = i+n, n
+			return
+		}
+	}
+}
+
+// codeNameByte codes a byte of a player's name. Its contexts are of low order,
+// so that the priors learn how names are spelled and not who plays.
+func (p *pass) codeNameByte(b byte, s *textContexts, n int) byte {
+	if p.cheap {
+		return byte(p.mix.Symbol(p.c, kindName, uint32(b), 8, s.last&0xff))
+	}
+	return byte(p.mix.Symbol(p.c, kindName, uint32(b), 8,
+		s.last&0xff,
+		s.last&0xffff,
+		s.folded&0xffffff|s.classes&15<<24,
+		s.folded&0xffffffff,
+		s.word+s.classes&15,
+		mix.Hash(s.classes&0xfff, uint64(min(n, 20))),
+		s.classes&0xffff))
+}
+
+// codeTextByte codes a byte of any other text.
+func (p *pass) codeTextByte(b byte, s *textContexts, hints *textHints) byte {
+	expected := uint64(0)
+	if s.matchAt < len(hints.similar) {
+		expected = uint64(hints.similar[s.matchAt]) + 1
+	}
+	completed := hints.openings.context()
+	if p.cheap {
+		context := s.last & 0xffff
+		switch {
+		case hints.fewValues && s.last < 256:
+			context = hints.tag + s.prefix
+		case hints.fewValues:
+			context = s.last & 0xffffff
+		case completed != 0:
+			context = completed << 24
+		case s.matched > 3:
+			context = expected << 48
+		}
+		return byte(p.mix.Symbol(p.c, kindText, uint32(b), 8, context))
+	}
+	return byte(p.mix.Symbol(p.c, kindText, uint32(b), 8,
+		s.last&0xff,
+		s.last&0xffff,
+		s.last&0xffffff,
+		s.last&0xffffffffff,
+		s.word+s.classes&15,
+		hints.tag+s.prefix,
+		mix.Hash(expected, uint64(logBucket(s.matched))),
+		mix.Hash(completed, mix.Bool(completed&511 == expected)),
+		mix.Hash(hints.tag, min(s.square, 80), s.classes&15)))
+}
