@@ -1,13 +1,17 @@
 // Package comments codes the bodies of PGN comments.
 //
-// A comment is a template with holes for its fields: numbers, clocks, evals,
-// lines of moves, and drawings. Templates that recur are kept as shapes
-// and named in a fraction of a bit; the others go to the text model. Each kind
-// of field has a model of its own.
+// A comment is a template, its fixed text, with fields: clocks, evals, other
+// numbers, lines of moves, and drawings. Templates that recur are kept in a
+// dictionary and cost a fraction of a bit; the others go to package prose. Each
+// kind of field has a model of its own, which Coder.codeField picks.
+// docs/comments.md describes them.
 //
-// Only the encoder parses. It may cut a comment into any template and fields
-// that give the same bytes back, so split.go and parseline.go are not part of
-// the format.
+// Format 1 freezes all that a decoder runs, priors.bin included: the built-in
+// templates, the numbers of the kinds, every context and feature, the
+// arithmetic of the nets and softmax regressions, and the limits. Game blobs
+// depend on the clock model too. Only the encoder parses, and it may split a
+// comment into any template and fields that give the same bytes back, so
+// split.go and parseline.go are not frozen. Nor is training.
 package comments
 
 import (
@@ -38,7 +42,7 @@ type Place struct {
 	Mark          uint8 // the move's suffix, as a NAG from 1 to 6, or 0
 }
 
-// The marks that Lichess gives, and the number of all.
+// The NAGs with which Lichess marks bad moves, and the range of Place.Mark.
 const (
 	markMistake    = 2
 	markBlunder    = 4
@@ -46,19 +50,20 @@ const (
 	marks          = 7
 )
 
-// The kinds of value that are coded by context mixing.
+// The kinds of value that are coded by context mixing. Priors depend on their
+// numbers, and on how many there are.
 const (
-	kindShape mix.Kind = iota
-	kindShapeRank
-	kindNovelty
+	kindTemplate mix.Kind = iota
+	kindTemplateRank
+	kindRetention
 	kindRegular
 	kindGrid
 	kindStyle
 	kindResidual
 	kindDuration
 	kindRemainder
-	kindEcho
-	kindLineForm
+	kindRepeatedEval
+	kindLineHeader
 	kindLineBack
 	kindPlayed
 	kindLineEnd
@@ -70,46 +75,47 @@ const (
 	kinds
 )
 
-// A Coder holds what has been learned from the comments of one block.
+// A Coder codes the comments of one block, and learns from them.
 type Coder struct {
 	text     *prose.Coder
 	sideline *moves.Sideline
 	cheap    bool
-	priors   func() *priors
+	load     func() *parameters
 	trainer  *Trainer
 
-	// A game is looked at only once it has a comment.
+	// A game is replayed only once it has a comment.
 	pending *moves.Coded
 
-	*state // made for the first comment
+	*blockState // made for the first comment
 }
 
-type state struct {
-	mix    *mix.Coder
-	game   game
-	games  int
-	shapes shapes
-	series map[uint64]*series
-	clocks clocks
-	evals  evals
-	lines  lines
-	arrows chooser
-	split  splitter
+// A blockState is the part of a Coder that is costly to make.
+type blockState struct {
+	mix       *mix.Coder
+	game      mainLine
+	games     int
+	templates templateDictionary
+	series    map[uint64]*series
+	clocks    clockCoder
+	evals     evalCoder
+	lines     lineCoder
+	squares   softmax
+	split     splitter
 
 	place *Place
-	move  move
+	move  moveState
 	out   []byte
 
-	clockFormat, elapsedFormat, evalFormat format
+	clockFormat, elapsedFormat, evalFormat numberFormat
 }
 
-// A move holds what the comments on one move have said so far.
-type move struct {
+// A moveState holds what the comments on one move have said so far.
+type moveState struct {
 	id       moveID
 	side     board.Color
 	onMain   bool
 	comments int
-	shape    *shape // of the last
+	template *template // of the last
 
 	numbers   []sibling
 	spent     int64 // by the clock, if hasClock
@@ -118,6 +124,7 @@ type move struct {
 	suggested board.Move
 }
 
+// A moveID tells whether two comments are on the same move.
 type moveID struct {
 	ply, number int
 	move        board.Move
@@ -128,9 +135,9 @@ type moveID struct {
 // free text to text, and has sideline rank the moves that comments quote. A
 // cheap one is several times faster.
 func NewCoder(p *Priors, text *prose.Coder, sideline *moves.Sideline, cheap bool) *Coder {
-	m := &Coder{text: text, sideline: sideline, cheap: cheap, priors: p.full}
+	m := &Coder{text: text, sideline: sideline, cheap: cheap, load: p.full}
 	if cheap {
-		m.priors = p.cheap
+		m.load = p.cheap
 	}
 	return m
 }
@@ -138,8 +145,9 @@ func NewCoder(p *Priors, text *prose.Coder, sideline *moves.Sideline, cheap bool
 // StartGame comes before each game's comments. g must stay unchanged.
 func (m *Coder) StartGame(g *moves.Coded) { m.pending = g }
 
+// enterGame starts the pending game, at its first comment.
 func (m *Coder) enterGame() {
-	if m.state == nil {
+	if m.blockState == nil {
 		m.start()
 	}
 	m.games++
@@ -152,15 +160,15 @@ func (m *Coder) enterGame() {
 
 // start makes the state, for the block's first comment.
 func (m *Coder) start() {
-	p := m.priors()
-	m.state = &state{
+	p := m.load()
+	m.blockState = &blockState{
 		series:        map[uint64]*series{},
-		clockFormat:   newFormat(clockGrids, wholes, style{colons: 2}),
-		elapsedFormat: newFormat(clockGrids, wholes, style{colons: 2}),
-		evalFormat:    newFormat(clockGrids, hundredths, style{decimals: 1}),
+		clockFormat:   newNumberFormat(clockGrids, wholes, style{colons: 2}),
+		elapsedFormat: newNumberFormat(clockGrids, wholes, style{colons: 2}),
+		evalFormat:    newNumberFormat(clockGrids, hundredths, style{decimals: 1}),
 	}
-	m.shapes.start()
-	m.lines.weights, m.arrows.weights = slices.Clone(p.lines), slices.Clone(p.arrows)
+	m.templates.start()
+	m.lines.weights, m.squares.weights = slices.Clone(p.lines), slices.Clone(p.squares)
 	if m.cheap {
 		m.mix = mix.New(mixConfig(true), p.cheap)
 		m.clocks.counters, m.evals.counters = m.mix, m.mix
@@ -187,7 +195,7 @@ func (m *Coder) enter(at *Place) {
 	}
 	if id != m.move.id {
 		onMain := at.Before != nil && !at.Variation && 0 < at.Ply && at.Ply <= len(m.game.plies)
-		m.move = move{id: id, side: side, onMain: onMain, numbers: m.move.numbers[:0]}
+		m.move = moveState{id: id, side: side, onMain: onMain, numbers: m.move.numbers[:0]}
 	}
 }
 
@@ -198,22 +206,22 @@ func (m *Coder) Code(c *coder.Coder, at *Place, body []byte, limit int) ([]byte,
 		return nil, errTooLong
 	}
 	m.enter(at)
-	s, err := m.codeShape(c, body, limit)
+	s, err := m.codeTemplate(c, body, limit)
 	if err != nil {
 		return nil, err
 	}
 	m.out = m.out[:0]
 	m.lines.startComment()
-	for i := range s.holes {
-		h := &s.holes[i]
+	for i := range s.fields {
+		h := &s.fields[i]
 		if !c.Decoding() {
-			m.codeField(c, h, &m.split.fields[i])
+			m.codeField(c, h, &m.split.values[i])
 			continue
 		}
 		m.out = append(m.out, h.before...)
 		start := len(m.out)
 		// No field is empty, so the limit bounds the work too.
-		if m.codeField(c, h, &field{}); len(m.out) == start || len(m.out) > limit {
+		if m.codeField(c, h, &fieldValue{}); len(m.out) == start || len(m.out) > limit {
 			return nil, errDamaged
 		}
 	}
@@ -221,87 +229,26 @@ func (m *Coder) Code(c *coder.Coder, at *Place, body []byte, limit int) ([]byte,
 	if !c.Decoding() {
 		return body, nil
 	}
-	m.out = append(m.out, s.tail...)
+	m.out = append(m.out, s.after...)
 	if len(m.out) > limit || c.Overrun() {
 		return nil, errDamaged
 	}
 	return m.out, nil
 }
 
-// codeField codes one field. A decoder also appends it to m.out.
-func (m *Coder) codeField(c *coder.Coder, h *hole, v *field) {
-	switch {
-	case h.kind == holeLine:
-		m.codeLine(c, h, v)
-	case h.kind == holeSquares || h.kind == holeArrows:
-		m.codeDrawings(c, h, v)
-	case h.kind == holeEval && m.move.onMain:
-		m.codeEval(c, v)
-	case h.kind == holeClock && m.move.onMain && !m.move.hasClock:
-		m.codeTime(c, &m.clockFormat, h, v)
-	case h.kind == holeElapsed && m.move.onMain && !m.move.hasClock:
-		m.codeTime(c, &m.elapsedFormat, h, v)
-	default:
-		m.codeNumber(c, h, v)
-	}
-}
-
-func (m *Coder) turn() turn { return turn{ply: m.place.Ply - 1, mark: m.place.Mark % marks} }
-
-func (m *Coder) codeTime(c *coder.Coder, f *format, h *hole, v *field) {
-	key := uint64(h.kind) << 32
-	regular := m.codeGrid(c, f, key, v)
-	if h.kind == holeClock {
-		p := &m.clocks.players[m.move.side]
-		most := p.left + p.increment
-		v.value = m.clocks.codeClock(c, m.turn(), f.grid, v.value)
-		m.move.spent = most - v.value
-	} else {
-		v.value = m.clocks.codeElapsed(c, m.turn(), f.grid, v.value)
-		m.move.spent = v.value
-	}
-	m.move.hasClock = true
-	m.write(c, m.codeStyle(c, f, key, v, regular), v.value)
-}
-
-func (m *Coder) codeEval(c *coder.Coder, v *field) {
-	const key = holeEval << 32
-	f := &m.evalFormat
-	regular := m.codeGrid(c, f, key, v)
-	// Lichess gives the eval after a judgement that has just quoted it.
-	if n := len(m.move.numbers); n > 0 && m.mix.Flag(c, kindEcho, !v.mate && v.value == m.move.numbers[n-1].value, m.move.numbers[n-1].key) {
-		v.value = m.move.numbers[n-1].value
-		m.evals.note(m.turn(), v.score)
-	} else {
-		v.score = m.evals.code(c, m.turn(), m.place.After.Position.Hash(), f.grid, v.score)
-	}
-	m.move.hasEval = true
-	if !v.mate {
-		m.write(c, m.codeStyle(c, f, key, v, regular), v.value)
-	} else if c.Decoding() {
-		m.out = style{}.appendNumber(append(m.out, '#'), v.value)
-	}
-}
-
-func (m *Coder) write(c *coder.Coder, s style, value int64) {
-	if c.Decoding() {
-		m.out = s.appendNumber(m.out, value)
-	}
-}
-
-// FieldKinds sorts the last comment into one of 16 classes, by the fields it had.
-// Zero is a comment without any.
+// FieldKinds returns the kinds of field in the last comment as 4 bits, for use
+// as a context: times, evals, lines of moves, and any others.
 func (m *Coder) FieldKinds() uint32 {
-	if m.state == nil || m.move.shape == nil {
+	if m.blockState == nil || m.move.template == nil {
 		return 0
 	}
-	return m.move.shape.class
+	return m.move.template.fieldKinds
 }
 
 // Suggested returns the move that the comments on the last move named in its
 // place, if they did.
 func (m *Coder) Suggested() (board.Move, bool) {
-	if m.state == nil || m.pending != nil {
+	if m.blockState == nil || m.pending != nil {
 		return board.NoMove, false
 	}
 	return m.move.suggested, m.move.suggested != board.NoMove
@@ -309,7 +256,7 @@ func (m *Coder) Suggested() (board.Move, bool) {
 
 // Clock returns a side's last clock in the game, in milliseconds.
 func (m *Coder) Clock(side board.Color) (left int64, ok bool) {
-	if m.state == nil || m.pending != nil {
+	if m.blockState == nil || m.pending != nil {
 		return 0, false
 	}
 	p := &m.clocks.players[side]

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ascii"
 )
 
 var oddBodies = []string{
@@ -22,12 +23,13 @@ var oddBodies = []string{
 	"[%eval #3]", "[%eval #-3]", "[%eval #0]", "[%eval #-0]", "[%eval #+3]", "[%eval #03]", "[%eval #1.5]", "[%eval #1:00]",
 	"(0.31 → 1.2) Mistake. Nf3 was best. [%eval 1.2]", "(Mate in 3 → -1.2) [%eval #2]",
 	"[%csl Gd4,Re5][%cal Ge2e4,Bd8h4] The plan.", "[%cal Ge2e9]", "[%cal Ge2e4,]", "[%csl Xa1]", "[%csl " + strings.Repeat("Ga1,", 70) + "]",
-	"+0.60/22 1.7s", "-M5/30 0.005s", "0.00/1 123s", "007 1e9 1-0 1/2-1/2 .5 5. 1.2.3 +-1 1:2", strings.Repeat("9", 50), strings.Repeat("1 ", maxHoles+9),
+	"+0.60/22 1.7s", "-M5/30 0.005s", "0.00/1 123s", "007 1e9 1-0 1/2-1/2 .5 5. 1.2.3 +-1 1:2", strings.Repeat("9", 50), strings.Repeat("1 ", maxFields+9),
 	"Better is 2.Nf3 Nc6 3.Bb5! a6 (3...Nf6 4.O-O) 4.Ba4, or 2. Nc3 Nf6 and 2...Nc6 3. d4", "1... e5 2. Ke3 99.e4", "pv=g1f3 b8c6 f1c4 g8f6 e1g1", "pv=g1f3 b8c6 f1c4 g8f6 e1h1",
 	strings.Repeat("Nf3 Nf6 Ng1 Ng8 ", 150), "1.f3 e5 2.g4 Qh4# Ke2", "n=1, mt=0, s=0, t=99999999999999, u=99999999999999, v=-1",
 }
 
-// everywhere puts a comment in each sort of place, often enough for its shape to be kept.
+// everywhere puts a comment in each sort of place, often enough for its
+// template to be kept.
 func everywhere(body string) []*testGame {
 	games := readGames([]byte(strings.Repeat("[Event \"\"]\n{} 1. e4 {} e5 {} {} 2. Nf3?? {} ({} 2. Nc3 {}) {} Nc6 {} *\n\n", 2) + "[Event \"\"]\n{} *"))
 	games[2].comments = append(games[2].comments, testComment{})
@@ -71,7 +73,7 @@ func TestMixedCommentsAreExact(t *testing.T) {
 		body := []byte(oddBodies[random.IntN(len(oddBodies))] + oddBodies[random.IntN(len(oddBodies))])
 		body = body[:min(len(body), 120)]
 		for i := range body {
-			if isDigit(body[i]) && random.IntN(4) == 0 {
+			if ascii.IsDigit(body[i]) && random.IntN(4) == 0 {
 				body[i] = '0' + byte(random.IntN(10))
 			}
 		}
@@ -135,7 +137,7 @@ func TestCommentsCostLittleMoreThanTheirNumbers(t *testing.T) {
 		}},
 		{"facts of the position", "?", 0, func(at *Place, _ []board.Move) string {
 			p := &at.After.Position
-			return fmt.Sprintf("quiet %d, pawns %+d, ply %d", p.QuietPlies(), lead(p, board.Pawn), at.Ply)
+			return fmt.Sprintf("quiet %d, pawns %+d, ply %d", p.QuietPlies(), pieceLead(p, board.Pawn), at.Ply)
 		}},
 		{"a list", "?", 20 * 1, func(*Place, []board.Move) string {
 			text, value := "[%evp 0", 0
@@ -145,7 +147,7 @@ func TestCommentsCostLittleMoreThanTheirNumbers(t *testing.T) {
 			}
 			return text + "]"
 		}},
-		{"a line that foretells the game", "?", 0.5, func(at *Place, future []board.Move) string {
+		{"a line that the game follows", "?", 0.5, func(at *Place, future []board.Move) string {
 			text, p := []byte("depth=9 nodes=1 hits=0 pv="), at.Before.Position
 			for i, move := range future[:min(6, len(future))] {
 				text = plainUCI.appendMove(text, &p, move, i)
@@ -192,8 +194,8 @@ func TestFullDictionaries(t *testing.T) {
 	})
 	m := newTestModel(true)
 	checkDecoding(t, m, games, encode(t, newTestModel(true), rankGames(t, games, true)))
-	if len(m.shapes.latest) != maxShapes || len(m.series) > maxSeries+16 {
-		t.Errorf("%d shapes and %d series, want their limits", len(m.shapes.latest), len(m.series))
+	if len(m.templates.latest) != maxTemplates || len(m.series) > maxSeries+16 {
+		t.Errorf("%d templates and %d series, want their limits", len(m.templates.latest), len(m.series))
 	}
 }
 
@@ -246,9 +248,9 @@ func TestCodeClocks(t *testing.T) {
 func TestTrainerLearnsItsSamples(t *testing.T) {
 	games := rankGames(t, playGames(`[Event ""]`, 20, 40, clockWriter(0, func(left, _ int) string { return "[%clk " + hms(left) + "]" })), false)
 	trainer := NewTrainer()
-	size := func(p *priors, cheap bool) int {
+	size := func(p *parameters, cheap bool) int {
 		m := newTestModel(cheap)
-		m.priors = func() *priors { return p }
+		m.load = func() *parameters { return p }
 		return len(encode(t, m, games[:1]))
 	}
 	for _, cheap := range []bool{false, true} {
@@ -257,7 +259,7 @@ func TestTrainerLearnsItsSamples(t *testing.T) {
 	}
 	trained := LoadPriors(string(trainer.Priors())).full()
 	for _, cheap := range []bool{false, true} {
-		if got, untrained := size(trained, cheap), size(blankPriors(), cheap); got >= untrained {
+		if got, untrained := size(trained, cheap), size(blankParameters(), cheap); got >= untrained {
 			t.Errorf("cheap=%v: %d bytes when trained, %d when not", cheap, got, untrained)
 		}
 	}
@@ -356,13 +358,13 @@ func FuzzLine(f *testing.F) {
 			return
 		}
 		var (
-			line lineField
+			line lineValue
 			got  []byte
 		)
 		m.split = splitter{}
 		n := m.parseLine(text, everyField, &line)
 		for i, move := range line.moves {
-			got = line.notation.appendMove(got, &m.split.trail[i].Position, move, i)
+			got = line.notation.appendMove(got, &m.split.path[i].Position, move, i)
 		}
 		if !bytes.Equal(got, text[:n]) {
 			t.Errorf("%q is written back as %q", text[:n], got)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 
 // A drawing is a colored square or arrow. They come in lists, such as "Gd4,Re5"
@@ -13,11 +14,11 @@ const (
 	drawingColors = "GRYB"
 	maxDrawings   = 64
 
-	arrowWeights = 2 + 3*256
+	squareWeights = 2 + 3*256
 )
 
 // drawingSize returns the length of one drawing.
-func drawingSize(kind byte) int { return 3 + 2*btoi(kind == holeArrows) }
+func drawingSize(kind byte) int { return 3 + 2*ints.FromBool(kind == fieldArrows) }
 
 // drawingsLength returns the length of the list that text starts with.
 func drawingsLength(text []byte, kind byte) int {
@@ -34,7 +35,9 @@ func drawingsLength(text []byte, kind byte) int {
 
 func isSquare(text []byte) bool { return text[0]-'a' < 8 && text[1]-'1' < 8 }
 
-func (m *Coder) codeDrawings(c *coder.Coder, h *hole, v *field) {
+// codeDrawings codes a list of squares or arrows: each one's color and squares,
+// and whether another follows.
+func (m *Coder) codeDrawings(c *coder.Coder, h *field, v *fieldValue) {
 	if m.place.After == nil {
 		return // only in damaged data
 	}
@@ -49,7 +52,7 @@ func (m *Coder) codeDrawings(c *coder.Coder, h *hole, v *field) {
 		color = m.mix.Choice(c, kindColor, strings.IndexByte(drawingColors, drawing[0]), len(drawingColors), uint64(color)<<8|uint64(h.kind))
 		drawing[0] = drawingColors[color]
 		from = m.codeSquare(c, drawing[1:3], size-3, noSquare, [2]board.Square{from, to}, used)
-		if h.kind == holeArrows {
+		if h.kind == fieldArrows {
 			to = m.codeSquare(c, drawing[3:5], 1, from, [2]board.Square{from, to}, used)
 			used |= to.Bit()
 		}
@@ -57,7 +60,7 @@ func (m *Coder) codeDrawings(c *coder.Coder, h *hole, v *field) {
 
 		more := n < maxDrawings && m.mix.Flag(c, kindMoreDrawings, len(rest) > 0, min(n, 6)<<8|uint64(h.kind))
 		if c.Decoding() {
-			m.out = append(append(m.out, drawing[:size]...), ","[:btoi(more)]...)
+			m.out = append(append(m.out, drawing[:size]...), ","[:ints.FromBool(more)]...)
 		}
 		if !more {
 			return
@@ -83,23 +86,23 @@ func (m *Coder) codeSquare(c *coder.Coder, text []byte, role int, tail board.Squ
 		copy(played[1:], m.game.Moves[min(m.place.Ply, len(m.game.Moves)):])
 	}
 
-	options := m.arrows.offer(64)
+	options := m.squares.newOptions(64)
 	for s := range noSquare {
 		piece, moved := p.At(s), 0
 		for _, move := range played {
-			moved = moved*3 + btoi(move != board.NoMove)*(btoi(s == move.From())+2*btoi(s == move.To() && s != move.From()))
+			moved = moved*3 + ints.FromBool(move != board.NoMove)*(ints.FromBool(s == move.From())+2*ints.FromBool(s == move.To() && s != move.From()))
 		}
-		f := traitList{traits: &options[s].traits, size: 2 + role*256}
-		f.add(int(piece.Kind())*2+btoi(piece != board.NoPiece && piece.Color() == p.Turn()), 16)
-		f.add(moved*2+btoi(tail == played[1].From()), 54)
-		f.add(btoi(s == last[0])+2*btoi(s == last[1])+4*btoi(used.Has(s)), 8)
-		f.add(btoi(reach.Has(s))+2*btoi(lines.Has(s))+4*int(p.At(tail%64).Kind())*btoi(role == 1), 32)
-		f.add(distance(s, tail)*2+btoi(s.File() == tail.File()), 20)
+		f := featureList{indexes: &options[s].features, size: 2 + role*256}
+		f.add(int(piece.Kind())*2+ints.FromBool(piece != board.NoPiece && piece.Color() == p.Turn()), 16)
+		f.add(moved*2+ints.FromBool(tail == played[1].From()), 54)
+		f.add(ints.FromBool(s == last[0])+2*ints.FromBool(s == last[1])+4*ints.FromBool(used.Has(s)), 8)
+		f.add(ints.FromBool(reach.Has(s))+2*ints.FromBool(lines.Has(s))+4*int(p.At(tail%64).Kind())*ints.FromBool(role == 1), 32)
+		f.add(distance(s, tail)*2+ints.FromBool(s.File() == tail.File()), 20)
 		f.add(distance(s, last[0]), 10)
 		f.add(distance(s, played[0].To()), 10)
 		f.add(min(p.Attackers(s, p.Occupied()).Count(), 4)*8+min(distance(s, p.King(p.Turn())), 7), 40)
 	}
-	s := board.Square(m.arrows.code(c, int(board.NewSquare(int(text[0]-'a'), int(text[1]-'1'))), 1))
+	s := board.Square(m.squares.code(c, int(board.NewSquare(int(text[0]-'a'), int(text[1]-'1'))), 1))
 	text[0], text[1] = 'a'+byte(s.File()), '1'+byte(s.Rank())
 	return s
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/codec/prose"
@@ -69,7 +70,7 @@ func readGames(text []byte) (games []*testGame) {
 }
 
 func (g *testGame) readTag(name, value []byte) {
-	side := btoi(bytes.HasPrefix(name, []byte("Black")))
+	side := ints.FromBool(bytes.HasPrefix(name, []byte("Black")))
 	switch string(name) {
 	case "White", "Black":
 		g.Names[side] = mix.HashText(value)

@@ -5,49 +5,52 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 	"github.com/ccompress/ccompress/rank"
 )
 
-// lines codes lines of moves. The ranker weighs each legal move, and a chooser
-// adds what the game and the lines before have shown.
-type lines struct {
-	chooser
-	memory *memory // made for the first line
-	walk   walk
-	trail  trail
+// A lineCoder codes the lines of moves in comments, such as an engine's
+// principal variation. The ranker gives each legal move a logit, and a softmax
+// regression adds what a lineMatcher finds in the game and in earlier lines.
+type lineCoder struct {
+	softmax
+	history *lineHistory // made for the first line
+	matcher lineMatcher
+	path    linePath
 
 	// cursor follows the main line, as far as it has been asked to.
-	cursor    rank.Line
-	cursorPly int
-	recalled  bool // whether the memory has the main line
+	cursor      rank.Line
+	cursorPly   int
+	hasMainLine bool // whether history has this game's moves
 
-	forms   uint64 // of the last lines
+	headers uint64 // of the last lines
 	lengths [2]int // of each side's last line in this game
 	// How often each side said what it expected, and was right.
 	expected, hits [2]int64
 	hit            [2]bool
 }
 
-func (l *lines) startGame() {
-	l.cursorPly, l.recalled = -1, false
+func (l *lineCoder) startGame() {
+	l.cursorPly, l.hasMainLine = -1, false
 	l.lengths, l.expected, l.hits, l.hit = [2]int{}, [2]int64{}, [2]int64{}, [2]bool{}
 }
 
-func (l *lines) startComment() { l.trail = l.trail[:0] }
+func (l *lineCoder) startComment() { l.path = l.path[:0] }
 
 // hitRate is an engine's share of ponder hits, in percent.
-func (l *lines) hitRate(side board.Color) int64 {
+func (l *lineCoder) hitRate(side board.Color) int64 {
 	return proportion(l.hits[side], 100*one, l.expected[side])
 }
 
-// foreseen tells whether each side expected the other's last move.
-func (l *lines) foreseen(side board.Color) uint64 {
-	return uint64(btoi(l.hit[side])<<1 | btoi(l.hit[side.Other()]))
+// ponderHits has a bit for each side: whether it expected the other's last
+// move.
+func (l *lineCoder) ponderHits(side board.Color) uint64 {
+	return uint64(ints.FromBool(l.hit[side])<<1 | ints.FromBool(l.hit[side.Other()]))
 }
 
 // beforeLast returns the main line before the move ahead of the one commented on.
-func (l *lines) beforeLast(m *Coder) *rank.Line {
+func (l *lineCoder) beforeLast(m *Coder) *rank.Line {
 	ply := m.place.Ply - 2
 	if !m.move.onMain || ply < 0 {
 		return nil
@@ -61,27 +64,30 @@ func (l *lines) beforeLast(m *Coder) *rank.Line {
 	return &l.cursor
 }
 
-// foretold reports whether the mover's own lines have a move in a position.
-func (m *Coder) foretold(at *rank.Line, move board.Move) bool {
-	if m.lines.memory == nil {
+// inOwnLines reports whether the mover's earlier lines played a move in a
+// position.
+func (m *Coder) inOwnLines(at *rank.Line, move board.Move) bool {
+	if m.lines.history == nil {
 		return false
 	}
 	position := at.Position.Hash()
-	known := m.lines.memory.sources[m.move.side].at(position)
+	known := m.lines.history.tables[m.move.side].at(position)
 	return known.position == position && known.move == move
 }
 
-func (m *Coder) codeLine(c *coder.Coder, h *hole, v *field) {
+// codeLine codes a line: its header, then each move and whether the line ends
+// there.
+func (m *Coder) codeLine(c *coder.Coder, h *field, v *fieldValue) {
 	l, f := &m.lines, &v.line
-	origin := m.codeLineForm(c, h, f)
+	origin := m.codeLineHeader(c, h, f)
 	if origin == nil {
 		return // only in damaged data
 	}
-	l.trail = l.trail.branch(origin, f)
-	w := m.startWalk(f.anchor)
+	l.path = l.path.branch(origin, f)
+	w := m.startMatcher(f.anchor)
 	for n := 0; ; n++ {
-		at := &l.trail[len(l.trail)-1]
-		w.reach(&at.Position)
+		at := &l.path[len(l.path)-1]
+		w.lookUp(&at.Position)
 		if n == maxLineLength || !at.Position.HasMoves() || n > 0 && m.codeLineEnd(c, h, w, n == len(f.moves)) {
 			break
 		}
@@ -94,33 +100,36 @@ func (m *Coder) codeLine(c *coder.Coder, h *hole, v *field) {
 			m.out = f.notation.appendMove(m.out, &at.Position, move, n)
 		}
 		if n == 0 {
-			m.noteFirstMove(f.anchor, move)
+			m.recordFirstMove(f.anchor, move)
 		}
 		w.play(&at.Position, move)
-		l.trail = l.trail.play(move)
+		l.path = l.path.play(move)
 	}
 	if f.anchor != beforeLastMove {
-		w.sources[0].add(append(w.steps, w.here))
+		w.tables[0].add(append(w.steps, w.here))
 		l.lengths[m.move.side] = len(w.steps)
 	}
 }
 
-// codeLineForm codes how a line is written and where it starts.
-func (m *Coder) codeLineForm(c *coder.Coder, h *hole, f *lineField) *rank.Line {
+// codeLineHeader codes a line's notation and where it starts, and returns that
+// position.
+func (m *Coder) codeLineHeader(c *coder.Coder, h *field, f *lineValue) *rank.Line {
 	l := &m.lines
-	place := uint64(btoi(m.place.Before == nil)) | uint64(btoi(len(l.trail) > 0))<<1 | uint64(m.move.side)<<2
-	form := m.mix.Symbol(c, kindLineForm, uint32(f.notation)<<2|uint32(f.anchor), 5,
-		h.key<<3|place&3, mix.Hash(h.key, l.forms&0xff, place), mix.Hash(l.forms&0x1c1c1c), mix.Hash(mix.HashText(h.before[max(0, len(h.before)-3):]), place))
-	l.forms = l.forms<<8 | uint64(form)
-	f.anchor, f.notation = anchor(form&3), notation(form>>2)%notations
-	if f.anchor == onTrail {
-		back := m.mix.Uint(c, kindLineBack, uint64(f.back), uint64(f.notation), uint64(len(l.trail)), mix.HashText(h.before[max(0, len(h.before)-2):]))
-		f.back = int(min(back, 2*maxTrail))
+	place := mix.Bool(m.place.Before == nil) | mix.Bool(len(l.path) > 0)<<1 | uint64(m.move.side)<<2
+	header := m.mix.Symbol(c, kindLineHeader, uint32(f.notation)<<2|uint32(f.anchor), 5,
+		h.key<<3|place&3, mix.Hash(h.key, l.headers&0xff, place), mix.Hash(l.headers&0x1c1c1c), mix.Hash(mix.HashText(h.before[max(0, len(h.before)-3):]), place))
+	l.headers = l.headers<<8 | uint64(header)
+	f.anchor, f.notation = anchor(header&3), notation(header>>2)%notations
+	if f.anchor == onPath {
+		back := m.mix.Uint(c, kindLineBack, uint64(f.back), uint64(f.notation), uint64(len(l.path)), mix.HashText(h.before[max(0, len(h.before)-2):]))
+		f.back = int(min(back, 2*maxPath))
 	}
-	return m.origin(l.trail, f.anchor, f.back)
+	return m.origin(l.path, f.anchor, f.back)
 }
 
-func (m *Coder) noteFirstMove(a anchor, move board.Move) {
+// recordFirstMove takes a line's first move as a suggestion, or as a ponder
+// move, by where the line starts.
+func (m *Coder) recordFirstMove(a anchor, move board.Move) {
 	l, side := &m.lines, m.move.side
 	switch {
 	case a == beforeMove && move != m.place.Move:
@@ -128,18 +137,18 @@ func (m *Coder) noteFirstMove(a anchor, move board.Move) {
 	case a == beforeLastMove:
 		l.hit[side] = move == m.game.Moves[m.place.Ply-2]
 		l.expected[side]++
-		l.hits[side] += int64(btoi(l.hit[side]))
+		l.hits[side] += int64(ints.FromBool(l.hit[side]))
 	}
 }
 
 // codeLineEnd codes whether a line stops here.
-func (m *Coder) codeLineEnd(c *coder.Coder, h *hole, w *walk, end bool) bool {
-	n, before := uint64(len(w.steps)), w.ending()
+func (m *Coder) codeLineEnd(c *coder.Coder, h *field, w *lineMatcher, end bool) bool {
+	n, before := uint64(len(w.steps)), w.endContext()
 	if m.cheap {
 		return m.mix.Flag(c, kindLineEnd, end, h.key+min(n, 8+n/8)<<4+before)
 	}
 	player := mix.Hash(h.key, m.game.Names[m.move.side])
-	beyond := func(length int64) uint64 { return uint64(signedScale(int64(n)-length, 3)) }
+	beyond := func(length int64) uint64 { return uint64(signedLogBucket(int64(n)-length, 3)) }
 	var depths [2]int64 // as engines print their depths first
 	for i, s := range m.move.numbers[:min(2, len(m.move.numbers))] {
 		depths[i] = s.value / one
@@ -151,12 +160,12 @@ func (m *Coder) codeLineEnd(c *coder.Coder, h *hole, w *walk, end bool) bool {
 		mix.Hash(player, beyond(depths[0])),
 		mix.Hash(player, beyond(depths[1])),
 		mix.Hash(player, before, min(n, 4)),
-		mix.Hash(player, w.texture(), uint64(btoi(m.move.sibling(0).value == 0))),
-		mix.Hash(h.key, w.texture(), beyond(depths[0])/4),
+		mix.Hash(player, w.stopContext(), mix.Bool(m.move.sibling(0).value == 0)),
+		mix.Hash(h.key, w.stopContext(), beyond(depths[0])/4),
 	)
 }
 
-func (m *Coder) codeLineMove(c *coder.Coder, h *hole, w *walk, at *rank.Line, move board.Move) board.Move {
+func (m *Coder) codeLineMove(c *coder.Coder, h *field, w *lineMatcher, at *rank.Line, move board.Move) board.Move {
 	l := &m.lines
 	// An engine's line starts with the move played, and a judgement's never does.
 	excluded := board.NoMove
@@ -168,33 +177,35 @@ func (m *Coder) codeLineMove(c *coder.Coder, h *hole, w *walk, at *rank.Line, mo
 	}
 	ranking := m.sideline.Weigh(at)
 	legal, weights := ranking.Moves, ranking.Weights
-	options, top := l.offer(len(legal)), coder.Log2(uint64(slices.Max(weights)))
+	options, top := l.newOptions(len(legal)), coder.Log2(uint64(slices.Max(weights)))
 	for i, candidate := range legal {
 		options[i].logit = int32(coder.Log2(uint64(weights[i])) - top)
 		if candidate == excluded {
 			options[i].logit = -24 << 8
 		}
 	}
-	w.describe(&at.Position, legal, options)
-	return legal[l.code(c, slices.Index(legal, move), w.trust())]
+	w.setFeatures(&at.Position, legal, options)
+	return legal[l.code(c, slices.Index(legal, move), w.scaleIndex())]
 }
 
-func (m *Coder) startWalk(a anchor) *walk {
+// startMatcher readies the matcher, and the history that it reads, for a new
+// line.
+func (m *Coder) startMatcher(a anchor) *lineMatcher {
 	l, side := &m.lines, m.move.side
-	if l.memory == nil {
-		l.memory = new(memory)
+	if l.history == nil {
+		l.history = new(lineHistory)
 	}
-	if !l.recalled {
-		l.memory.startGame(m.game.Coded)
-		l.recalled = true
+	if !l.hasMainLine {
+		l.history.startGame(m.game.Coded)
+		l.hasMainLine = true
 	}
-	l.memory.reach(m.place.Ply - 2)
-	l.walk = walk{
-		sources:  [3]*source{&l.memory.sources[side], &l.memory.sources[side.Other()], &l.memory.sources[gameSource]},
+	l.history.seek(m.place.Ply - 2)
+	l.matcher = lineMatcher{
+		tables:   [3]*moveTable{&l.history.tables[side], &l.history.tables[side.Other()], &l.history.tables[gameTable]},
 		player:   int(m.game.Names[side] % playerClasses),
 		pondered: a == beforeLastMove,
-		printed:  m.move.shape.id != 0 && len(m.move.shape.holes) > 3,
-		steps:    l.walk.steps[:0],
+		printed:  m.move.template.id != 0 && len(m.move.template.fields) > 3,
+		steps:    l.matcher.steps[:0],
 	}
-	return &l.walk
+	return &l.matcher
 }

@@ -5,18 +5,19 @@ import (
 	"math/bits"
 
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 )
 
-// width is the size of a net's hidden layer.
-const width = 32
+// hiddenSize is the size of a net's hidden layer.
+const hiddenSize = 32
 
 // A vector holds weights, with 16 fractional bits.
-type vector [width]int32
+type vector [hiddenSize]int32
 
 // A packed is a vector with two weights in each word, so that one addition
-// serves both.
-type packed [width / 2]int64
+// serves both (SIMD within a register).
+type packed [hiddenSize / 2]int64
 
 func (v *vector) pack() (p packed) {
 	for i := range p {
@@ -32,51 +33,53 @@ func (p *packed) unpack() (v vector) {
 	return v
 }
 
-// A net codes numbers with a small neural network. Each feature of the
-// situation adds its row to the hidden layer, and each binary decision has a
-// node whose weights turn that layer into a chance.
+// A net codes numbers with a neural network of one hidden layer, which is
+// learned online. As in NNUE, each active feature adds its row of weights (an
+// embedding) to an accumulator, and a clipped ReLU of that is the hidden layer.
+// Each binary decision has an output, whose weights turn that layer into a
+// logit.
 type net struct {
-	rows     []packed
-	nodes    []vector
-	rowRate  int64 // of learning, in 65536ths; 0 leaves the weights unchanged
-	nodeRate int64
+	rows       []packed
+	outputs    []vector
+	rowRate    int64 // learning rates, in 65536ths; 0 leaves the weights unchanged
+	outputRate int64
 
-	features features
+	features featureRows
 	hidden   vector // 8 fractional bits
-	blame    [width]int64
+	gradient [hiddenSize]int64
 	examples *examples // when training
 
-	// A cheap net has no weights. It leaves the work to plain counters.
+	// A cheap net has no weights. It codes with package mix, in one context.
 	counters *mix.Coder
 	context  uint64
 }
 
-// features lists the rows that describe a situation.
-type features struct {
+// A featureRows lists the rows of the active features.
+type featureRows struct {
 	rows [40]uint16
 	n    int
 	size int // of all features so far
 }
 
 // add appends a feature that ranges from 0 to size-1, and clamps value to that.
-func (f *features) add(value, size int) {
-	f.rows[f.n] = uint16(f.size + max(0, min(value, size-1)))
+func (f *featureRows) add(value, size int) {
+	f.rows[f.n] = uint16(f.size + ints.Clamp(value, 0, size-1))
 	f.n++
 	f.size += size
 }
 
-// A family is a sort of number, which has nodes of its own: for each length in
-// bits, one that stops there, and seven for the next three bits.
-type family int
+// An outputGroup is the outputs for one sort of number. For each length in bits
+// there is one for stopping at it, and seven for the next three bits.
+type outputGroup int
 
 const (
-	lengths     = 16 // longer numbers share the last one's nodes
-	familyNodes = lengths * 8
-	maxHidden   = 8<<8 - 1
+	lengthOutputs = 16 // longer numbers share the last one's outputs
+	groupOutputs  = lengthOutputs * 8
+	maxHidden     = 8<<8 - 1
 )
 
-// look works out the hidden layer from the features.
-func (n *net) look() {
+// forward computes the hidden layer from the features.
+func (n *net) forward() {
 	rows := n.features.rows[:n.features.n]
 	var sum packed
 	for j := 0; j < len(sum); j += 8 {
@@ -88,7 +91,7 @@ func (n *net) look() {
 		*(*[8]int64)(sum[j:]) = [8]int64{a, b, c, d, e, f, g, h}
 	}
 	for j, v := range sum.unpack() {
-		n.hidden[j] = max(0, min(v>>8, maxHidden))
+		n.hidden[j] = ints.Clamp(v>>8, 0, maxHidden)
 	}
 	n.hidden[0] = 1 << 8 // a bias
 	if n.examples != nil {
@@ -96,9 +99,10 @@ func (n *net) look() {
 	}
 }
 
-// decide codes one decision, and learns from it.
-func (n *net) decide(c *coder.Coder, node int, bit bool) bool {
-	w := &n.nodes[node]
+// codeBit codes one decision with an output, updates that output's weights, and
+// adds to the hidden layer's gradient.
+func (n *net) codeBit(c *coder.Coder, output int, bit bool) bool {
+	w := &n.outputs[output]
 	dot := int64(0)
 	for j, h := range &n.hidden {
 		dot += int64(h) * int64(w[j])
@@ -106,32 +110,33 @@ func (n *net) decide(c *coder.Coder, node int, bit bool) bool {
 	p := coder.Squash(int(dot >> 16))
 	bit = c.Bit(bit, p)
 	if n.examples != nil {
-		n.examples.add(node, bit)
+		n.examples.add(output, bit)
 	}
-	miss := int64(btoi(bit))<<16 - int64(p)
-	if n.rowRate == 0 || magnitude(miss) < 32 {
+	errorTerm := int64(ints.FromBool(bit))<<16 - int64(p)
+	if n.rowRate == 0 || magnitude(errorTerm) < 32 {
 		return bit
 	}
-	step := miss * n.nodeRate
+	step := errorTerm * n.outputRate
 	for j, h := range &n.hidden {
-		n.blame[j] += miss * int64(w[j])
+		n.gradient[j] += errorTerm * int64(w[j])
 		w[j] += int32((step*int64(h) + 1<<23) >> 24)
 	}
 	return bit
 }
 
-// learn passes the errors of the decisions since look back to the rows.
-func (n *net) learn() {
+// backward updates the active rows by the gradient of the decisions since
+// forward.
+func (n *net) backward() {
 	if n.rowRate == 0 {
 		return
 	}
 	var step vector
-	for j := 1; j < width; j++ {
-		if h := n.hidden[j]; h > 0 && (h < maxHidden || n.blame[j] < 0) {
-			step[j] = int32((n.blame[j]*n.rowRate + 1<<31) >> 32)
+	for j := 1; j < hiddenSize; j++ {
+		if h := n.hidden[j]; h > 0 && (h < maxHidden || n.gradient[j] < 0) {
+			step[j] = int32((n.gradient[j]*n.rowRate + 1<<31) >> 32)
 		}
 	}
-	n.blame = [width]int64{}
+	n.gradient = [hiddenSize]int64{}
 	steps := step.pack()
 	for j := 0; j < len(steps); j += 8 {
 		s := steps[j : j+8]
@@ -144,22 +149,24 @@ func (n *net) learn() {
 	}
 }
 
-// flag codes one of a family's seven flags. They use the nodes that the
+// codeFlag codes one of a group's seven flags. They use the outputs that the
 // number zero, having no further bits, leaves free.
-func (n *net) flag(c *coder.Coder, f family, which int, v bool) bool {
+func (n *net) codeFlag(c *coder.Coder, f outputGroup, which int, v bool) bool {
 	if n.counters != nil {
 		return n.counters.Flag(c, kindNetFlag, v, n.context<<8|uint64(f)<<3|uint64(which))
 	}
-	return n.decide(c, int(f)*familyNodes+1+which, v)
+	return n.codeBit(c, int(f)*groupOutputs+1+which, v)
 }
 
-// number codes a number that is not negative.
-func (n *net) number(c *coder.Coder, f family, v int64) int64 {
+// codeUint codes a number that is not negative, as in an Elias gamma code: its
+// length in unary, three modelled bits, and the rest as uniform. It serves the
+// nets alone; new code that mixes contexts should use mix.Coder.Uint.
+func (n *net) codeUint(c *coder.Coder, f outputGroup, v int64) int64 {
 	if n.counters != nil {
 		return int64(n.counters.Uint(c, kindNetNumber, uint64(v), n.context<<8|uint64(f)) & math.MaxInt64)
 	}
-	first, length := int(f)*familyNodes, 0
-	for length < 63 && !n.decide(c, first+8*min(length, lengths-1), bits.Len64(uint64(v)) == length) {
+	first, length := int(f)*groupOutputs, 0
+	for length < 63 && !n.codeBit(c, first+8*min(length, lengthOutputs-1), bits.Len64(uint64(v)) == length) {
 		length++
 	}
 	if length == 0 {
@@ -167,7 +174,7 @@ func (n *net) number(c *coder.Coder, f family, v int64) int64 {
 	}
 	got, rest := int64(1), length-1
 	for ; rest > 0 && got < 8; rest-- {
-		got = got<<1 | int64(btoi(n.decide(c, first+8*min(length, lengths-1)+int(got), v>>(rest-1)&1 != 0)))
+		got = got<<1 | int64(ints.FromBool(n.codeBit(c, first+8*min(length, lengthOutputs-1)+int(got), v>>(rest-1)&1 != 0)))
 	}
 	for rest > 0 {
 		size := min(rest, 16)
@@ -177,23 +184,23 @@ func (n *net) number(c *coder.Coder, f family, v int64) int64 {
 	return got
 }
 
-// smallNumber is number for values that are mostly below 4. Counters are then
-// quicker to ask for each in turn.
-func (n *net) smallNumber(c *coder.Coder, f family, v int64) int64 {
+// codeSmallUint is codeUint for values that are mostly below 4, which a cheap
+// net codes faster in unary.
+func (n *net) codeSmallUint(c *coder.Coder, f outputGroup, v int64) int64 {
 	const few = 4
 	if n.counters == nil {
-		return n.number(c, f, v)
+		return n.codeUint(c, f, v)
 	}
 	if small := n.counters.Choice(c, kindNetSmall, int(min(v, few)), few+1, n.context<<8|uint64(f)); small < few {
 		return int64(small)
 	}
-	return few + n.number(c, f, v-few)
+	return few + n.codeUint(c, f, v-few)
 }
 
-// signed codes any number, with families f and f+1.
-func (n *net) signed(c *coder.Coder, f family, v int64) int64 {
-	if n.flag(c, f+1, 0, v < 0) {
-		return ^n.number(c, f+1, ^v)
+// codeInt codes any number, with groups f and f+1.
+func (n *net) codeInt(c *coder.Coder, f outputGroup, v int64) int64 {
+	if n.codeFlag(c, f+1, 0, v < 0) {
+		return ^n.codeUint(c, f+1, ^v)
 	}
-	return n.number(c, f, v)
+	return n.codeUint(c, f, v)
 }

@@ -4,15 +4,16 @@ import (
 	"strconv"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/rank"
 )
 
 const maxLineLength = 255
 
-// A lineField is a run of legal moves, parted by single spaces.
-type lineField struct {
+// A lineValue is a run of legal moves, separated by single spaces.
+type lineValue struct {
 	anchor   anchor
-	back     int // how many plies before the trail's end it starts, if it starts there
+	back     int // how many plies before the path's end it starts, if it starts there
 	notation notation
 	moves    []board.Move
 }
@@ -21,21 +22,21 @@ type lineField struct {
 type anchor uint8
 
 const (
-	beforeMove anchor = iota
+	beforeMove anchor = iota // the move commented on
 	afterMove
 	beforeLastMove // where an engine pondered
-	onTrail
+	onPath         // within the comment's earlier lines
 	anchors
 )
 
-// A trail holds the positions that the lines of a comment have led through,
+// A linePath holds the positions that the lines of a comment have led through,
 // so that a line can go on from an earlier one or branch off it.
-type trail []rank.Line
+type linePath []rank.Line
 
-const maxTrail = 2 * maxLineLength
+const maxPath = 2 * maxLineLength
 
 // origin returns where a line starts, or nil if there is no such position.
-func (m *Coder) origin(t trail, a anchor, back int) *rank.Line {
+func (m *Coder) origin(t linePath, a anchor, back int) *rank.Line {
 	switch {
 	case a == beforeMove:
 		return m.place.Before
@@ -49,15 +50,15 @@ func (m *Coder) origin(t trail, a anchor, back int) *rank.Line {
 	return nil
 }
 
-// branch returns the trail that ends at the origin of l.
-func (t trail) branch(origin *rank.Line, l *lineField) trail {
-	if l.anchor == onTrail && len(t) < maxTrail {
+// branch returns the path that ends at the origin of l.
+func (t linePath) branch(origin *rank.Line, l *lineValue) linePath {
+	if l.anchor == onPath && len(t) < maxPath {
 		return t[:len(t)-l.back]
 	}
 	return append(t[:0], *origin)
 }
 
-func (t trail) play(move board.Move) trail {
+func (t linePath) play(move board.Move) linePath {
 	t = append(t, t[len(t)-1])
 	t[len(t)-1].Play(move)
 	return t
@@ -78,14 +79,16 @@ const (
 
 // appendMove appends the i-th move of a line, with what goes before it.
 func (n notation) appendMove(dst []byte, p *board.Position, move board.Move, i int) []byte {
-	dst = n.appendLead(dst, p, i)
+	dst = n.appendPrefix(dst, p, i)
 	if n >= plainUCI {
 		return move.AppendUCI(dst, n == chess960UCI)
 	}
 	return p.AppendSAN(dst, move)
 }
 
-func (n notation) appendLead(dst []byte, p *board.Position, i int) []byte {
+// appendPrefix appends the space and the move number that go before the i-th
+// move.
+func (n notation) appendPrefix(dst []byte, p *board.Position, i int) []byte {
 	if i > 0 {
 		dst = append(dst, ' ')
 	}
@@ -93,7 +96,7 @@ func (n notation) appendLead(dst []byte, p *board.Position, i int) []byte {
 	if n == plainSAN || n >= plainUCI || i > 0 && !white {
 		return dst
 	}
-	dst = append(strconv.AppendInt(dst, int64(p.MoveNumber()), 10), "..."[:3-2*btoi(white)]...)
+	dst = append(strconv.AppendInt(dst, int64(p.MoveNumber()), 10), "..."[:3-2*ints.FromBool(white)]...)
 	if n == spacedSAN || n == mixedSAN && white {
 		dst = append(dst, ' ')
 	}

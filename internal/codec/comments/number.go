@@ -1,6 +1,6 @@
 package comments
 
-import "strconv"
+import "github.com/ccompress/ccompress/internal/codec/ascii"
 
 // Numbers are held in thousandths, and so times in milliseconds.
 const (
@@ -21,12 +21,10 @@ type spelling struct {
 	decimals uint8
 }
 
-func isDigit(b byte) bool { return b-'0' < 10 }
-
 // parseNumber reads the number or time that text starts with. n is its length,
 // or 0 if there is none.
 func parseNumber(text []byte) (value int64, s spelling, n int) {
-	digitAt := func(i int) bool { return i < len(text) && isDigit(text[i]) }
+	digitAt := func(i int) bool { return i < len(text) && ascii.IsDigit(text[i]) }
 	if len(text) > 0 && (text[0] == '+' || text[0] == '-') {
 		s.sign, n = text[0], 1
 	}
@@ -127,26 +125,17 @@ func (s style) appendNumber(dst []byte, value int64) []byte {
 	whole, fraction := magnitude(value)/one, magnitude(value)%one
 	switch s.colons {
 	case 0:
-		dst = appendPadded(dst, whole, s.digits)
+		dst = ascii.AppendPadded(dst, whole, int(s.digits))
 	case 1:
-		dst = appendSixtieths(appendPadded(dst, whole/60, s.digits), whole%60)
+		dst = appendSixtieths(ascii.AppendPadded(dst, whole/60, int(s.digits)), whole%60)
 	default:
-		dst = appendSixtieths(appendSixtieths(appendPadded(dst, whole/3600, s.digits), whole/60%60), whole%60)
+		dst = appendSixtieths(appendSixtieths(ascii.AppendPadded(dst, whole/3600, int(s.digits)), whole/60%60), whole%60)
 	}
 	if decimals := max(s.decimals, decimalsOf(value)); decimals > 0 {
 		dst = append(dst, '.', '0'+byte(fraction/100), '0'+byte(fraction/10%10), '0'+byte(fraction%10))
 		dst = dst[:len(dst)-int(maxDecimals-decimals)]
 	}
 	return dst
-}
-
-func appendPadded(dst []byte, v uint64, digits uint8) []byte {
-	for rest := v / 10; digits > 1; digits, rest = digits-1, rest/10 {
-		if rest == 0 {
-			dst = append(dst, '0')
-		}
-	}
-	return strconv.AppendUint(dst, v, 10)
 }
 
 func appendSixtieths(dst []byte, v uint64) []byte {

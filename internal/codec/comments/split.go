@@ -4,59 +4,54 @@ import (
 	"bytes"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 
-// A field is what fills a hole.
-type field struct {
-	score    // a number; only an eval can be a mate
-	spelling spelling
-
-	line     lineField
-	drawings []byte // the text of a list of squares or arrows
-}
-
-// A splitter holds the template and fields of the comment being encoded.
+// A splitter holds the template and the field values of the comment being
+// encoded.
 type splitter struct {
-	template []byte
-	fields   []field
-	moves    []board.Move // of all its lines
-	trail    trail
-	scratch  []byte
+	templateText []byte
+	values       []fieldValue
+	moves        []board.Move // of all its lines
+	path         linePath
+	scratch      []byte
 }
 
-// A greed says how much of a comment is taken for fields.
-type greed bool
+// A splitMode says how much of a comment is taken for fields.
+type splitMode bool
 
 const (
-	everyField  greed = true
-	proseFields greed = false // what is in commands such as [%clk], and clear moves
+	everyField  splitMode = true
+	proseFields splitMode = false // what is in commands such as [%clk], and clear moves
 )
 
-// splitComment fills m.split. It fails if body holds a byte that marks holes.
-func (m *Coder) splitComment(body []byte, g greed) bool {
+// splitComment fills m.split. It fails if body holds a byte that stands for a
+// field.
+func (m *Coder) splitComment(body []byte, g splitMode) bool {
 	s := &m.split
-	s.template, s.fields, s.moves, s.trail = s.template[:0], s.fields[:0], s.moves[:0], s.trail[:0]
+	s.templateText, s.values, s.moves, s.path = s.templateText[:0], s.values[:0], s.moves[:0], s.path[:0]
 	inCommand := false
 	for i := 0; i < len(body); {
 		b := body[i]
-		if mayStartField(body, i) && len(s.fields) < maxHoles {
-			s.fields = append(s.fields, field{})
-			if kind, n := m.parseField(body, i, g || greed(inCommand), &s.fields[len(s.fields)-1]); n > 0 {
-				s.template = append(s.template, kind)
+		if mayStartField(body, i) && len(s.values) < maxFields {
+			s.values = append(s.values, fieldValue{})
+			if kind, n := m.parseField(body, i, g || splitMode(inCommand), &s.values[len(s.values)-1]); n > 0 {
+				s.templateText = append(s.templateText, kind)
 				i += n
 				continue
 			}
-			s.fields = s.fields[:len(s.fields)-1]
+			s.values = s.values[:len(s.values)-1]
 		}
 		switch {
-		case isHole(b):
+		case isFieldByte(b):
 			return false
 		case b == '%':
 			inCommand = i > 0 && body[i-1] == '['
 		case b == ']':
 			inCommand = false
 		}
-		s.template = append(s.template, b)
+		s.templateText = append(s.templateText, b)
 		i++
 	}
 	return true
@@ -64,36 +59,34 @@ func (m *Coder) splitComment(body []byte, g greed) bool {
 
 // mayStartField passes over most bytes quickly.
 func mayStartField(body []byte, i int) bool {
-	if b := body[i]; !isLetter(b) {
-		return isDigit(b) || b == '+' || b == '-' || b == '#'
+	if b := body[i]; !ascii.IsLetter(b) {
+		return ascii.IsDigit(b) || b == '+' || b == '-' || b == '#'
 	}
-	return i == 0 || !isLetter(body[i-1]) && body[i-1] != '%'
+	return i == 0 || !ascii.IsLetter(body[i-1]) && body[i-1] != '%'
 }
 
-func isLetter(b byte) bool { return b|0x20-'a' < 26 }
-
 // parseField reads the field at body[i:], and returns its length or 0.
-func (m *Coder) parseField(body []byte, i int, g greed, v *field) (kind byte, n int) {
+func (m *Coder) parseField(body []byte, i int, g splitMode, v *fieldValue) (kind byte, n int) {
 	before, text := body[:i], body[i:]
-	inWord := i > 0 && (isLetter(body[i-1]) || isDigit(body[i-1]))
+	inWord := i > 0 && (ascii.IsLetter(body[i-1]) || ascii.IsDigit(body[i-1]))
 	kind = commandKind(before)
 	switch {
-	case kind == holeSquares || kind == holeArrows:
+	case kind == fieldSquares || kind == fieldArrows:
 		v.drawings = text[:drawingsLength(text, kind)]
-		return kind, len(v.drawings) * btoi(m.place.After != nil)
-	case kind == holeEval && !m.move.onMain:
-		kind = holeNumber
-	case kind == holeEval && text[0] == '#':
+		return kind, len(v.drawings) * ints.FromBool(m.place.After != nil)
+	case kind == fieldEval && !m.move.onMain:
+		kind = fieldNumber
+	case kind == fieldEval && text[0] == '#':
 		v.value, v.spelling, n = parseNumber(text[1:])
 		v.mate = true
 		plain := n > 0 && v.value%one == 0 && style{}.fitted(v.value, v.spelling) == style{}
-		return kind, (n + 1) * btoi(plain)
-	case kind == holeNumber && !inWord && m.place.After != nil && looksLikeLine(text):
+		return kind, (n + 1) * ints.FromBool(plain)
+	case kind == fieldNumber && !inWord && m.place.After != nil && looksLikeLine(text):
 		if n = m.parseLine(text, g, &v.line); n > 0 {
-			return holeLine, n
+			return fieldLine, n
 		}
 	}
-	if g == proseFields || isLetter(text[0]) {
+	if g == proseFields || ascii.IsLetter(text[0]) {
 		return 0, 0
 	}
 	v.value, v.spelling, n = parseNumber(text)
@@ -107,20 +100,20 @@ func (m *Coder) parseField(body []byte, i int, g greed, v *field) (kind byte, n 
 func commandKind(before []byte) byte {
 	n := len(before)
 	if n < 5 || before[n-1] != ' ' {
-		return holeNumber
+		return fieldNumber
 	}
 	switch string(before[n-5 : n-1]) {
 	case "%clk":
-		return holeClock
+		return fieldClock
 	case "%emt":
-		return holeElapsed
+		return fieldElapsed
 	case "%csl":
-		return holeSquares
+		return fieldSquares
 	case "%cal":
-		return holeArrows
+		return fieldArrows
 	}
 	if bytes.HasSuffix(before, []byte("%eval ")) {
-		return holeEval
+		return fieldEval
 	}
-	return holeNumber
+	return fieldNumber
 }

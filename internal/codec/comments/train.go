@@ -5,16 +5,18 @@ import (
 	"regexp"
 
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/codec/prose"
 )
 
 // A Trainer makes the priors of this package and of package prose. Encode each
-// sample block twice, with a cheap Coder and with a full one, one model at a
+// sample block twice, with a cheap Coder and with a full one, one coder at a
 // time. Blocks of a few hundred kilobytes, from each source in turn, are best.
 type Trainer struct {
-	priors        *priors
+	parameters    *parameters
 	cheap, full   *mix.Trainer
 	last          *Coder
 	clocks, evals examples
@@ -24,13 +26,14 @@ type Trainer struct {
 // NewTrainer returns a Trainer that has seen nothing.
 func NewTrainer() *Trainer {
 	return &Trainer{
-		priors: blankPriors(),
-		cheap:  mix.NewTrainer(mixConfig(true), cheapPriorBits),
-		full:   mix.NewTrainer(mixConfig(false), fullPriorBits),
+		parameters: blankParameters(),
+		cheap:      mix.NewTrainer(mixConfig(true), cheapPriorBits),
+		full:       mix.NewTrainer(mixConfig(false), fullPriorBits),
 	}
 }
 
-// NewCoder is like the function NewCoder, but the trainer learns from what the model encodes.
+// NewCoder returns a coder that starts from the priors so far. The trainer
+// learns from what it encodes.
 func (t *Trainer) NewCoder(text *prose.Coder, sideline *moves.Sideline, cheap bool) *Coder {
 	t.learn()
 	t.last = NewCoder(&Priors{full: t.current, cheap: t.current}, text, sideline, cheap)
@@ -38,29 +41,29 @@ func (t *Trainer) NewCoder(text *prose.Coder, sideline *moves.Sideline, cheap bo
 	return t.last
 }
 
-// learn takes in what the last model has seen.
+// learn takes in what the last coder has seen.
 func (t *Trainer) learn() {
 	switch m := t.last; {
-	case m == nil || m.state == nil:
+	case m == nil || m.blockState == nil:
 	case m.cheap:
 		t.cheap.Learn(m.mix)
 	default:
 		t.full.Learn(m.mix)
-		t.priors.lines, t.priors.arrows = m.lines.weights, m.arrows.weights
+		t.parameters.lines, t.parameters.squares = m.lines.weights, m.squares.weights
 	}
 	t.last = nil
 }
 
-func (t *Trainer) current() *priors {
-	t.priors.cheap, t.priors.full = t.cheap.Snapshot(), t.full.Snapshot()
-	return t.priors
+func (t *Trainer) current() *parameters {
+	t.parameters.cheap, t.parameters.full = t.cheap.Snapshot(), t.full.Snapshot()
+	return t.parameters
 }
 
 // Priors ends the training, and returns the contents of priors.bin.
 func (t *Trainer) Priors() []byte {
 	t.learn()
-	t.clocks.fit(t.priors.clock)
-	t.evals.fit(t.priors.eval)
+	t.clocks.fit(t.parameters.clock)
+	t.evals.fit(t.parameters.eval)
 	return t.current().marshal()
 }
 
@@ -77,7 +80,7 @@ func SlowedDown(pgn []byte) []byte {
 	times := regexp.MustCompile(`%clk [0-9:.]+|TimeControl "[0-9+]+`)
 	return times.ReplaceAllFunc(pgn, func(text []byte) (slow []byte) {
 		for len(text) > 0 {
-			if !isDigit(text[0]) {
+			if !ascii.IsDigit(text[0]) {
 				slow, text = append(slow, text[0]), text[1:]
 				continue
 			}
@@ -88,10 +91,11 @@ func SlowedDown(pgn []byte) []byte {
 	})
 }
 
-// examples holds what a net was shown and what it then had to decide.
+// examples holds a net's training data: active features, and the decisions that
+// followed.
 type examples struct {
 	starts []uint32
-	// Each is its number of rows, the rows, then twice the node of each
+	// Each is its number of rows, the rows, then twice the output of each
 	// decision, plus one if it was true.
 	data []uint16
 }
@@ -101,16 +105,19 @@ func (e *examples) begin(rows []uint16) {
 	e.data = append(append(e.data, uint16(len(rows))), rows...)
 }
 
-func (e *examples) add(node int, bit bool) { e.data = append(e.data, uint16(2*node+btoi(bit))) }
+func (e *examples) add(output int, bit bool) {
+	e.data = append(e.data, uint16(2*output+ints.FromBool(bit)))
+}
 
-// How a net is fitted. The rates fall to zero from these.
+// The hyperparameters of fitting a net. The learning rates fall linearly to
+// zero from these.
 const (
-	epochs      = 8
-	fitRowRate  = 300
-	fitNodeRate = 200
+	epochs        = 8
+	fitRowRate    = 300
+	fitOutputRate = 200
 )
 
-// fit trains a net from scratch on examples drawn at random.
+// fit trains a net from scratch, by stochastic gradient descent.
 func (e *examples) fit(w netWeights) {
 	if len(e.starts) == 0 {
 		return
@@ -125,14 +132,14 @@ func (e *examples) fit(w netWeights) {
 	starts := append(e.starts, uint32(len(e.data)))
 	steps := epochs * int64(len(e.starts))
 	for step := range steps {
-		n.rowRate, n.nodeRate = 1+fitRowRate*(steps-step)/steps, 1+fitNodeRate*(steps-step)/steps
+		n.rowRate, n.outputRate = 1+fitRowRate*(steps-step)/steps, 1+fitOutputRate*(steps-step)/steps
 		i := random.IntN(len(e.starts))
 		example := e.data[starts[i]:starts[i+1]]
 		n.features.n = copy(n.features.rows[:], example[1:1+example[0]])
-		n.look()
+		n.forward()
 		for _, decision := range example[1+example[0]:] {
-			n.decide(c, int(decision/2), decision&1 == 1)
+			n.codeBit(c, int(decision/2), decision&1 == 1)
 		}
-		n.learn()
+		n.backward()
 	}
 }

@@ -1,0 +1,191 @@
+package comments
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/mix"
+)
+
+const (
+	maxTemplates     = 2048
+	maxTemplateSize  = 1024    // bytes of a template that is kept
+	maxSeenOnce      = 1 << 16 // templates that the encoder has seen once
+	recentCandidates = 3       // how many templates at the front of the list are candidates
+)
+
+// A templateDictionary holds the templates of a block, in a move-to-front list.
+type templateDictionary struct {
+	latest   []*template // the move-to-front list
+	byText   map[string]*template
+	seenOnce map[uint64]bool
+
+	// escape stands in the list for any template that is not in it.
+	escape template
+
+	// byContext holds the template that came last in each context, and earlier
+	// the ids of the first templates of the last two moves.
+	byContext [1 << 10]*template
+	earlier   [2]uint64
+}
+
+func (d *templateDictionary) start() {
+	d.byText, d.seenOnce = map[string]*template{}, map[uint64]bool{}
+	for _, templateText := range builtinTemplates() {
+		d.add([]byte(templateText))
+	}
+	d.latest = slices.Insert(d.latest, recentCandidates-1, &d.escape)
+}
+
+// add adds a template, whose text must not change afterwards.
+func (d *templateDictionary) add(templateText []byte) *template {
+	s := &template{id: mix.HashText(templateText) | 1}
+	s.parse(templateText)
+	d.latest, d.byText[string(templateText)] = append(d.latest, s), s
+	return s
+}
+
+func (d *templateDictionary) moveToFront(s *template) {
+	if d.latest[0] != s {
+		copy(d.latest[1:], d.latest[:slices.Index(d.latest, s)])
+		d.latest[0] = s
+	}
+}
+
+// A retention says what becomes of a template that is coded as text.
+type retention int
+
+const (
+	usedOnce retention = iota
+	kept
+	verbatim // it has no fields, whatever its bytes
+	retentions
+)
+
+// codeTemplate codes a comment's template. An encoder is left with the values
+// of its fields in m.split.
+func (m *Coder) codeTemplate(c *coder.Coder, body []byte, limit int) (*template, error) {
+	d := &m.templates
+	var (
+		s            *template
+		templateText []byte
+		how          retention
+	)
+	if !c.Decoding() {
+		s, templateText, how = m.chooseTemplate(body)
+	}
+	s = m.codeKnownTemplate(c, s)
+	if s == &d.escape {
+		var err error
+		if s, err = m.codeNewTemplate(c, templateText, how, limit); err != nil {
+			return nil, err
+		}
+	}
+	d.moveToFront(s)
+	if m.move.comments == 0 {
+		d.earlier = [2]uint64{s.id, d.earlier[0]}
+	}
+	m.move.template = s
+	return s, nil
+}
+
+// chooseTemplate splits a comment. Its template is kept once it has been seen
+// twice, or at once if it has many fields. Otherwise it is taken for prose,
+// whose numbers are better left in the text.
+func (m *Coder) chooseTemplate(body []byte) (s *template, templateText []byte, how retention) {
+	d := &m.templates
+	if !m.splitComment(body, everyField) {
+		return &d.escape, body, verbatim
+	}
+	templateText = m.split.templateText
+	if s := d.byText[string(templateText)]; s != nil {
+		return s, nil, 0
+	}
+	hash, fields := mix.HashText(templateText), len(m.split.values)
+	worthKeeping := d.seenOnce[hash] || fields >= 6 && bytes.Count(templateText, []byte("=")) >= fields/2
+	if worthKeeping && len(templateText) <= maxTemplateSize && len(d.latest) < maxTemplates {
+		return &d.escape, templateText, kept
+	}
+	if len(d.seenOnce) == maxSeenOnce {
+		clear(d.seenOnce)
+	}
+	d.seenOnce[hash] = true
+	m.splitComment(body, proseFields)
+	return &d.escape, m.split.templateText, usedOnce
+}
+
+// codeKnownTemplate codes a template of the dictionary. The candidates are
+// those that last came in the same contexts, then the front of the list. Any
+// other is coded by its move-to-front rank.
+func (m *Coder) codeKnownTemplate(c *coder.Coder, s *template) *template {
+	d, at := &m.templates, m.place
+	context := uint64(at.Mark)<<3 | mix.Bool(at.Variation)<<2 | mix.Bool(m.move.onMain)<<1
+	if m.move.onMain && at.Ply == len(m.game.plies) {
+		context |= 1 | mix.Bool(m.game.at(at.Ply).checks)<<11
+	}
+	if m.move.hasEval {
+		context |= m.evals.mateContext() << 12
+	}
+	// An engine names the move that it pondered only if its last line had one.
+	length, opening := uint64(min(m.lines.lengths[m.move.side], 2)), uint64(min(at.Ply, 3))
+	history := d.earlier[1] + d.earlier[0]*3 + length + opening<<2
+	if m.move.template != nil {
+		context, history = context+m.move.template.id<<16, d.earlier[0]
+	}
+	wide, narrow := mix.Hash(context), mix.Hash(context, history)
+	byNarrow, byWide := &d.byContext[narrow%uint64(len(d.byContext))], &d.byContext[wide%uint64(len(d.byContext))]
+
+	candidates := [2 + recentCandidates]*template{*byNarrow, *byWide}
+	copy(candidates[2:], d.latest)
+	found := false
+	for i, candidate := range candidates {
+		if candidate == nil || slices.Contains(candidates[:i], candidate) {
+			continue
+		}
+		id, rank := candidate.id, uint64(i)
+		found = m.mix.Flag(c, kindTemplate, s == candidate, narrow+id, wide+id, id+rank, context&0xffff<<3+rank,
+			id+d.earlier[1]*3+length+opening<<2, id+m.game.Names[m.move.side]+length)
+		if found {
+			s = candidate
+			break
+		}
+	}
+	if !found {
+		rank := m.mix.Uint(c, kindTemplateRank, uint64(slices.Index(d.latest, s)-recentCandidates), 0, wide)
+		s = d.latest[recentCandidates+rank%uint64(len(d.latest)-recentCandidates)]
+	}
+	*byNarrow, *byWide = s, s
+	return s
+}
+
+// codeNewTemplate codes the text of a template that is not in the dictionary.
+func (m *Coder) codeNewTemplate(c *coder.Coder, templateText []byte, how retention, limit int) (*template, error) {
+	d := &m.templates
+	how = retention(m.mix.Choice(c, kindRetention, int(how), int(retentions), d.earlier[0]&1))
+	templateText, err := m.text.Code(c, templateText, limit)
+	if err != nil {
+		return nil, errDamaged
+	}
+	if m.trainer != nil {
+		m.trainer.texts = append(m.trainer.texts, bytes.Clone(templateText))
+	}
+	switch how {
+	case kept:
+		if len(templateText) > maxTemplateSize || len(d.latest) >= maxTemplates {
+			return nil, errDamaged
+		}
+		return d.add(bytes.Clone(templateText)), nil
+	case verbatim:
+		d.escape.parse(nil)
+		d.escape.after = templateText
+	default:
+		d.escape.parse(templateText)
+		for i, h := range d.escape.fields {
+			if h.kind == fieldLine { // in prose, the word before says nothing
+				d.escape.fields[i].key = uint64(min(i, 1))
+			}
+		}
+	}
+	return &d.escape, nil
+}

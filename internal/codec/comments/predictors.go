@@ -1,0 +1,91 @@
+package comments
+
+import (
+	"math/bits"
+
+	"github.com/ccompress/ccompress/board"
+)
+
+// A sibling is an earlier number of the same move.
+type sibling struct {
+	key         uint64
+	value, last int64 // last is the one before it on its track
+	lastChange  int64
+	millis      int64 // its value as a time
+	residual    int64
+}
+
+// The numbers of predictors, in the order in which predict lists them.
+const (
+	pastPredictors    = 9
+	factPredictors    = 15
+	siblings          = 4 // how many of the latest are used
+	siblingPredictors = 7 * siblings
+	factors           = 3 // how many of the latest siblings are multiplied and divided
+	pairs             = factors * (factors - 1)
+
+	firstProduct = pastPredictors + factPredictors + siblingPredictors + pairs
+	predictors   = firstProduct + pairs
+)
+
+// sibling returns the i-th latest.
+func (mv *moveState) sibling(i int) sibling {
+	if i >= len(mv.numbers) {
+		return sibling{}
+	}
+	return mv.numbers[len(mv.numbers)-1-i]
+}
+
+// pair returns the two siblings of a quotient or product.
+func (mv *moveState) pair(i int) (amount, time sibling) {
+	a := i / (factors - 1)
+	return mv.sibling(a), mv.sibling((a + 1 + i%(factors-1)) % factors)
+}
+
+// predict fills in each predictor's value for the next number of a track.
+func (m *Coder) predict(own, other *track, into *[predictors]int64) {
+	last, step, theirs, theirStep := own.values[0], own.values[0]-own.values[1], other.values[0], other.values[0]-other.values[1]
+	g := append(into[:0], last, 0, theirs, -theirs, own.mean, last+step, last+theirStep, last-theirStep, 2*theirs-last)
+	g = m.appendFacts(g)
+	for i := range siblings {
+		s := m.move.sibling(i)
+		change := s.value - s.last
+		g = append(g, s.value, last+change, last+s.value, proportion(last, s.value, s.last))
+		// A clock falls by the time spent and rises by a constant, whichever comes first.
+		g = append(g, last+step-change, last+step-change/one, last+s.lastChange-change)
+	}
+	for i := range pairs {
+		amount, time := m.move.pair(i)
+		g = append(g, proportion(amount.value, one, time.millis))
+	}
+	for i := range pairs {
+		rate, time := m.move.pair(i)
+		g = append(g, proportion(rate.value, time.millis, one))
+	}
+}
+
+// appendFacts adds what is known of the game, in the ways that programs print it.
+func (m *Coder) appendFacts(g []int64) []int64 {
+	var quiet, number int64
+	var leads [board.King]int64
+	if at := m.place.After; at != nil {
+		quiet, number = int64(at.Position.QuietPlies()), int64(at.Position.MoveNumber())
+		for kind := board.Pawn; kind < board.King; kind++ {
+			leads[kind] = int64(pieceLead(&at.Position, kind)) * one
+		}
+	}
+	g = append(g, leads[board.Pawn:]...)
+	g = append(g, quiet*one, (100-quiet)/2*one, number*one, m.lines.hitRate(m.move.side))
+	spent, evals := m.move.spent, m.evals.scores
+	return append(g, spent, spent*10, spent*one, m.clocks.players[m.move.side].left, evals[0].value, evals[1].value)
+}
+
+// proportion returns a*b/c, or 0 where that makes no sense.
+func proportion(a, b, c int64) int64 {
+	high, low := bits.Mul64(uint64(a), uint64(b))
+	if a <= 0 || b <= 0 || c <= 0 || high >= uint64(c) {
+		return 0
+	}
+	quotient, _ := bits.Div64(high, low, uint64(c))
+	return int64(min(quotient, maxValue))
+}
