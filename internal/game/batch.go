@@ -1,0 +1,91 @@
+package game
+
+import (
+	"bytes"
+	"context"
+	"slices"
+)
+
+// A Batch is a run of games that one thread can read: a piece of a PGN file, or
+// a block of an archive. It decodes no more than it is asked for.
+type Batch interface {
+	// Len returns the number of games.
+	Len() int
+
+	// HasColumns reports whether the tags of these names can be read for much
+	// less than the rest.
+	HasColumns(names []string) bool
+
+	// Read visits the games of some ascending indexes, until visit returns
+	// false. A game has at least what is needed, and lasts until the next.
+	Read(ctx context.Context, indexes []int, need Need, visit func(index int, g *Game) bool) error
+
+	// Close frees the batch's buffers for later ones.
+	Close()
+}
+
+// A Need is what a reader of a [Batch] looks at.
+type Need struct {
+	Tags    []string // by name, in any letter case
+	AllTags bool
+	Outcome bool
+	Parts   Parts // beyond the tags; a game that then has an Err has its Text too
+	Text    bool
+}
+
+// And returns the sum of two needs.
+func (n Need) And(other Need) Need {
+	return Need{
+		Tags: slices.Concat(n.Tags, other.Tags), AllTags: n.AllTags || other.AllTags,
+		Outcome: n.Outcome || other.Outcome, Parts: max(n.Parts, other.Parts), Text: n.Text || other.Text,
+	}
+}
+
+// IsEmpty reports whether it is enough to know that a game is there.
+func (n Need) IsEmpty() bool {
+	return len(n.Tags) == 0 && !n.AllTags && !n.Outcome && n.Parts == TagsOnly && !n.Text
+}
+
+// ParseNeeded reads what is needed of one game of a batch. Unlike with Parse,
+// g.Text is all of text, with whatever precedes the game.
+func (p *Parser) ParseNeeded(g *Game, text []byte, need Need) {
+	if order := UTF16Order(text); order != nil {
+		text, _ = utf16Decoder(order).Bytes(text) // a decoder replaces what it cannot read
+	}
+	if p.Parse(g, text, need.Parts); need.Outcome && need.Parts == TagsOnly && g.Outcome() == "" {
+		p.Parse(g, text, MainLine)
+	}
+	g.Text = text
+}
+
+// Span returns game i of a text whose games begin at starts. What precedes the
+// first game belongs to it.
+func Span(text []byte, starts []int, i int) []byte {
+	from, to := 0, len(text)
+	if i > 0 {
+		from = starts[i]
+	}
+	if i+1 < len(starts) {
+		to = starts[i+1]
+	}
+	return text[from:to:to]
+}
+
+// Clone returns a copy of a game that shares no memory with it, and has no Text.
+func (g *Game) Clone() *Game {
+	c := *g
+	c.Tags, c.Moves, c.Clocks, c.Evals, c.Text = slices.Clone(g.Tags), slices.Clone(g.Moves), slices.Clone(g.Clocks), slices.Clone(g.Evals), nil
+	size := 0
+	for _, tag := range g.Tags {
+		size += len(tag.Name) + len(tag.Value)
+	}
+	texts := bytes.NewBuffer(make([]byte, 0, size))
+	for _, tag := range g.Tags {
+		texts.Write(tag.Name)
+		texts.Write(tag.Value)
+	}
+	for i, tag := range g.Tags {
+		c.Tags[i] = Tag{texts.Next(len(tag.Name)), texts.Next(len(tag.Value))}
+	}
+	return &c
+}
