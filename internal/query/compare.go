@@ -1,0 +1,122 @@
+package query
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/ccompress/ccompress/internal/game"
+)
+
+var comparisonSyntax = regexp.MustCompile(`(?s)^\s*([^\s=!<>~"]+)\s*(==|!=|<=|>=|[=<>~])\s*(.*?)\s*$`)
+
+// parseComparison reads "NAME OP VALUE".
+func parseComparison(text string) (tagTest, error) {
+	parts := comparisonSyntax.FindStringSubmatch(text)
+	if parts == nil || parts[3] == "" || parts[2] != "~" && strings.ContainsAny(parts[3][:1], "=<>~") {
+		return tagTest{}, errors.New("want NAME OP VALUE, where OP is =, !=, <, <=, >, >= or ~")
+	}
+	names, operator, text := parts[1:2], parts[2], parts[3]
+	if len(text) >= 2 && text[0] == '"' && text[len(text)-1] == '"' {
+		text = text[1 : len(text)-1]
+	}
+	if operator == "~" {
+		pattern, err := regexp.Compile(text)
+		return tagTest{names, func(value []byte) bool { return value != nil && pattern.Match(value) }}, err
+	}
+	want, err := newOperand(text)
+	if operator == "!=" {
+		return tagTest{names, func(value []byte) bool { return want.place(value) != equal }}, err
+	}
+	accepted := operators[operator]
+	return tagTest{names, func(value []byte) bool { return want.place(value)&^accepted == 0 }}, err
+}
+
+// An order says where a value lies against an operand. A date that is known only
+// in part may have several of the bits.
+type order uint8
+
+const (
+	below order = 1 << iota
+	equal
+	above
+	unordered // missing, or not of the operand's kind
+)
+
+// An operator holds if a value has no order but these.
+var operators = map[string]order{"=": equal, "==": equal, "<": below, "<=": below | equal, ">": above, ">=": above | equal}
+
+// An operand is the right side of a comparison. "2024" is both a number and a date.
+type operand struct {
+	text             string
+	number           float64
+	date             game.Date
+	isNumber, isDate bool
+}
+
+var dateSyntax = regexp.MustCompile(`^\d{4}[-./]\d+[-./]\d+$`)
+
+func newOperand(text string) (operand, error) {
+	o := operand{text: text}
+	o.number, o.isNumber = parseNumber(text)
+	o.date, o.isDate = game.ParseDate(text)
+	if !o.isDate && dateSyntax.MatchString(text) {
+		return o, errors.New("there is no such date: want year, month and day")
+	}
+	return o, nil
+}
+
+func (o *operand) place(value []byte) order {
+	text := string(value)
+	if value == nil || strings.HasPrefix(text, "????") {
+		return unordered
+	}
+	if o.isNumber {
+		if number, ok := parseNumber(text); ok {
+			return orderOf(cmp.Compare(number, o.number))
+		}
+	}
+	if o.isDate {
+		if date, ok := game.ParseDate(text); ok {
+			return placeDate(date, o.date)
+		}
+	}
+	if o.isNumber || o.isDate {
+		return unordered
+	}
+	return orderOf(strings.Compare(text, o.text))
+}
+
+func orderOf(sign int) order { return below << (sign + 1) }
+
+// placeDate compares as far as the operand goes, so that 2024.03.09 equals
+// 2024.03. A date that lacks a part may lie on either side of the operand's.
+func placeDate(date, operand game.Date) order {
+	first, last := date.Span()
+	from, to := operand.Span()
+	var o order
+	if first < from {
+		o |= below
+	}
+	if last > to {
+		o |= above
+	}
+	if first <= to && last >= from {
+		o |= equal
+	}
+	return o
+}
+
+// parseNumber reads a decimal number that a float64 tells from its neighbours.
+// Longer ones, such as ids, compare as text.
+func parseNumber(text string) (float64, bool) {
+	const maxDigits = 15
+	digits := strings.TrimLeft(text, "+-")
+	if len(digits) > maxDigits || strings.TrimLeft(digits, "0123456789.") != "" {
+		return 0, false
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	return number, err == nil
+}
