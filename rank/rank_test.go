@@ -11,8 +11,9 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/engine"
-	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/codec/policy"
+	"github.com/ccompress/ccompress/internal/game"
+	"github.com/ccompress/ccompress/internal/mainline"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -39,14 +40,14 @@ func bitsPerPly(t *testing.T, ranker rank.Ranker, games int) float64 {
 		t.Fatal(err)
 	}
 	var bits, plies float64
-	for parsed, err := range block.Games(bytes.NewReader(sample)) {
+	for parsed, err := range game.Games(bytes.NewReader(sample), game.MainLine) {
 		if err != nil {
 			t.Fatal(err)
 		}
 		if games--; games < 0 {
 			break
 		}
-		g := parsed.MainLine()
+		g := mainline.Of(parsed)
 		line := rank.NewLine(g.Start, g.Players)
 		for _, m := range g.Moves {
 			r, err := ranker.Rank(&line)

@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/codec/moves"
+	"github.com/ccompress/ccompress/internal/game"
+	"github.com/ccompress/ccompress/internal/mainline"
 )
 
 const (
@@ -31,12 +32,13 @@ const (
 // An Input holds the games to draw a sample from.
 type Input struct {
 	files, wanted int
-	games         []game
+	games         []candidate
 	text          bytes.Buffer // all that was read
 	partial       bool         // there was more
 }
 
-type game struct {
+// A candidate is a game that a sample may take.
+type candidate struct {
 	line *moves.Game
 	text []byte
 }
@@ -52,7 +54,7 @@ func (in *Input) Read(r io.Reader) error {
 	share := max(window/in.files, largeGame)
 	limited := &io.LimitedReader{R: r, N: max(int64(share), min(int64(in.wanted), math.MaxInt32)*largeGame)}
 	size := 0
-	for g, err := range block.Games(io.TeeReader(limited, &in.text)) {
+	for g, err := range game.Games(io.TeeReader(limited, &in.text), game.MainLine) {
 		if err != nil {
 			return err
 		}
@@ -60,7 +62,7 @@ func (in *Input) Read(r io.Reader) error {
 			in.partial = true
 			return nil
 		}
-		in.games = append(in.games, game{LegalLine(g), g.Text})
+		in.games = append(in.games, candidate{LegalLine(g), bytes.Clone(g.Text)})
 		size += len(g.Text)
 	}
 	in.partial = in.partial || limited.N == 0
@@ -69,8 +71,8 @@ func (in *Input) Read(r io.Reader) error {
 
 // LegalLine returns a game's main line up to its first null move, which the
 // simple codecs cannot store.
-func LegalLine(g *block.Game) *moves.Game {
-	line := g.MainLine()
+func LegalLine(g *game.Game) *moves.Game {
+	line := mainline.Of(g)
 	if null := slices.Index(line.Moves, board.NullMove); null >= 0 {
 		line.Moves = line.Moves[:null]
 	}

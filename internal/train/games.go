@@ -2,6 +2,7 @@ package train
 
 import (
 	"encoding/binary"
+	"errors"
 	"hash/fnv"
 	"io"
 	"math/rand/v2"
@@ -9,8 +10,9 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/engine"
-	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/codec/features"
+	parser "github.com/ccompress/ccompress/internal/game"
+	"github.com/ccompress/ccompress/internal/mainline"
 )
 
 // A game is a main line to learn from.
@@ -48,16 +50,17 @@ type Corpus struct {
 }
 
 // Read adds the main lines of a PGN file, up to any move that is not legal,
-// and returns their number.
+// and returns their number. It passes over games under other rules.
 func (c *Corpus) Read(pgn io.Reader) (games int, err error) {
-	for parsed, err := range block.Games(pgn) {
+	for parsed, err := range parser.Games(pgn, parser.MainLine) {
 		if err != nil {
 			return games, err
 		}
-		if g := parsed.MainLine(); len(g.Moves) > 0 {
+		if len(parsed.Moves) > 0 && !errors.Is(parsed.Err, parser.ErrOtherRules) {
+			g := mainline.Of(parsed)
 			past := features.NewPast(g.Players.Ratings, g.Players.Base, g.Players.Increment)
 			past.Outcome = features.Outcome(g.Result)
-			c.games = append(c.games, newGame(g.Start, past, slices.Clone(g.Moves), c.files))
+			c.games = append(c.games, newGame(g.Start, past, g.Moves, c.files))
 			games++
 		}
 	}

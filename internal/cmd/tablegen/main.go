@@ -14,10 +14,10 @@ import (
 	"os"
 
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/codec/position"
 	"github.com/ccompress/ccompress/internal/compare"
+	"github.com/ccompress/ccompress/internal/game"
 )
 
 const (
@@ -72,7 +72,7 @@ func readGames(name string) (games []*moves.Game, err error) {
 		return nil, err
 	}
 	defer file.Close()
-	for g, err := range block.Games(file) {
+	for g, err := range game.Games(file, game.MainLine) {
 		if err != nil || len(games) == gamesPerFile {
 			return games, err
 		}
