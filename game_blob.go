@@ -20,7 +20,7 @@ const maxGamePlies = 20_000
 
 // A gameBlob is a Game as it is coded. docs/games-and-positions.md has the format.
 type gameBlob struct {
-	line   moves.Game
+	line   moves.Coded
 	result int // index in results
 	clocks []time.Duration
 }
@@ -45,12 +45,12 @@ func (b *gameBlob) code(c *coder.Coder, s settings) error {
 	if err != nil {
 		return err
 	}
-	if b.line.Start, err = position.CodeStart(c, b.line.Start); err != nil {
+	if b.line.Start, err = position.Format1Weights.CodeStart(c, b.line.Start); err != nil {
 		return err
 	}
 	b.result = c.Weighted(b.result, resultOdds[:], 64)
 	b.line.Result = resultMeaning[b.result]
-	if err := codec.CodeGame(c, &b.line, maxGamePlies); err != nil {
+	if b.line, err = codec.CodeSingle(c, b.line.Game, maxGamePlies); err != nil {
 		return err
 	}
 	if len(b.line.Moves) > 0 && c.Bit(slices.ContainsFunc(b.clocks, isRecorded), hasClocks) {
@@ -125,7 +125,7 @@ func (b *gameBlob) codeClocks(c *coder.Coder) error {
 			milliseconds[i] = milliseconds[i-2]
 		}
 	}
-	if err := comments.CodeClocks(c, &b.line, 0, 0, milliseconds); err != nil {
+	if err := comments.Format1Priors().CodeClocks(c, &b.line, 0, 0, milliseconds); err != nil {
 		return err
 	}
 	for i, left := range milliseconds {

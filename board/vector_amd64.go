@@ -32,8 +32,8 @@ func attacksOfAllAVX512(knights, bishops, rooks, occupied Bitboard) Bitboard
 
 // The lanes of attacksOfAllAVX512.
 var (
-	slides = simd.NewHeading(simd.Straight, simd.Diagonal)
-	leaps  = simd.NewHeading(simd.LeapsUp, simd.LeapsDown)
+	slides = simd.NewDirections(simd.Straight, simd.Diagonal)
+	leaps  = simd.NewDirections(simd.KnightsUp, simd.KnightsDown)
 )
 
 var everySquare = func() (squares [64]Square) {

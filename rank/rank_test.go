@@ -105,7 +105,7 @@ func TestZeroModelIsTheEmbeddedOne(t *testing.T) {
 }
 
 func TestReadModel(t *testing.T) {
-	file := string(policy.Encode(&policy.Embedded().Stored, policy.Embedded().Book))
+	file := string(policy.Encode(&policy.Format1().Stored, policy.Format1().Book))
 	copied, err := rank.ReadModel(strings.NewReader(file))
 	if err != nil || copied.Hash() == embedded.Hash() || bitsPerPly(t, copied.Net(), 1) != bitsPerPly(t, embedded.Net(), 1) {
 		t.Errorf("a copy of the embedded model has the hash %x, and the error %v", copied.Hash(), err)
@@ -125,9 +125,9 @@ func TestReadModel(t *testing.T) {
 // The fuzzer's bytes overwrite part of a model, counted from its end, which
 // reaches the book's entries and directory and then the tables.
 func FuzzReadModel(f *testing.F) {
-	file := policy.Encode(&policy.Embedded().Stored, policy.Embedded().Book)
+	file := policy.Encode(&policy.Format1().Stored, policy.Format1().Book)
 	f.Add(uint32(8), []byte{0xff, 0xff, 0xff, 0xff})
-	f.Add(uint32(len(policy.Embedded().Book)), bytes.Repeat([]byte{0x80}, 64))
+	f.Add(uint32(len(policy.Format1().Book)), bytes.Repeat([]byte{0x80}, 64))
 	f.Fuzz(func(t *testing.T, back uint32, patch []byte) {
 		changed := slices.Clone(file)
 		copy(changed[len(file)-int(back%uint32(len(file))):], patch)

@@ -120,7 +120,7 @@ func (j *trainJob) prepare(files []string) error {
 	}
 	j.Threads, j.EnginePlies, j.Checkpoint = j.threads(), *j.plies, *j.output+".checkpoint"
 	if *j.base == "" {
-		j.Base = policy.Embedded()
+		j.Base = policy.Format1()
 		return nil
 	}
 	f, err := os.Open(*j.base)

@@ -60,7 +60,7 @@ func respell(b *Block, d dialect) (text []byte) {
 	copied := 0
 	_, sections := b.sections()
 	for _, s := range sections {
-		r.readMoves(&s, tags.Describe(r.readTags(&s)))
+		r.readMoves(&s, tags.Summarize(r.readTags(&s)))
 		for _, it := range s.items {
 			if it.kind != moveItem || it.respelled {
 				continue

@@ -11,7 +11,7 @@ import (
 
 // startOf returns the position that a FEN tag sets up, or the normal one if
 // there is no such tag or its position cannot be played on.
-func startOf(head *tags.Head) (board.Position, error) {
+func startOf(head *tags.Summary) (board.Position, error) {
 	if head.FEN == "" {
 		return board.Start(), nil
 	}
@@ -23,7 +23,7 @@ func startOf(head *tags.Head) (board.Position, error) {
 }
 
 // hasOtherRules reports whether a Variant tag names a game that is not chess or Chess960.
-func hasOtherRules(head *tags.Head) bool {
+func hasOtherRules(head *tags.Summary) bool {
 	variant := strings.ToLower(head.Variant)
 	for _, part := range []string{"standard", "normal", "classical", "position", "960", "fisch"} {
 		if strings.Contains(variant, part) {
@@ -36,7 +36,7 @@ func hasOtherRules(head *tags.Head) bool {
 var results = map[string]moves.Result{"1-0": moves.WhiteWins, "0-1": moves.BlackWins, "1/2-1/2": moves.Draw}
 
 // newMainLine returns what the move codec knows of a game before its moves.
-func newMainLine(head *tags.Head, start board.Position) moves.Game {
+func newMainLine(head *tags.Summary, start board.Position) moves.Game {
 	return moves.Game{
 		Start: start, Names: head.Names, Result: results[head.Result],
 		Players: rank.Players{Ratings: head.Ratings, Base: max(head.Base, 0), Increment: head.Increment},

@@ -97,7 +97,7 @@ func (m *textModel) shapeContext() uint64 {
 		context |= (4 + uint64(m.game.Result)&3) << 8
 	}
 	if previous == commentItem {
-		context |= uint64(m.comments.Shape()) << 12
+		context |= uint64(m.comments.FieldKinds()) << 12
 	}
 	return context
 }

@@ -2,7 +2,6 @@ package block
 
 import (
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -23,7 +22,7 @@ func (m *textModel) startGame(game *game) {
 	m.lines = append(m.lines[:0], line{ply: 2*int64(g.Start.MoveNumber()) + int64(g.Start.Turn())})
 	m.gameState = gameState{game: g, position: g.Start, synced: -1, line: &m.lines[0]}
 	m.layout.recent, m.layout.word = uint64(endItem), ""
-	m.comments.StartGame(&moves.Coded{Game: *g, Plies: g.Plies})
+	m.comments.StartGame(g)
 }
 
 // current returns the innermost line with its positions up to date. Those of

@@ -54,8 +54,8 @@ func codeEncoding(c *coder.Coder, e encoding) encoding {
 
 // A game is what the three streams say of one game.
 type game struct {
-	head     *tags.Head
-	mainLine moves.Game
+	head     *tags.Summary
+	mainLine moves.Coded
 	badSetUp bool
 
 	// What an encoder has read.
@@ -68,7 +68,7 @@ type game struct {
 func mainLines(games []game) []*moves.Game {
 	lines := make([]*moves.Game, len(games))
 	for i := range games {
-		lines[i] = &games[i].mainLine
+		lines[i] = &games[i].mainLine.Game
 	}
 	return lines
 }
@@ -105,16 +105,19 @@ func (e *encoder) encode() ([]byte, error) {
 	var s streams
 	s.heads = e.encodeHeads()
 	if len(e.games) > 0 {
-		stream, cost, err := e.codec.Encode(e.text.ctx, mainLines(e.games))
+		stream, coded, cost, err := e.codec.EncodeBlock(e.text.ctx, mainLines(e.games))
 		if err != nil {
 			return nil, err
 		}
 		s.mainLines, e.stats.MoveBits = stream, cost.Choices
+		for i := range coded {
+			e.games[i].mainLine = coded[i]
+		}
 	}
 	e.text.codeSection(&e.lead)
 	var repeats repeats
 	for i := range e.games {
-		original, ok := repeats.original(i, &e.games[i].mainLine)
+		original, ok := repeats.original(i, &e.games[i].mainLine.Game)
 		if !ok || !repeats.code(e.text.c, bytes.Equal(e.block.game(i), e.block.game(original))) {
 			e.text.codeSection(&e.games[i])
 		}
@@ -140,9 +143,9 @@ func (e *encoder) encodeHeads() []byte {
 		g := &e.games[i]
 		g.section = sections[i]
 		g.tags = r.readTags(&g.section)
-		g.head = e.text.tags.Head(c, g.tags)
+		g.head = e.text.tags.BeforeMoves(c, g.tags)
 		read := r.readMoves(&g.section, g.head)
-		g.mainLine = newMainLine(g.head, read.start)
+		g.mainLine.Game = newMainLine(g.head, read.start)
 		g.mainLine.Moves, g.final, g.badSetUp, g.respelled = read.moves, read.final, read.badSetUp, read.respelled
 		e.count(&read, g.head)
 	}
@@ -150,10 +153,10 @@ func (e *encoder) encodeHeads() []byte {
 }
 
 func newLead(s section) game {
-	return game{section: s, mainLine: moves.Game{Start: board.Start()}}
+	return game{section: s, mainLine: moves.Coded{Game: moves.Game{Start: board.Start()}}}
 }
 
-func (e *encoder) count(read *reading, head *tags.Head) {
+func (e *encoder) count(read *reading, head *tags.Summary) {
 	e.stats.Games++
 	e.stats.Plies += int64(len(read.moves) - read.nullMoves)
 	e.stats.VariationPlies += int64(read.variationPlies)
@@ -198,7 +201,11 @@ func Decode(ctx context.Context, codec moves.Codec, payload []byte, size, games,
 	list, err := decodeHeads(heads, m.tags, n)
 	if err == nil && n > 0 {
 		const shortestMove = len("e4")
-		err = codec.Decode(ctx, s.mainLines, mainLines(list), size/shortestMove)
+		var coded []moves.Coded
+		coded, err = codec.DecodeBlock(ctx, s.mainLines, mainLines(list), size/shortestMove)
+		for i := range coded {
+			list[i].mainLine = coded[i]
+		}
 	}
 	if err != nil {
 		return nil, nil, err
@@ -210,7 +217,7 @@ func Decode(ctx context.Context, codec moves.Codec, payload []byte, size, games,
 	var repeats repeats
 	for i := 0; i < n && m.err == nil; i++ {
 		starts[i] = len(text)
-		if original, ok := repeats.original(i, &list[i].mainLine); ok && repeats.code(m.c, false) {
+		if original, ok := repeats.original(i, &list[i].mainLine.Game); ok && repeats.code(m.c, false) {
 			text = append(text, text[starts[original]:starts[original+1]]...)
 		} else {
 			text = encoding.appendEncoded(text, m.codeSection(&list[i]))
@@ -228,15 +235,15 @@ func Decode(ctx context.Context, codec moves.Codec, payload []byte, size, games,
 	return text, starts, nil
 }
 
-func decodeHeads(c *coder.Coder, model *tags.Model, n int) ([]game, error) {
+func decodeHeads(c *coder.Coder, model *tags.Coder, n int) ([]game, error) {
 	games := make([]game, n)
 	for i := range games {
-		head := model.Head(c, nil)
+		head := model.BeforeMoves(c, nil)
 		if err := model.Err(); err != nil {
 			return nil, err
 		}
 		start, err := startOf(head)
-		games[i] = game{head: head, mainLine: newMainLine(head, start), badSetUp: err != nil}
+		games[i] = game{head: head, mainLine: moves.Coded{Game: newMainLine(head, start)}, badSetUp: err != nil}
 	}
 	return games, nil
 }

@@ -285,7 +285,7 @@ func TestClockFarBelowZeroIsUnknownToTags(t *testing.T) {
 	text := "[Event \"?\"]\n1. e4 {[%clk -42949672]} e5 {[%clk 1]} *"
 	e := newEncoder(t.Context(), fast(), NewCutter(testBlockSize).Cut([]byte(text)))
 	var got [2]int
-	e.text.observeTags = func(g tags.Game) { got = g.Facts.Clocks }
+	e.text.observeTags = func(g tags.Sample) { got = g.Facts.Clocks }
 	if _, err := e.encode(); err != nil || got != [2]int{-1, 100} {
 		t.Errorf("clocks %v, error %v", got, err)
 	}

@@ -83,11 +83,11 @@ func primeLayout(ctx context.Context, samples [][]byte) ([]byte, error) {
 }
 
 func primeTags(ctx context.Context, samples [][]byte) ([]byte, error) {
-	var blocks [][]tags.Game
+	var blocks [][]tags.Sample
 	for b := range blocksInTurn(samples, 64, 700<<10) {
 		e := newEncoder(ctx, moves.Fast(nil), b)
-		var games []tags.Game
-		e.text.observeTags = func(g tags.Game) { games = append(games, g) }
+		var games []tags.Sample
+		e.text.observeTags = func(g tags.Sample) { games = append(games, g) }
 		if _, err := e.encode(); err != nil {
 			return nil, err
 		}
@@ -125,7 +125,7 @@ func showComments(ctx context.Context, trainer *comments.Trainer, codec moves.Co
 			continue
 		}
 		e := newEncoder(ctx, codec, b)
-		e.text.comments = trainer.Model(e.text.prose, e.text.sideline, codec.Cheap())
+		e.text.comments = trainer.NewCoder(e.text.prose, e.text.sideline, codec.Cheap())
 		if _, err := e.encode(); err != nil {
 			return err
 		}

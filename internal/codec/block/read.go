@@ -45,7 +45,7 @@ type readLine struct {
 	broken        bool           // by a move that could not be played
 }
 
-func (r *reader) readMoves(s *section, head *tags.Head) (g reading) {
+func (r *reader) readMoves(s *section, head *tags.Summary) (g reading) {
 	g.start, g.err = startOf(head)
 	if g.badSetUp = g.err != nil; !g.badSetUp {
 		r.playInAnyLanguage(s, &g)
@@ -190,7 +190,7 @@ func isMistyped(word []byte) bool {
 }
 
 // fallback tells why some of a game's moves are kept as text, if they are.
-func (g *reading) fallback(head *tags.Head) (Reason, bool) {
+func (g *reading) fallback(head *tags.Summary) (Reason, bool) {
 	switch {
 	case g.err == nil:
 		return BadVariation, g.badVariation

@@ -93,10 +93,10 @@ func (m *textModel) codeTail(g *game) []tags.Tag {
 		facts.Start, facts.Final = &g.mainLine.Start, &g.final
 	}
 	if m.observeTags != nil {
-		m.observeTags(tags.Game{Tags: g.tags, Facts: facts})
+		m.observeTags(tags.Sample{Tags: g.tags, Facts: facts})
 	}
 	before := m.c.Spent()
-	list := m.tags.Tail(m.c, g.head, g.tags, &facts)
+	list := m.tags.AfterMoves(m.c, g.head, g.tags, &facts)
 	m.charge(TagsPart, before)
 	m.fail(m.tags.Err())
 	return list

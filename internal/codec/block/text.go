@@ -55,7 +55,7 @@ var mixConfig = mix.Config{Kinds: mixKinds, Contexts: 5, TableBits: 17}
 // over in no time, and is too short to learn a dialect from one context.
 const cheapLayoutSize = 256 << 10
 
-func newMix(cheap bool) *mix.Model {
+func newMix(cheap bool) *mix.Coder {
 	if !cheap {
 		return mix.New(mixConfig, priors)
 	}
@@ -73,11 +73,11 @@ type textModel struct {
 	err      error // the first
 
 	cheapLayout bool
-	mix         *mix.Model
-	wordMix     *mix.Model // see mixForWords
-	tags        *tags.Model
-	comments    *comments.Model
-	prose       *prose.Model
+	mix         *mix.Coder
+	wordMix     *mix.Coder // see mixForWords
+	tags        *tags.Coder
+	comments    *comments.Coder
+	prose       *prose.Coder
 	sideline    *moves.Sideline
 	layout      layout
 	speller     speller
@@ -96,13 +96,13 @@ type textModel struct {
 	scratch       []byte
 	form          []byte
 
-	spent       [NumParts]int64 // in the units of the coder
-	observeTags func(tags.Game) // if set, is shown each game, for priming
+	spent       [NumParts]int64   // in the units of the coder
+	observeTags func(tags.Sample) // if set, is shown each game, for priming
 }
 
 // gameState is what a textModel forgets between games.
 type gameState struct {
-	game      *moves.Game
+	game      *moves.Coded
 	position  board.Position // after the main line's moves so far; in a decoder only
 	played    int            // moves of the main line
 	synced    int            // how many of them lines[0] has been given
@@ -129,13 +129,13 @@ func newTextModel(ctx context.Context, c *coder.Coder, codec moves.Codec, size i
 	m := &textModel{
 		ctx: ctx, c: c, decoding: c.Decoding(),
 		cheapLayout: codec.Cheap() && size >= cheapLayoutSize,
-		tags:        tags.New(codec.Cheap(), 2*size),
-		prose:       prose.New(codec.Cheap()),
+		tags:        tags.NewCoder(tags.Format1Priors(), codec.Cheap(), 2*size),
+		prose:       prose.NewCoder(prose.Format1Priors(), codec.Cheap()),
 		sideline:    codec.NewSideline(),
 		room:        2 * size, // a line break may stand for two spaces
 	}
 	m.mix = newMix(m.cheapLayout)
-	m.comments = comments.New(m.prose, m.sideline, codec.Cheap())
+	m.comments = comments.NewCoder(comments.Format1Priors(), m.prose, m.sideline, codec.Cheap())
 	m.layout.gaps, m.layout.words = newLexicon(commonGaps, gapKind), newLexicon(commonWords, entryKind)
 	return m
 }

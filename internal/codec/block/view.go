@@ -28,7 +28,7 @@ type Game struct {
 	// Text is the game and what follows it up to the next, with UTF-16 as UTF-8.
 	Text []byte
 
-	head *tags.Head
+	head *tags.Summary
 }
 
 // A Tag is a name and a value, in UTF-8 and without escapes.
@@ -114,7 +114,7 @@ func fill(r io.Reader, buffer []byte) (n int, err error) {
 // view reads a section, which is only the start of its game if split is set.
 func (r *reader) view(s section, split bool) *Game {
 	list := r.readTags(&s)
-	head := tags.Describe(list)
+	head := tags.Summarize(list)
 	read := r.readMoves(&s, head)
 	g := &Game{
 		Tags: make([]Tag, len(list)), Start: read.start, Moves: read.moves, Err: read.err,

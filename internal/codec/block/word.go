@@ -17,7 +17,7 @@ const (
 
 // mixForWords returns a model that is not cheap. These moves are most of their
 // games, and one context would cost a third more.
-func (m *textModel) mixForWords() *mix.Model {
+func (m *textModel) mixForWords() *mix.Coder {
 	if !m.cheapLayout {
 		return m.mix
 	}

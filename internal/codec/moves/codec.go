@@ -39,7 +39,6 @@ type Game struct {
 	Result  Result
 
 	Moves []board.Move // legal or null; a decoder ignores them
-	Plies []Ply        // one for each move; filled in both directions
 }
 
 // A Coded is a game whose main line has been encoded or decoded. Both

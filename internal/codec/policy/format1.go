@@ -17,6 +17,3 @@ var Format1 = sync.OnceValue(func() *Model {
 	}
 	return m
 })
-
-// Embedded is the old name of Format1.
-var Embedded = Format1

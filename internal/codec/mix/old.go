@@ -1,3 +1,0 @@
-package mix
-
-type Model = Coder

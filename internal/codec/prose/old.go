@@ -1,5 +1,0 @@
-package prose
-
-type Model = Coder
-
-func New(cheap bool) *Coder { return NewCoder(Format1Priors(), cheap) }

@@ -1,7 +1,0 @@
-package simd
-
-// Old names.
-var (
-	NewHeading         = NewDirections
-	LeapsUp, LeapsDown = KnightsUp, KnightsDown
-)
