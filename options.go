@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/ccompress/ccompress/internal/archive"
+	"github.com/ccompress/ccompress/internal/format"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -65,7 +66,7 @@ func WithCodec(codec Codec) Option {
 // know no later one. The only one is 1, and 0 stands for the default.
 func WithFormatVersion(version int) Option {
 	return func(s *settings) error {
-		s.Version = version
+		s.Version = format.Version(version)
 		return nil
 	}
 }

@@ -47,9 +47,19 @@ func (z *Writer) Close() error {
 	return z.current.Close()
 }
 
+// Warning reports, after Close has returned nil, a failure of the codec that the
+// Writer got past by storing blocks as they are. The archive is intact, but
+// larger than it should be.
+func (z *Writer) Warning() error {
+	if z.current == nil {
+		return nil
+	}
+	return z.current.Stats().Warning()
+}
+
 // Abort stops the Writer's goroutines and engines, and leaves the archive
-// incomplete. Call it when the input fails: Close would make a sound archive of
-// the part that was written. After Close it does nothing, so it can be deferred.
+// incomplete. Call it when the input fails: Close would make an intact archive
+// of the part that was written. After Close it does nothing, so it can be deferred.
 func (z *Writer) Abort() {
 	if z.current != nil {
 		z.current.Abort()

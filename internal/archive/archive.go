@@ -232,12 +232,12 @@ func (a *Archive) checkRange(ctx context.Context, first, last int64) error {
 }
 
 func (a *Archive) decodeBlocks(ctx context.Context, blocks []listed, last int64, least int, yield func(*prefix, error) bool) error {
-	c, err := newCrew(ctx, a.options)
+	work, err := newWorkers(ctx, a.options)
 	if err != nil {
 		return err
 	}
-	defer c.stop(errClosed)
-	d := &decoder{crew: c}
+	defer work.stop(errClosed)
+	d := &decoder{workers: work}
 	for _, b := range blocks { // a missing engine or model is found before any output
 		if err := d.prepare(a.members[b.member].Header); err != nil {
 			return err

@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -121,75 +120,4 @@ func TestAccessDecodesACheckedPrefix(t *testing.T) {
 		func(_ int, b *container.Block) { other = b.Payload })
 	_, err := copyGames(open(t, rebuild(t, data, func(_ int, b *container.Block) { b.Payload = other }), Options{}), 1, 1)
 	wantError(t, err, ErrDamaged, "wrong checksum")
-}
-
-func TestSalvage(t *testing.T) {
-	games := randomGames(40, 12)
-	o := Options{Codec: Engine, BlockSize: MinBlockSize, Engines: fakeEngines(t, fakeengine.Sound)}
-	data := compress(t, join(games), o)
-	blocks := firstMember(t, data).Blocks
-	one, two := blocks[0].Games, blocks[0].Games+blocks[1].Games
-	final := len(games) - blocks[len(blocks)-1].Games
-	withoutSecond := slices.Concat(games[:one], games[two:])
-	lostSecond := fmt.Sprintf("lost games %d-%d", one+1, two)
-	sole := compress(t, games[0], o)
-
-	for name, test := range map[string]struct {
-		data []byte
-		want []string
-		loss string
-	}{
-		"sound":       {data, games, ""},
-		"header":      {flipped(data, 8), games, "header at offset 0"},
-		"sole header": {flipped(sole, 8), games[:1], "header at offset 0"},
-		"index":       {flipped(data, int64(len(data)-9)), games, "lost any games from 41 on"},
-		"first":       {flipped(data, blocks[1].Offset-8), games[one:], fmt.Sprintf("lost games 1-%d", one)},
-		"second":      {flipped(data, blocks[2].Offset-8), withoutSecond, lostSecond},
-		"last":        {flipped(data, blocks[len(blocks)-1].Offset), games[:final], fmt.Sprintf("%d-40", final+1)},
-		"truncated":   {data[:blocks[2].Offset+9], games[:two], fmt.Sprintf("lost any games from %d on", two+1)},
-		"joined":      {slices.Concat(sole, flipped(data, blocks[1].Offset-8)), slices.Concat(games[:1], games[one:]), "lost games 2-"},
-		"payload": {rebuild(t, data, func(i int, b *container.Block) {
-			if i == 1 {
-				b.Payload = b.Payload[:len(b.Payload)/2]
-			}
-		}), withoutSecond, lostSecond},
-	} {
-		var got strings.Builder
-		losses, err := Salvage(t.Context(), &got, bytes.NewReader(test.data), int64(len(test.data)), o)
-		if err != nil || got.String() != join(test.want) {
-			t.Errorf("%s: %d bytes, want %d: %v", name, got.Len(), len(join(test.want)), err)
-		}
-		if (len(losses) == 0) != (test.loss == "") || !strings.Contains(fmt.Sprint(losses), test.loss) {
-			t.Errorf("%s: losses %q, want %q", name, losses, test.loss)
-		}
-	}
-}
-
-func TestBadByteCostsAtMostItsBlock(t *testing.T) {
-	// A long tag fills a block cheaply.
-	games := randomGames(8, 2)
-	for i := range games {
-		games[i] = strings.Replace(games[i], "Test", strings.Repeat("a", MinBlockSize/2), 1)
-	}
-	var data []byte
-	for _, member := range [][]string{games[:3], games[3:4], games[4:5], games[5:]} {
-		data = append(data, compress(t, join(member), small)...)
-	}
-	for i := range data {
-		var got strings.Builder
-		losses, err := Salvage(t.Context(), &got, bytes.NewReader(flipped(data, int64(i))), int64(len(data)), small)
-		if err != nil || len(losses) == 0 {
-			t.Fatalf("byte %d: %v and %v", i, losses, err)
-		}
-		if got.String() == join(games) {
-			continue
-		}
-		lost := slices.IndexFunc(games, func(game string) bool { return !strings.Contains(got.String(), game) })
-		if lost < 0 || got.String() != join(games[:lost])+join(games[lost+1:]) {
-			t.Fatalf("byte %d costs more than a block: %v", i, losses)
-		}
-		if named := fmt.Sprint(losses); !strings.Contains(named, fmt.Sprintf("game %d", lost+1)) && !strings.Contains(named, fmt.Sprintf("from %d on", lost+1)) {
-			t.Errorf("byte %d costs game %d: %s", i, lost+1, named)
-		}
-	}
 }

@@ -3,68 +3,14 @@ package archive
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"sort"
 
-	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/container"
-	"github.com/ccompress/ccompress/rank"
 )
 
-// header describes what the crew's options write with a codec.
-func (c *crew) header(codec Codec) (container.Header, error) {
-	h := container.Header{Codec: codec}
-	if c.Model != nil {
-		h.Model = c.Model.Hash()
-	}
-	if codec == Engine {
-		pool, err := c.Engines.Open(c.ctx)
-		if err != nil {
-			return h, err
-		}
-		h.Engine = settingsOf(pool, c.Depth)
-	}
-	return h, nil
-}
-
-// codec returns the move codec that h describes, with its engine started.
-func (c *crew) codec(h container.Header) (codec moves.Codec, err error) {
-	weights, err := c.weights(h.Model)
-	switch {
-	case err != nil:
-		return codec, err
-	case h.Codec == Fast:
-		return moves.Fast(weights), nil
-	case h.Codec == Net:
-		return moves.Net(weights), nil
-	}
-	pool, err := c.Engines.matching(c.ctx, h.Engine)
-	if err != nil {
-		return codec, err
-	}
-	return moves.Engine(weights, pool, h.Engine.Depth), nil
-}
-
-// weights returns the user's model with a hash, or nil for the embedded one.
-func (c *crew) weights(hash uint64) (*rank.Model, error) {
-	if hash == 0 {
-		return nil, nil
-	}
-	var given []string
-	for _, model := range c.Models() {
-		if model.Hash() == hash {
-			return model, nil
-		}
-		given = append(given, fmt.Sprintf("%016x", model.Hash()))
-	}
-	if given == nil {
-		return nil, fmt.Errorf("%w: the archive needs the weights with hash %016x, and none were given", ErrWrongModel, hash)
-	}
-	return nil, fmt.Errorf("%w: the archive needs the weights with hash %016x, not %s", ErrWrongModel, hash, strings.Join(given, " or "))
-}
-
-// contain turns a panic in a model into an error.
-func contain(run func() error) (err error) {
+// catchPanic turns a panic in a model into an error.
+func catchPanic(run func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic in a model: %v", cause)
@@ -73,55 +19,76 @@ func contain(run func() error) (err error) {
 	return run()
 }
 
-// outside reports whether a model's error came from outside the data.
-func (c *crew) outside(err error) bool { return c.err() != nil || errors.Is(err, moves.ErrEngine) }
+// isExternal reports whether a codec's error came from outside the data.
+func (w *workers) isExternal(err error) bool {
+	return w.err() != nil || errors.Is(err, moves.ErrEngine)
+}
 
-// encode codes a block. One that the cutter has failed on, with cutErr, or that
-// a model fails on is stored instead: a fault of ours may cost the user bytes,
-// but no data.
-func (c *crew) encode(h container.Header, codec moves.Codec, b *block.Block, cutErr error) (*container.Block, block.Stats, error) {
+// encode codes a block. One that the codec fails on is stored instead, with the
+// failure in the Stats: a fault of ours may cost the user bytes, but no data.
+func (w *workers) encode(coding container.Coding, codec blockCodec, b plainBlock) (*container.Block, Stats, error) {
 	var payload []byte
-	var stats block.Stats
-	track := c.tracker(len(b.Text))
-	err := cutErr
-	if err == nil {
-		err = contain(func() (err error) {
-			payload, stats, err = block.Encode(c.ctx, codec.WithProgress(track), b)
-			return err
-		})
-	}
+	var stats Stats
+	track := w.tracker(len(b.text))
+	err := catchPanic(func() (err error) {
+		payload, stats.Stats, err = b.encode(w.ctx, track)
+		return err
+	})
 	if err != nil {
-		if c.outside(err) {
+		if w.isExternal(err) {
 			return nil, stats, err
 		}
-		payload, stats = block.Store(b)
+		payload, stats.Stats = codec.store(b.text, b.starts)
+		stats.Fault, stats.FaultyBlocks = err, 1
 	}
 	track(1, 1)
-	return container.NewBlock(b.Text, b.Starts, h.Codec, payload), stats, nil
+	return container.NewBlock(b.text, b.starts, coding, payload), stats, nil
 }
 
 // decode fills in the task's text, and checks it.
-func (c *crew) decode(t *task) error {
-	b := t.block
-	n := b.Checkable(t.games)
-	track := c.tracker(b.Size)
-	err := contain(func() (err error) {
-		t.text, t.starts, err = block.Decode(c.ctx, t.codec.WithProgress(track), b.Payload, b.Size, b.Games, n)
-		return err
-	})
-	if err != nil && c.outside(err) {
+func (w *workers) decode(t *task) error {
+	track := w.tracker(t.block.Size)
+	var err error
+	if t.damaged {
+		w.decodeUpToDamage(t, track)
+	} else {
+		err = w.decodeGames(t, t.block.Checkable(t.games), track)
+	}
+	switch {
+	case err == nil:
+		track(1, 1)
+		return nil
+	case w.isExternal(err):
 		return fmt.Errorf("%v: %w", t.place, err)
+	case t.block.Codec == Engine:
+		return t.place.Damaged(err.Error() + " (or the engine answers differently than it did)")
 	}
-	if err == nil && !b.Verify(t.text, t.starts, n) {
-		err = errors.New("the decoded text has the wrong checksum")
-	}
-	if err != nil {
-		cause := err.Error()
-		if b.Codec == Engine {
-			cause += " (or the engine answers differently than it did)"
+	return t.place.Damaged(err.Error())
+}
+
+// decodeGames gives the task the block's first n games, if their check holds.
+func (w *workers) decodeGames(t *task, n int, track progressFunc) error {
+	return catchPanic(func() error {
+		text, starts, err := t.codec.decode(w.ctx, t.block, n, track)
+		if err != nil {
+			return err
 		}
-		return t.place.Damaged(cause)
+		if !t.block.Verify(text, starts, n) {
+			return errors.New("the decoded text has the wrong checksum")
+		}
+		t.text, t.starts = text, starts
+		return nil
+	})
+}
+
+// decodeUpToDamage gives the task the text up to the last check that holds. A
+// decoder cannot go on from where it stopped, so that check is found by binary
+// search, in at most nine attempts. The whole text comes first, as the damage
+// may lie in an earlier check.
+func (w *workers) decodeUpToDamage(t *task, track progressFunc) {
+	checks := t.block.Checks()
+	fails := func(i int) bool { return w.decodeGames(t, checks[i], track) != nil }
+	if last := len(checks) - 1; fails(last) {
+		sort.Search(last, fails)
 	}
-	track(1, 1)
-	return nil
 }

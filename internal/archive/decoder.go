@@ -1,16 +1,17 @@
 package archive
 
-import (
-	"github.com/ccompress/ccompress/internal/codec/moves"
-	"github.com/ccompress/ccompress/internal/container"
-)
+import "github.com/ccompress/ccompress/internal/container"
 
 // A task is a block to decode, or an error in its place.
 type task struct {
 	block *container.Block
 	place container.Place
-	codec moves.Codec
+	codec blockCodec
 	games int // to decode at least
+
+	// damaged means that the block's checksum is wrong. Its text is then what
+	// can be checked, which may be none.
+	damaged bool
 
 	text   []byte
 	starts []int
@@ -20,13 +21,13 @@ type task struct {
 
 // A decoder decodes blocks ahead of its caller, and hands them over in order.
 type decoder struct {
-	*crew
+	*workers
 	source func() *task // returns nil at the end; runs on the caller's goroutine
 	queue  []*task
 
 	// The latest header that prepare has seen, and what came of it.
 	header   container.Header
-	codec    moves.Codec
+	codec    blockCodec
 	codecErr error
 }
 
@@ -34,7 +35,7 @@ type decoder struct {
 func (d *decoder) prepare(h container.Header) error {
 	if h != d.header {
 		d.header = h
-		d.codec, d.codecErr = d.crew.codec(h)
+		d.codec, d.codecErr = d.codecFor(h)
 	}
 	return d.codecErr
 }
@@ -77,7 +78,7 @@ func (d *decoder) readAhead() {
 }
 
 // sourceOf returns a source of one task for each of blocks.
-func sourceOf[B container.Survivor | listed](blocks []B, read func(B) *task) func() *task {
+func sourceOf[B container.FoundBlock | listed](blocks []B, read func(B) *task) func() *task {
 	return func() *task {
 		if len(blocks) == 0 {
 			return nil

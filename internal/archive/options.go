@@ -15,13 +15,14 @@ import (
 	"slices"
 
 	"github.com/ccompress/ccompress/internal/container"
+	"github.com/ccompress/ccompress/internal/format"
 	"github.com/ccompress/ccompress/rank"
 )
 
 // Versions of the format.
 const (
-	FormatVersion  = container.Version // the newest that is read and written
-	DefaultVersion = 1                 // what is written unless Options say otherwise
+	FormatVersion  = format.Newest // the newest that is read and written
+	DefaultVersion = format.V1     // what is written unless Options say otherwise
 )
 
 // Errors to test for with errors.Is.
@@ -37,7 +38,7 @@ var (
 	ErrNoGame       = errors.New("no such game")
 )
 
-// A Codec says what ranks the moves.
+// A Codec says how the text is coded.
 type Codec = container.Codec
 
 // The codecs, from the quickest to the strongest.
@@ -48,14 +49,7 @@ const (
 )
 
 // ParseCodec is the inverse of Codec.String.
-func ParseCodec(name string) (Codec, error) {
-	for c := Fast; c <= Engine; c++ {
-		if c.String() == name {
-			return c, nil
-		}
-	}
-	return 0, fmt.Errorf("unknown codec %q", name)
-}
+func ParseCodec(name string) (Codec, error) { return container.ParseCodec(name) }
 
 // Defaults and limits of Options.
 const (
@@ -69,7 +63,7 @@ const (
 // Options serve both directions. A zero field stands for its default, and
 // each direction ignores what is meant for the other.
 type Options struct {
-	Version   int // of the format that a Writer writes
+	Version   format.Version // of the format that a Writer writes
 	Codec     Codec
 	Depth     int
 	BlockSize int
@@ -113,10 +107,6 @@ func (o Options) Models() []*rank.Model {
 func (o Options) Validate() error {
 	o = o.withDefaults()
 	switch {
-	case o.Version < 1 || o.Version > FormatVersion:
-		return fmt.Errorf("there is no format %d: the newest that this release writes is %d", o.Version, FormatVersion)
-	case o.Codec > Engine:
-		return fmt.Errorf("unknown %v", o.Codec)
 	case o.Depth < 1 || o.Depth > container.MaxDepth:
 		return fmt.Errorf("depth %d is not within 1 to %d", o.Depth, container.MaxDepth)
 	case o.BlockSize < MinBlockSize || o.BlockSize > MaxBlockSize:
@@ -126,7 +116,11 @@ func (o Options) Validate() error {
 	case o.MaxOutput < 0:
 		return fmt.Errorf("output limit %d is negative", o.MaxOutput)
 	}
-	return nil
+	return o.coding().Validate()
+}
+
+func (o Options) coding() container.Coding {
+	return container.Coding{Version: o.Version, Codec: o.Codec}
 }
 
 func (o Options) withDefaults() Options {

@@ -19,17 +19,17 @@ type Reader struct {
 
 // NewReader reads the first header, and starts the engine that it names.
 func NewReader(ctx context.Context, r io.Reader, o Options) (*Reader, error) {
-	c, err := newCrew(ctx, o)
+	work, err := newWorkers(ctx, o)
 	if err != nil {
 		return nil, err
 	}
 	z := new(Reader)
-	z.decoder = decoder{crew: c, source: z.readBlock}
+	z.decoder = decoder{workers: work, source: z.readBlock}
 	if z.in, err = container.NewReader(r); err != nil {
-		return nil, c.stop(err)
+		return nil, work.stop(err)
 	}
 	if err := z.decoder.prepare(z.in.Header()); err != nil {
-		return nil, c.stop(err)
+		return nil, work.stop(err)
 	}
 	return z, nil
 }
@@ -64,7 +64,7 @@ func (z *Reader) fill() error {
 	return nil
 }
 
-// Read returns io.EOF only at the sound end of an archive. The first error
+// Read returns io.EOF only at the intact end of an archive. The first error
 // sticks.
 func (z *Reader) Read(p []byte) (int, error) {
 	if err := z.fill(); err != nil {

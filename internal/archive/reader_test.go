@@ -161,9 +161,10 @@ func TestUserWeightsAreNeeded(t *testing.T) {
 	wantError(t, err, ErrWrongModel, hash)
 
 	var other bytes.Buffer
-	w, err := container.NewWriter(&other, container.Header{Codec: Net, Model: 0xabcd})
+	net := container.Coding{Version: 1, Codec: Net}
+	w, err := container.NewWriter(&other, container.Header{Coding: net, Model: 0xabcd})
 	check(t, err)
-	check(t, w.WriteBlock(container.NewBlock(nil, nil, Net, nil), true))
+	check(t, w.WriteBlock(container.NewBlock(nil, nil, net, nil), true))
 	_, err = decompress(other.Bytes(), o)
 	wantError(t, err, ErrWrongModel, "000000000000abcd", hash)
 }

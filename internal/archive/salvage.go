@@ -14,7 +14,7 @@ import (
 type Loss struct {
 	// first and last number the games lost, from 1. first is 0 for a fault
 	// alone. last is first-1 if no game began in the lost text, and unknown if
-	// the archive no longer says how many did.
+	// the archive does not say how many did.
 	first, last int64
 
 	// renumbered means that an earlier loss was of unknown size, and that the
@@ -34,7 +34,7 @@ func (l Loss) Error() string {
 	switch {
 	case l.first == 0:
 	case l.last == unknown:
-		parts = append(parts, fmt.Sprintf("lost any games from %d on", l.first))
+		parts = append(parts, fmt.Sprintf("lost any games from %d on, up to the next readable block: their number is unknown", l.first))
 	case l.first == l.last:
 		parts = append(parts, fmt.Sprintf("lost game %d", l.first))
 	case l.first < l.last:
@@ -51,16 +51,17 @@ func (l Loss) Error() string {
 	return strings.Join(parts, ": ")
 }
 
-// Salvage writes the text of every sound block of an archive, in order. It
-// returns no losses only if the whole archive is sound.
+// Salvage writes, in order, the text of every intact block of an archive, and
+// of a damaged one the games up to the last check that holds. It returns no
+// losses only if the whole archive is intact.
 func Salvage(ctx context.Context, w io.Writer, r io.ReaderAt, size int64, o Options) ([]Loss, error) {
-	c, err := newCrew(ctx, o)
+	work, err := newWorkers(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	defer c.stop(errClosed)
-	s := salvager{crew: c, w: w, file: io.NewSectionReader(cancellable{ctx, r}, 0, size)}
-	members, err := container.Survey(s.file)
+	defer work.stop(errClosed)
+	s := salvager{workers: work, w: w, file: io.NewSectionReader(cancellable{ctx, r}, 0, size)}
+	members, err := container.Scan(s.file)
 	if err != nil {
 		return nil, err
 	}
@@ -86,57 +87,69 @@ func (c cancellable) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 type salvager struct {
-	*crew
+	*workers
 	w          io.Writer
 	file       *io.SectionReader
 	size       int64
 	losses     []Loss
 	before     int64 // games in earlier members
 	renumbered bool
+
+	// How far the current member is accounted for, whether recovered or lost.
+	blocks, games int64
+	lastIsCut     bool // the last of those games goes on in the next block
 }
 
-func (s *salvager) member(m *container.Remains) error {
+func (s *salvager) member(m *container.FoundMember) error {
 	for _, fault := range m.Faults {
 		s.losses = append(s.losses, Loss{cause: fault})
 	}
+	s.blocks, s.games, s.lastIsCut = 0, 0, false
 	d := s.decoderOf(m)
-	var seen int64 // the member's games up to here, recovered or not
 	for _, b := range m.Blocks {
-		if b.AfterGap {
-			s.lose(seen, b.GamesBefore, nil)
+		if b.AfterUnknown {
+			s.loseUnknown()
 		}
-		seen = b.GamesBefore + int64(b.Games)
-		err := s.write(d.next())
-		if errors.Is(err, ErrDamaged) || errors.Is(err, ErrWrongEngine) || errors.Is(err, ErrWrongModel) {
-			s.lose(b.GamesBefore, seen, err)
-		} else if err != nil {
+		if b.Number() != s.blocks {
+			s.lose(b.GamesBefore(), nil)
+		}
+		s.blocks, s.games = b.Number(), b.GamesBefore()
+		if err := s.block(b, d.next(), m.Index); err != nil {
 			return err
 		}
 	}
-	switch {
-	case m.Games > seen:
-		s.lose(seen, m.Games, nil)
-	case m.Games < 0:
-		s.losses = append(s.losses, Loss{first: s.before + seen + 1, last: unknown, renumbered: s.renumbered})
-		s.renumbered = true
+	if s.blocks < int64(len(m.Index)) {
+		var games int64
+		for _, e := range m.Index {
+			games += int64(e.Games)
+		}
+		s.lose(games, nil)
 	}
-	s.before += max(seen, m.Games)
+	if m.Open || m.Index == nil && s.blocks == 0 {
+		s.loseUnknown()
+	}
+	s.before += s.games
 	return nil
 }
 
-// lose notes that the member's games after the first from, up to to, are lost.
-func (s *salvager) lose(from, to int64, cause error) {
-	loss := Loss{first: s.before + from + 1, last: s.before + to, renumbered: s.renumbered, cause: cause}
-	if n := len(s.losses); n > 0 && cause != nil && s.losses[n-1].cause == cause && s.losses[n-1].last+1 == loss.first {
-		s.losses[n-1].last = loss.last
-		return
-	}
-	s.losses = append(s.losses, loss)
-}
-
-func (s *salvager) write(t *task) error {
-	if t.err != nil {
+// block writes what has been decoded of b. The rest of a damaged block is left
+// for the next block or the index to count, as its own count is in doubt.
+func (s *salvager) block(b container.FoundBlock, t *task, index []container.Entry) error {
+	if t.err != nil && !container.IsFault(t.err) && !errors.Is(t.err, ErrWrongEngine) && !errors.Is(t.err, ErrWrongModel) {
 		return t.err
+	}
+	switch {
+	case t.err != nil && b.Damaged:
+		s.losses = append(s.losses, Loss{cause: t.err})
+	case t.err != nil:
+		s.lose(s.games+int64(b.Games), t.err)
+		s.blocks++
+	case b.Damaged && (len(t.text) < b.Size || t.text == nil):
+		s.games += int64(len(t.starts))
+		s.lastIsCut = s.lastIsCut && t.text == nil
+	default:
+		s.blocks, s.games = s.blocks+1, s.games+int64(b.Games)
+		s.lastIsCut = s.games > 0 && s.blocks < int64(len(index)) && index[s.blocks].Leading
 	}
 	s.size += int64(len(t.text))
 	if err := s.allow(s.size); err != nil {
@@ -146,22 +159,44 @@ func (s *salvager) write(t *task) error {
 	return err
 }
 
-func (s *salvager) decoderOf(m *container.Remains) *decoder {
-	d := &decoder{crew: s.crew}
-	d.source = sourceOf(m.Blocks, func(b container.Survivor) *task {
+// lose notes that the member's games are lost from where it stands up to last.
+func (s *salvager) lose(last int64, cause error) {
+	loss := Loss{first: s.before + s.games + 1, last: s.before + max(last, s.games), renumbered: s.renumbered, cause: cause}
+	if s.lastIsCut {
+		loss.first--
+	}
+	s.games, s.lastIsCut = max(last, s.games), false
+	if n := len(s.losses); n > 0 && cause != nil && s.losses[n-1].cause == cause && s.losses[n-1].last+1 == loss.first {
+		s.losses[n-1].last = loss.last
+		return
+	}
+	s.losses = append(s.losses, loss)
+}
+
+// loseUnknown notes that any number of games may be lost where the member stands.
+func (s *salvager) loseUnknown() {
+	s.losses = append(s.losses, Loss{first: s.before + s.games + 1, last: unknown, renumbered: s.renumbered})
+	s.renumbered = true
+}
+
+func (s *salvager) decoderOf(m *container.FoundMember) *decoder {
+	d := &decoder{workers: s.workers}
+	d.source = sourceOf(m.Blocks, func(b container.FoundBlock) *task {
 		block, err := b.Read(s.file)
 		if err != nil {
 			return &task{err: err}
 		}
 		h := m.Header
-		if h.Codec != block.Codec {
+		if h == (container.Header{}) || h.Coding != block.Coding && !b.Damaged {
 			// The header is lost. The options may repeat it, and the text's
 			// checksum will tell.
-			if h, err = s.header(block.Codec); err != nil {
+			if h, err = s.headerFor(block.Coding); err != nil {
 				return &task{err: fmt.Errorf("%w: %w", ErrWrongEngine, err)}
 			}
 		}
-		return d.newTask(h, block, b.Place)
+		t := d.newTask(h, block, b.Place)
+		t.damaged = b.Damaged
+		return t
 	})
 	return d
 }

@@ -1,13 +1,14 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 
 	"github.com/ccompress/ccompress/internal/codec/block"
-	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/container"
 )
 
@@ -18,17 +19,31 @@ type Stats struct {
 	InputBytes   int64
 	OutputBytes  int64
 	ResumedBytes int64 // the payloads that Resume kept
+
+	// FaultyBlocks are those that the codec failed on, and that were stored
+	// instead. Fault is the first such failure. The archive is intact.
+	FaultyBlocks int64
+	Fault        error
+}
+
+// Warning describes the Fault to users, if there is one.
+func (s Stats) Warning() error {
+	if s.Fault == nil {
+		return nil
+	}
+	return fmt.Errorf("the archive is intact, but %d of its blocks could not be compressed, which may be a bug in ccompress: %w", s.FaultyBlocks, s.Fault)
 }
 
 // A Writer compresses what is written to it into one member.
 type Writer struct {
-	crew   *crew
-	header container.Header
-	codec  moves.Codec
-	cutter *block.Cutter
-	text   []byte             // not yet cut
-	kept   []*container.Block // by Resume, and not yet seen again in the input
-	closed bool
+	workers *workers
+	header  container.Header
+	codec   blockCodec
+	cut     cutter
+	full    int                // the bytes of text that cut wants
+	text    []byte             // not yet cut
+	kept    []*container.Block // by Resume, and not yet seen again in the input
+	closed  bool
 
 	inFlight chan struct{} // holds a token for each block that is not yet written
 	written  chan struct{} // closed when the latest block is written
@@ -49,8 +64,11 @@ func NewWriter(ctx context.Context, w io.Writer, o Options) (*Writer, error) {
 
 // Resume returns a Writer that completes the archive that an interrupted
 // Writer left in file. It wants the whole input again, and compares instead of
-// coding as far as the archive got.
+// coding as far as the archive got. The default format is the one that it began in.
 func Resume(ctx context.Context, file *os.File, o Options) (*Writer, error) {
+	if begun, err := container.NewReader(io.NewSectionReader(file, 0, math.MaxInt64)); err == nil {
+		o.Version = cmp.Or(o.Version, begun.Header().Version)
+	}
 	return newWriter(ctx, o, func(z *Writer) (err error) {
 		if z.out, z.kept, err = container.Resume(file, z.header); err == nil {
 			z.stats.ResumedBytes = z.out.Payloads()
@@ -60,104 +78,108 @@ func Resume(ctx context.Context, file *os.File, o Options) (*Writer, error) {
 }
 
 func newWriter(ctx context.Context, o Options, connect func(*Writer) error) (*Writer, error) {
-	c, err := newCrew(ctx, o)
+	work, err := newWorkers(ctx, o)
 	if err != nil {
 		return nil, err
 	}
 	z := &Writer{
-		crew:     c,
-		cutter:   block.NewCutter(c.BlockSize),
-		inFlight: make(chan struct{}, c.window()),
+		workers:  work,
+		inFlight: make(chan struct{}, work.window()),
 		written:  make(chan struct{}),
 	}
 	close(z.written)
-	if z.header, err = c.header(c.Codec); err != nil {
-		return nil, c.stop(err)
+	if z.header, err = work.headerFor(work.coding()); err != nil {
+		return nil, work.stop(err)
 	}
-	if z.codec, err = c.codec(z.header); err != nil {
-		return nil, c.stop(err)
+	if z.codec, err = work.codecFor(z.header); err != nil {
+		return nil, work.stop(err)
 	}
+	z.resetCutter()
 	if err := connect(z); err != nil {
-		return nil, c.stop(err)
+		return nil, work.stop(err)
 	}
 	return z, nil
 }
 
+func (z *Writer) resetCutter() {
+	cut, lookahead := z.codec.newCutter(z.workers.BlockSize)
+	z.cut, z.full = cut, z.workers.BlockSize+lookahead
+}
+
 // Write takes more text. The first error sticks.
 func (z *Writer) Write(p []byte) (n int, err error) {
-	full := z.crew.BlockSize + block.Lookahead
-	for n < len(p) && z.crew.err() == nil {
-		part := p[n:min(len(p), n+full-len(z.text))]
-		z.reserve(len(part), full)
+	for n < len(p) && z.workers.err() == nil {
+		part := p[n:min(len(p), n+z.full-len(z.text))]
+		z.reserve(len(part))
 		z.text = append(z.text, part...)
 		n += len(part)
-		if len(z.text) == full {
+		if len(z.text) == z.full {
 			z.cutBlock()
 		}
 	}
-	if err := z.crew.err(); err != nil {
-		return n, z.crew.stop(err)
+	if err := z.workers.err(); err != nil {
+		return n, z.workers.stop(err)
 	}
 	return n, nil
 }
 
 // reserve makes room for more text. Short input gets a short buffer, and long
 // input is spared the copies of growing by steps.
-func (z *Writer) reserve(more, full int) {
+func (z *Writer) reserve(more int) {
 	const short = 64 << 10
 	if need := len(z.text) + more; need > cap(z.text) && need > short {
-		z.text = append(make([]byte, 0, full), z.text...)
+		z.text = append(make([]byte, 0, z.full), z.text...)
 	}
 }
 
 // cutBlock sends the front of the text on its way.
 func (z *Writer) cutBlock() {
-	var b *block.Block
-	cutErr := contain(func() error { b = z.cutter.Cut(z.text); return nil })
-	if cutErr != nil {
-		b = &block.Block{Text: z.text[:min(len(z.text), z.crew.BlockSize)]}
-		z.cutter = block.NewCutter(z.crew.BlockSize)
+	var b plainBlock
+	if err := catchPanic(func() error { b = z.cut(z.text); return nil }); err != nil {
+		b.text = z.text[:min(len(z.text), z.workers.BlockSize)]
+		b.encode = func(context.Context, progressFunc) ([]byte, block.Stats, error) { return nil, block.Stats{}, err }
+		z.resetCutter()
 	}
 	// The block keeps its bytes: the text only ever grows behind them.
-	z.text = z.text[len(b.Text):]
+	z.text = z.text[len(b.text):]
 	if len(z.kept) > 0 {
-		z.compare(b)
+		z.compare(b.text)
 	} else {
-		z.submit(b, cutErr, len(z.text) == 0)
+		z.submit(b, len(z.text) == 0)
 	}
 }
 
-func (z *Writer) compare(b *block.Block) {
+func (z *Writer) compare(text []byte) {
 	kept := z.kept[0]
 	z.kept = z.kept[1:]
-	if !kept.Holds(b.Text) {
-		z.crew.fail(z.errOtherInput())
+	if !kept.Holds(text) {
+		z.workers.fail(z.errOtherInput())
 		return
 	}
 	z.stats.Games += int64(kept.Games)
 	z.stats.InputBytes += int64(kept.Size)
-	z.crew.tracker(kept.Size)(1, 1)
+	z.workers.tracker(kept.Size)(1, 1)
 }
 
 func (z *Writer) errOtherInput() error {
 	return fmt.Errorf("%w: the input after byte %d, or the block size, is not what the run began with", ErrCannotResume, z.stats.InputBytes)
 }
 
-func (z *Writer) submit(b *block.Block, cutErr error, last bool) {
+func (z *Writer) submit(b plainBlock, last bool) {
 	z.inFlight <- struct{}{}
 	previous, written := z.written, make(chan struct{})
 	z.written = written
 	var coded *container.Block
-	var stats block.Stats
-	z.crew.start(func() {
+	var stats Stats
+	z.workers.start(func() {
 		var err error
-		if coded, stats, err = z.crew.encode(z.header, z.codec, b, cutErr); err != nil {
-			z.crew.fail(err)
+		if coded, stats, err = z.workers.encode(z.header.Coding, z.codec, b); err != nil {
+			z.workers.fail(err)
 		}
-		b = nil // it is large, and the wait for a turn may be long
+		b = plainBlock{} // it is large, and the wait for a turn may be long
 	}, func() {
 		<-previous
-		if z.crew.err() == nil {
+		if z.workers.err() == nil {
 			z.emit(coded, stats, last)
 		}
 		close(written)
@@ -165,11 +187,13 @@ func (z *Writer) submit(b *block.Block, cutErr error, last bool) {
 	})
 }
 
-func (z *Writer) emit(b *container.Block, stats block.Stats, last bool) {
-	z.stats.Add(stats)
+func (z *Writer) emit(b *container.Block, stats Stats, last bool) {
+	z.stats.Add(stats.Stats)
 	z.stats.InputBytes += int64(b.Size)
+	z.stats.FaultyBlocks += stats.FaultyBlocks
+	z.stats.Fault = cmp.Or(z.stats.Fault, stats.Fault)
 	if err := z.out.WriteBlock(b, last); err != nil {
-		z.crew.fail(err)
+		z.workers.fail(err)
 	}
 }
 
@@ -179,26 +203,26 @@ func (z *Writer) Close() error {
 		return nil
 	}
 	if err := z.finish(); err != nil {
-		return z.crew.stop(err)
+		return z.workers.stop(err)
 	}
 	z.closed = true
-	z.crew.stop(errClosed)
+	z.workers.stop(errClosed)
 	return nil
 }
 
 func (z *Writer) finish() (err error) {
-	for len(z.text) > 0 && z.crew.err() == nil {
+	for len(z.text) > 0 && z.workers.err() == nil {
 		z.cutBlock()
 	}
-	z.crew.jobs.Wait()
+	z.workers.jobs.Wait()
 	if len(z.kept) > 0 {
 		return z.errOtherInput()
 	}
-	if z.stats.InputBytes == 0 && z.crew.err() == nil {
-		payload, stats := block.Store(new(block.Block))
-		z.emit(container.NewBlock(nil, nil, z.header.Codec, payload), stats, true)
+	if z.stats.InputBytes == 0 && z.workers.err() == nil {
+		payload, stats := z.codec.store(nil, nil)
+		z.emit(container.NewBlock(nil, nil, z.header.Coding, payload), Stats{Stats: stats}, true)
 	}
-	if err := z.crew.err(); err != nil {
+	if err := z.workers.err(); err != nil {
 		return err
 	}
 	z.stats.OutputBytes, err = z.out.End()
@@ -207,7 +231,7 @@ func (z *Writer) finish() (err error) {
 
 // Abort stops the work and leaves the archive incomplete. After Close it does
 // nothing.
-func (z *Writer) Abort() { z.crew.stop(errClosed) }
+func (z *Writer) Abort() { z.workers.stop(errClosed) }
 
 // Stats may be called after Close.
 func (z *Writer) Stats() Stats { return z.stats }

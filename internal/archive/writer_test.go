@@ -3,6 +3,7 @@ package archive
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -158,12 +159,15 @@ func panicOnce() Options {
 
 func TestPanicsAreContained(t *testing.T) {
 	text := join(randomGames(5, 12))
-	sound, stored := compress(t, text, small), compress(t, text, panicOnce())
-	if len(stored) < len(text) {
-		t.Error("the block was not stored")
+	var stored bytes.Buffer
+	z, err := NewWriter(t.Context(), &stored, panicOnce())
+	check(t, err)
+	check(t, write(z, text))
+	if warning := z.Stats().Warning(); stored.Len() < len(text) || !strings.Contains(fmt.Sprint(warning), "a fault in a model") {
+		t.Errorf("%d bytes of %d, with the warning %v", stored.Len(), len(text), warning)
 	}
-	wantText(t, stored, small, text)
-	_, err := decompress(sound, panicOnce())
+	wantText(t, stored.Bytes(), small, text)
+	_, err = decompress(compress(t, text, small), panicOnce())
 	wantError(t, err, ErrDamaged, "block 1")
 }
 
@@ -172,7 +176,7 @@ func TestPanicInTheCutterIsContained(t *testing.T) {
 	var out bytes.Buffer
 	z, err := NewWriter(t.Context(), &out, small)
 	check(t, err)
-	z.cutter = nil
+	z.cut = nil
 	check(t, write(z, text))
 	wantText(t, out.Bytes(), small, text)
 }

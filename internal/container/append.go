@@ -4,6 +4,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 // An Appendix takes one new member and puts it at the end of an archive.
@@ -12,7 +14,9 @@ import (
 // Readers stop there, so whenever the process dies the archive reads as it did
 // before.
 type Appendix struct {
-	Follows Codec // that of the archive's last member
+	// The codec and the format of the archive's last member.
+	Follows Codec
+	Version format.Version
 
 	file    *os.File
 	start   int64
@@ -31,7 +35,8 @@ func Append(file *os.File) (*Appendix, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Appendix{Follows: index.Members[len(index.Members)-1].Header.Codec, file: file, start: index.End}
+	last := index.Members[len(index.Members)-1].Header
+	a := &Appendix{Follows: last.Codec, Version: last.Version, file: file, start: index.End}
 	if err := a.Abort(); err != nil {
 		return nil, err
 	}

@@ -95,7 +95,7 @@ func TestResumeRefusesOtherFiles(t *testing.T) {
 	file := tempFile(t)
 	for _, data := range [][]byte{samples["blocks"].bytes(t), []byte("1. e4 e5")} {
 		replace(t, file, data)
-		if _, _, err := Resume(file, Header{Codec: Net}); !errors.Is(err, ErrCannotResume) {
+		if _, _, err := Resume(file, Header{Coding: Coding{1, Net}}); !errors.Is(err, ErrCannotResume) {
 			t.Errorf("%q: %v", data, err)
 		}
 	}

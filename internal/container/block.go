@@ -3,14 +3,15 @@ package container
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"strings"
 )
 
 // A Block is a piece of text that decodes without the others.
 type Block struct {
-	Codec   Codec // repeats the header's, in case that is lost
-	Size    int   // bytes of text
-	Games   int   // games that start in it
-	Leading bool  // text comes before the first of them, or there are none
+	Coding       // repeats the header's, in case that is lost
+	Size    int  // bytes of text
+	Games   int  // games that start in it
+	Leading bool // text comes before the first of them, or there are none
 	Payload []byte
 
 	// checks are the checksums of ever longer prefixes of the text, each
@@ -23,8 +24,8 @@ type Block struct {
 const checkSpacing = 128 << 10
 
 // NewBlock describes text, whose games begin at starts, as coded in payload.
-func NewBlock(text []byte, starts []int, codec Codec, payload []byte) *Block {
-	b := &Block{Codec: codec, Size: len(text), Games: len(starts), Leading: isLeading(text, starts), Payload: payload}
+func NewBlock(text []byte, starts []int, coding Coding, payload []byte) *Block {
+	b := &Block{Coding: coding, Size: len(text), Games: len(starts), Leading: isLeading(text, starts), Payload: payload}
 	var sum uint32
 	from := 0
 	for check := range b.checkCount() {
@@ -39,11 +40,19 @@ func NewBlock(text []byte, starts []int, codec Codec, payload []byte) *Block {
 	return b
 }
 
-// MaxPayload is the limit on a payload. It leaves room for text that is stored with the offsets of its games.
+// MaxPayload is the limit on a payload. It leaves room for text that is stored
+// with the offsets of its games.
 func MaxPayload(size, games int) int64 { return int64(size + 1 + 4*games) }
 
 func (b *Block) withinLimits() bool {
 	return b.Size <= MaxBlockSize && b.Games <= min(b.Size, MaxBlockGames) && int64(len(b.Payload)) <= MaxPayload(b.Size, b.Games)
+}
+
+// isStored reports whether a payload of a given length, which begins with
+// start, holds the block's text as it is. Only such a payload can contain the
+// frames of another archive.
+func (b *Block) isStored(length int, start string) bool {
+	return length > b.Size && strings.HasPrefix(start, "\x00")
 }
 
 func isLeading(text []byte, starts []int) bool {
@@ -62,6 +71,15 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 // Checkable returns how many games a reader must decode to check the first n.
 func (b *Block) Checkable(n int) int {
 	return min(ceilDiv(max(n, 1), b.stride())*b.stride(), b.Games)
+}
+
+// Checks returns every result of Checkable, in rising order.
+func (b *Block) Checks() []int {
+	games := make([]int, b.checkCount())
+	for i := range games {
+		games[i] = min((i+1)*b.stride(), b.Games)
+	}
+	return games
 }
 
 // Holds reports whether text is the block's whole text.
@@ -89,6 +107,11 @@ type link struct {
 	checksum uint32 // of the previous block's frame
 }
 
+// next returns the link behind a block that has l, so many games and a checksum.
+func (l link) next(games int, checksum uint32) link {
+	return link{l.blocks + 1, l.games + int64(games), checksum}
+}
+
 // A frame is a block as it lies in an archive.
 type frame struct {
 	Block
@@ -99,9 +122,7 @@ type frame struct {
 }
 
 // next returns the link of the block that follows.
-func (fr *frame) next() link {
-	return link{fr.link.blocks + 1, fr.link.games + int64(fr.Games), fr.checksum}
-}
+func (fr *frame) next() link { return fr.link.next(fr.Games, fr.checksum) }
 
 // The bits of a block's flags.
 const (
@@ -123,7 +144,7 @@ func (fr *frame) appendTo(b []byte) []byte {
 		b = binary.AppendUvarint(b, uint64(fr.link.games))
 		b = order.AppendUint32(b, fr.link.checksum)
 	}
-	flags := byte(fr.Codec)
+	flags := fr.number()
 	if fr.Leading {
 		flags |= leadingFlag
 	}
@@ -150,20 +171,31 @@ func (f *fields) frame(first bool) *frame {
 	return fr
 }
 
+// maxHeadSize is more than the fields before a payload can take.
+const maxHeadSize = 32 + checksumSize*(MaxBlockSize/checkSpacing+1)
+
+// frameHead reads the fields before the payload.
 func (f *fields) frameHead(first bool) (fr *frame, payloadSize int) {
+	if !first && !strings.HasPrefix(blockMark, f.peek(markSize)) {
+		f.fail(flaw("no block begins here"))
+	}
+	return f.frameHeadWithAnyMark(first)
+}
+
+func (f *fields) frameHeadWithAnyMark(first bool) (fr *frame, payloadSize int) {
 	start := f.offset
 	f.beginSum()
 	fr = new(frame)
 	if !first {
-		f.expect(blockMark, "no block begins here")
+		f.bytes(markSize)
 		fr.link.blocks = f.number("block number", maxBlocks-1)
 		fr.link.games = f.number("game number", maxBlocks*MaxBlockGames)
 		fr.link.checksum = f.uint32()
 	}
 	flags := f.uint8()
-	fr.Codec, fr.Leading, fr.sole = Codec(flags&codecBits), flags&leadingFlag != 0, flags&soleFlag != 0
+	fr.Coding, fr.Leading, fr.sole = codingOf(flags&codecBits), flags&leadingFlag != 0, flags&soleFlag != 0
 	fr.Size = int(f.number("size", MaxBlockSize))
-	if !fr.Codec.known() || fr.sole && (!first || fr.Size > maxSoleSize) {
+	if fr.Codec == 0 || fr.sole && (!first || fr.Size > maxSoleSize) {
 		f.fail(flaw("impossible flags"))
 	}
 	fr.Games = int(f.number("number of games", int64(min(fr.Size, MaxBlockGames))))
@@ -179,7 +211,7 @@ func (f *fields) frameHead(first bool) (fr *frame, payloadSize int) {
 }
 
 func (f *fields) frameBody(fr *frame, payloadSize int) {
-	// A survey tries many false frames, which must not each cost what they claim.
+	// A scan tries many false frames, which must not each cost what they claim.
 	if f.file != nil && int64(payloadSize) > f.file.Size()-f.offset {
 		f.fail(ErrTruncated)
 		return

@@ -4,7 +4,7 @@
 //
 // An archive is one or more members. A member is a header, its blocks, an
 // index and a footer; docs/format.md gives every byte. [Writer] and [Reader]
-// work on streams, [ReadIndex] and [Survey] on files, and [Append] adds a
+// work on streams, [ReadIndex] and [Scan] on files, and [Append] adds a
 // member in place.
 package container
 
@@ -13,9 +13,6 @@ import (
 	"fmt"
 	"io"
 )
-
-// Version is the format that this package writes, and the newest it reads.
-const Version = 1
 
 // Limits of the format. A reader checks them before it allocates.
 const (
@@ -27,7 +24,7 @@ const (
 	MaxEngineName = 64 // bytes
 )
 
-// The marks that begin frames. Those that Survey looks for share a first byte.
+// The marks that begin frames. Those that Scan looks for share a first byte.
 // The pending mark differs from the magic in every byte, so that a little
 // damage cannot turn a member into an unfinished append.
 const (

@@ -22,8 +22,8 @@ func startsOf(text []byte) (starts []int) {
 	return starts
 }
 
-func blockOf(codec Codec, text string) *Block {
-	return NewBlock([]byte(text), startsOf([]byte(text)), codec, []byte(text))
+func blockOf(coding Coding, text string) *Block {
+	return NewBlock([]byte(text), startsOf([]byte(text)), coding, []byte(text))
 }
 
 type sample struct {
@@ -32,14 +32,14 @@ type sample struct {
 }
 
 var (
-	engineHeader = Header{Codec: Engine, Model: 77, Engine: EngineSettings{"Engine 1.0", 0x1122334455667788, 3, 16}}
+	engineHeader = Header{Coding: Coding{1, Engine}, Model: 77, Engine: EngineSettings{"Engine 1.0", 0x1122334455667788, 3, 16}}
 	longText     = "title" + strings.Repeat("["+strings.Repeat("x", 999), 700)
 
 	samples = map[string]sample{
-		"empty":  {Header{Codec: Net}, []string{""}},
-		"sole":   {Header{Codec: Fast}, []string{"[one]"}},
+		"empty":  {Header{Coding: Coding{1, Net}}, []string{""}},
+		"sole":   {Header{Coding: Coding{1, Fast}}, []string{"[one]"}},
 		"blocks": {engineHeader, []string{"[a][b]", "[c][d][e", "...", "][f]"}},
-		"long":   {Header{Codec: Net}, []string{longText}},
+		"long":   {Header{Coding: Coding{1, Net}}, []string{longText}},
 	}
 )
 
@@ -61,7 +61,7 @@ func (m sample) writeTo(t testing.TB, out io.Writer) {
 func (m sample) finish(t testing.TB, w *Writer, from int) {
 	t.Helper()
 	for i := from; i < len(m.texts); i++ {
-		check(t, w.WriteBlock(blockOf(m.header.Codec, m.texts[i]), i == len(m.texts)-1))
+		check(t, w.WriteBlock(blockOf(m.header.Coding, m.texts[i]), i == len(m.texts)-1))
 	}
 	_, err := w.End()
 	check(t, err)
@@ -162,7 +162,7 @@ func TestJoinedMembers(t *testing.T) {
 
 func TestOverheadOfOneGame(t *testing.T) {
 	text := "[" + strings.Repeat("x", 5000)
-	data := sample{Header{Codec: Net}, []string{text}}.bytes(t)
+	data := sample{Header{Coding: Coding{1, Net}}, []string{text}}.bytes(t)
 	if overhead := len(data) - len(text); overhead > 26 {
 		t.Errorf("%d bytes of container", overhead)
 	}
@@ -191,7 +191,7 @@ func TestEveryFlip(t *testing.T) {
 	}
 }
 
-// rearranged returns archives whose frames are all sound, but in wrong places.
+// rearranged returns archives whose frames are all intact, but in wrong places.
 func rearranged(t testing.TB) map[string][]byte {
 	f := samples["blocks"].frames(t)
 	other := sample{engineHeader, []string{"[A][B]", "[C][D][E", "..!", "][F]"}}.frames(t)
@@ -236,8 +236,8 @@ func TestHeaderLimits(t *testing.T) {
 		data []byte
 		want error
 	}{
-		"version":   {[]byte(magic + "\x02"), ErrTooNew},
-		"codec":     {with(func(h *Header) { h.Codec = 9 }), ErrTooNew},
+		"version":   {[]byte(magic + "\x7f"), ErrTooNew},
+		"codec":     {appendChecksum([]byte(magic+"\x01\x3f"), markSize), ErrTooNew},
 		"no codec":  {with(func(h *Header) { h.Codec = 0 }), ErrDamaged},
 		"no depth":  {with(func(h *Header) { h.Engine.Depth = 0 }), ErrDamaged},
 		"depth":     {with(func(h *Header) { h.Engine.Depth = MaxDepth + 1 }), ErrDamaged},
@@ -251,20 +251,20 @@ func TestHeaderLimits(t *testing.T) {
 }
 
 func TestBlockLimits(t *testing.T) {
-	header := append([]byte(magic), Header{Codec: Net}.settings()...)
+	header := append([]byte(magic), Header{Coding: Coding{1, Net}}.settings()...)
 	for name, b := range map[string]Block{
-		"size":    {Codec: Net, Size: MaxBlockSize + 1},
-		"games":   {Codec: Net, Size: 5, Games: 6},
-		"payload": {Codec: Net, Size: 5, Payload: make([]byte, 7)},
-		"many":    {Codec: Net, Size: MaxBlockSize, Games: MaxBlockGames + 1},
-		"codec":   {Codec: Fast, Size: 5},
+		"size":    {Coding: Coding{1, Net}, Size: MaxBlockSize + 1},
+		"games":   {Coding: Coding{1, Net}, Size: 5, Games: 6},
+		"payload": {Coding: Coding{1, Net}, Size: 5, Payload: make([]byte, 7)},
+		"many":    {Coding: Coding{1, Net}, Size: MaxBlockSize, Games: MaxBlockGames + 1},
+		"codec":   {Coding: Coding{1, Fast}, Size: 5},
 	} {
 		b.checks = make([]uint32, b.checkCount())
 		fr := frame{Block: b}
 		wantFault(t, name, fr.appendTo(slices.Clone(header)), ErrDamaged)
 
 		var written chunks
-		w, err := NewWriter(&written, Header{Codec: Net})
+		w, err := NewWriter(&written, Header{Coding: Coding{1, Net}})
 		check(t, err)
 		if w.WriteBlock(&b, true) == nil || len(written) > 0 {
 			t.Errorf("%s: the Writer takes a block that no reader does", name)
@@ -282,7 +282,7 @@ func TestNumbersHaveOneForm(t *testing.T) {
 }
 
 func TestChecksCoverPrefixes(t *testing.T) {
-	b, starts := blockOf(Net, longText), startsOf([]byte(longText))
+	b, starts := blockOf(Coding{1, Net}, longText), startsOf([]byte(longText))
 	for n := range b.Games + 1 {
 		games, text := b.Checkable(n), []byte(longText)
 		if games < n || games > n+b.Games/5 {
@@ -313,7 +313,7 @@ func (c *countingReader) ReadAt(p []byte, offset int64) (int, error) {
 
 func TestListingSkipsPayloads(t *testing.T) {
 	one := samples["long"].bytes(t)
-	two := sample{Header{Codec: Net}, []string{longText, longText}}.bytes(t)
+	two := sample{Header{Coding: Coding{1, Net}}, []string{longText, longText}}.bytes(t)
 	for _, tail := range []string{"", pendingMark + "unfinished"} {
 		data := slices.Concat(one, two, []byte(tail))
 		counter := &countingReader{ReaderAt: bytes.NewReader(data)}
@@ -349,11 +349,11 @@ func FuzzContainer(f *testing.F) {
 		if streamErr == nil && (indexErr != nil || !slices.Equal(streamed, indexed)) {
 			t.Errorf("stream: %q; index: %q, %v", streamed, indexed, indexErr)
 		}
-		_, faults, surveyErr := survivors(data)
-		if streamErr != nil && surveyErr == nil && faults == 0 {
-			t.Errorf("the survey overlooks: %v", streamErr)
+		_, faults, scanErr := intactTexts(data)
+		if streamErr != nil && scanErr == nil && faults == 0 {
+			t.Errorf("the scan overlooks: %v", streamErr)
 		}
-		for _, err := range []error{streamErr, indexErr, surveyErr} {
+		for _, err := range []error{streamErr, indexErr, scanErr} {
 			if err != nil && !IsFault(err) {
 				t.Errorf("error of no kind: %v", err)
 			}

@@ -2,6 +2,7 @@ package container
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"io"
@@ -31,6 +32,10 @@ func fieldsAt(file *io.SectionReader, offset int64) *fields {
 	f := &fields{r: bufio.NewReader(own), file: own}
 	f.seek(offset)
 	return f
+}
+
+func fieldsOf(data []byte) *fields {
+	return &fields{r: bufio.NewReaderSize(bytes.NewReader(data), min(len(data), maxHeadSize))}
 }
 
 func (f *fields) seek(offset int64) {
@@ -117,4 +122,22 @@ func (f *fields) checksum() uint32 {
 		f.fail(errChecksum)
 	}
 	return sum
+}
+
+// skipToMark advances to the next byte that may begin a mark, if there is one.
+func (f *fields) skipToMark() bool {
+	for f.peek(1) != "" && f.err == nil {
+		window, _ := f.r.Peek(f.r.Buffered())
+		n := bytes.IndexByte(window, magic[0])
+		found := n >= 0
+		if !found {
+			n = len(window)
+		}
+		f.r.Discard(n) // cannot fail within the buffer
+		f.offset += int64(n)
+		if found {
+			return true
+		}
+	}
+	return false
 }

@@ -3,30 +3,13 @@ package container
 import (
 	"fmt"
 	"strings"
+
+	"github.com/ccompress/ccompress/internal/format"
 )
-
-// A Codec says what ranks the moves of a block.
-type Codec uint8
-
-// The values are those in an archive.
-const (
-	Fast Codec = 1 + iota
-	Net
-	Engine
-)
-
-func (c Codec) String() string {
-	if !c.known() {
-		return fmt.Sprintf("codec %d", uint8(c))
-	}
-	return [...]string{Fast: "fast", Net: "net", Engine: "engine"}[c]
-}
-
-func (c Codec) known() bool { return Fast <= c && c <= Engine }
 
 // A Header holds what a decoder needs for all blocks of a member.
 type Header struct {
-	Codec  Codec
+	Coding
 	Model  uint64         // hash of the user's weights; 0 for the embedded ones
 	Engine EngineSettings // for the codec Engine only
 }
@@ -55,7 +38,7 @@ const (
 
 // settings returns the header without its magic, as the index repeats it.
 func (h Header) settings() []byte {
-	b := []byte{Version, byte(h.Codec)}
+	b := []byte{byte(h.Version), h.number()}
 	if h.Model != 0 {
 		b[1] |= hasModel
 		b = order.AppendUint64(b, h.Model)
@@ -77,12 +60,13 @@ func (f *fields) header() Header {
 
 func (f *fields) settings() Header {
 	f.beginSum()
-	version := f.uint8()
-	if version > Version {
-		f.fail(fmt.Errorf("%w: it has format %d, and this release reads up to %d", ErrTooNew, version, Version))
+	version := format.Version(f.uint8())
+	if version > 0 && !isVersion(version) {
+		f.fail(fmt.Errorf("%w: it has format %d, and this release reads up to %d", ErrTooNew, version, format.Newest))
 	}
 	flags := f.uint8()
-	h := Header{Codec: Codec(flags &^ hasModel)}
+	number := flags &^ hasModel
+	h := Header{Coding: codingOf(number)}
 	if flags&hasModel != 0 {
 		h.Model = f.uint64()
 	}
@@ -93,20 +77,21 @@ func (f *fields) settings() Header {
 		e.Name = string(f.bytes(int(f.number("length of the engine's name", MaxEngineName))))
 	}
 	f.checksum()
-	if version == 0 || flags&hasModel != 0 && h.Model == 0 {
+	switch {
+	case version == 0 || number == 0 || flags&hasModel != 0 && h.Model == 0:
 		f.fail(flaw("impossible settings"))
+	case h.Codec == 0:
+		f.fail(fmt.Errorf("%w: it uses codec %d", ErrTooNew, number))
+	case h.Version != version:
+		f.fail(flaw("its codec belongs to another format"))
 	}
-	f.fail(h.validate())
+	f.fail(h.checkEngine())
 	return h
 }
 
-func (h Header) validate() error {
+func (h Header) checkEngine() error {
 	e := h.Engine
 	switch {
-	case h.Codec == 0:
-		return flaw("no codec")
-	case h.Codec > Engine:
-		return fmt.Errorf("%w: it uses %v", ErrTooNew, h.Codec)
 	case h.Codec != Engine:
 		return nil
 	case e.Depth < 1 || e.Depth > MaxDepth:

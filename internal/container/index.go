@@ -84,7 +84,7 @@ func readBackward(file *io.SectionReader) (*Index, error) {
 }
 
 // Outline yields the members from the last to the first, without keeping their
-// Blocks, so that its memory is bounded. It ends early at anything unsound.
+// Blocks, so that its memory is bounded. It ends early at any fault.
 func Outline(file *io.SectionReader) iter.Seq[Member] {
 	return func(yield func(Member) bool) {
 		for end := file.Size(); end > 0; {
@@ -103,13 +103,9 @@ const withBlocks, withoutBlocks = true, false
 const errFooter = flaw("the footer leads nowhere")
 
 func readMemberBefore(file *io.SectionReader, end int64, keep bool) (Member, error) {
-	const maxFooterSize = 5
-	in := fieldsAt(file, max(end-maxFooterSize, 0))
-	tail := in.bytes(int(end - in.offset))
-	slices.Reverse(tail)
-	distance, n := binary.Uvarint(tail)
-	start := end - int64(n) - int64(distance)
-	if n <= 0 || start < 0 {
+	in := fieldsAt(file, 0)
+	start, length := in.footerBefore(end)
+	if length == 0 || start < 0 {
 		in.fail(errFooter)
 		return Member{}, in.err
 	}
@@ -133,6 +129,18 @@ func readMemberBefore(file *io.SectionReader, end int64, keep bool) (Member, err
 	return m, in.err
 }
 
+// footerBefore reads the bytes before end as a footer. It returns the offset
+// that they lead to and their number, which is 0 if they are no varint.
+func (f *fields) footerBefore(end int64) (target, length int64) {
+	const maxFooterSize = 5
+	f.seek(max(end-maxFooterSize, 0))
+	tail := f.bytes(int(end - f.offset))
+	slices.Reverse(tail)
+	distance, n := binary.Uvarint(tail)
+	length = int64(max(n, 0))
+	return end - length - int64(distance), length
+}
+
 // soleMember reads a member that has no index, up to its footer.
 func (f *fields) soleMember() Member {
 	m := Member{Offset: f.offset}
@@ -150,6 +158,9 @@ func (f *fields) soleMember() Member {
 const (
 	minFrameLength = 4 + 2*checksumSize
 	maxFrameLength = 2 * MaxBlockSize
+
+	// minMemberLength is that of a header, such a frame and a footer.
+	minMemberLength = markSize + 2 + checksumSize + minFrameLength + 1
 )
 
 // index reads an index, and places its blocks right before it.

@@ -2,7 +2,6 @@ package container
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -11,7 +10,7 @@ import (
 // A Reader reads the blocks of all members of an archive, in order.
 type Reader struct {
 	in         *fields
-	member     *ledger
+	member     *indexBuilder
 	blocks     int64
 	unfinished bool
 	headsOnly  bool // leave out the payloads that an index vouches for
@@ -41,7 +40,7 @@ func (r *Reader) Header() Header { return r.member.header }
 func (r *Reader) UnfinishedAppend() bool { return r.unfinished }
 
 // Next returns the next block, with its checksum and its position checked,
-// or io.EOF at the sound end of the archive.
+// or io.EOF at the intact end of the archive.
 func (r *Reader) Next() (*Block, Place, error) {
 	if r.atEnding() {
 		if err := r.endMember(); err != nil {
@@ -64,7 +63,7 @@ func (r *Reader) atEnding() bool {
 
 func (r *Reader) beginMember() error {
 	place := Place{part: "header", Offset: r.in.offset}
-	r.member = newLedger(r.in.header())
+	r.member = newIndexBuilder(r.in.header())
 	return place.explain(r.in.err)
 }
 
@@ -83,7 +82,7 @@ func (r *Reader) nextFrame() (*frame, Place, error) {
 		r.in.fail(flaw("out of sequence: a block is missing, repeated or moved"))
 	case fr.link != want:
 		r.in.fail(flaw("it and the block before it are from different archives"))
-	case fr.Codec != r.member.header.Codec:
+	case fr.Coding != r.member.header.Coding:
 		r.in.fail(flaw("its codec is not the header's"))
 	}
 	if r.in.err != nil {
@@ -116,42 +115,4 @@ func (r *Reader) nextMember() error {
 		return fmt.Errorf("%w: %v", ErrDamaged, place)
 	}
 	return r.beginMember()
-}
-
-// skipUnfinished reads to the end of an append that was never committed. An
-// archive that was joined on behind it must not vanish with it.
-func (r *Reader) skipUnfinished() error {
-	place := Place{part: "unfinished append", Offset: r.in.offset}
-	for r.in.skipToMark() {
-		if next := r.in.peek(maxHeaderSize); strings.HasPrefix(next, magic) {
-			header := fields{r: bufio.NewReaderSize(strings.NewReader(next), maxHeaderSize)}
-			if header.header(); header.err == nil {
-				return place.Damaged("another archive follows it")
-			}
-		}
-		r.in.uint8()
-	}
-	if r.in.err != nil {
-		return r.in.err
-	}
-	r.unfinished = true
-	return io.EOF
-}
-
-// skipToMark advances to the next byte that may begin a mark, if there is one.
-func (f *fields) skipToMark() bool {
-	for f.peek(1) != "" && f.err == nil {
-		window, _ := f.r.Peek(f.r.Buffered())
-		n := bytes.IndexByte(window, magic[0])
-		found := n >= 0
-		if !found {
-			n = len(window)
-		}
-		f.r.Discard(n) // cannot fail within the buffer
-		f.offset += int64(n)
-		if found {
-			return true
-		}
-	}
-	return false
 }

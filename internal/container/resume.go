@@ -30,6 +30,8 @@ func Resume(file *os.File, h Header) (*Writer, []*Block, error) {
 		return w, nil, nil
 	case err != nil:
 		return nil, nil, fmt.Errorf("%w: %w", ErrCannotResume, err)
+	case r.Header().Version != h.Version:
+		return nil, nil, fmt.Errorf("%w: the run began in format %d, not %d", ErrCannotResume, r.Header().Version, h.Version)
 	case r.Header() != h:
 		return nil, nil, fmt.Errorf("%w: the run began with another codec, model, engine or depth", ErrCannotResume)
 	}

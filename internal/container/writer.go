@@ -1,6 +1,7 @@
 package container
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 )
@@ -8,16 +9,16 @@ import (
 // A Writer writes one member. Each block goes out at once, in one Write.
 type Writer struct {
 	w      io.Writer
-	member *ledger
+	member *indexBuilder
 	buf    []byte
 }
 
 // NewWriter returns a Writer that writes nothing until its first block.
 func NewWriter(w io.Writer, h Header) (*Writer, error) {
-	if err := h.validate(); err != nil {
+	if err := cmp.Or(h.Validate(), h.checkEngine()); err != nil {
 		return nil, err
 	}
-	return &Writer{w: w, member: newLedger(h)}, nil
+	return &Writer{w: w, member: newIndexBuilder(h)}, nil
 }
 
 // WriteBlock adds a block, which may be the last. A member has at least one,
@@ -27,7 +28,7 @@ func (w *Writer) WriteBlock(b *Block, last bool) error {
 	if fr.link.blocks == maxBlocks {
 		return fmt.Errorf("an archive holds at most %d blocks: use a larger block size", maxBlocks)
 	}
-	if !b.withinLimits() || b.Codec != w.member.header.Codec {
+	if !b.withinLimits() || b.Coding != w.member.header.Coding {
 		return fmt.Errorf("internal error: no reader would accept block %d", fr.link.blocks+1)
 	}
 	w.buf = w.buf[:0]

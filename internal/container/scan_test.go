@@ -8,30 +8,32 @@ import (
 	"testing"
 )
 
-func survivors(data []byte) (texts []string, faults int, err error) {
-	members, err := Survey(fileOf(data))
+func intactTexts(data []byte) (texts []string, faults int, err error) {
+	members, err := Scan(fileOf(data))
 	for _, m := range members {
 		faults += len(m.Faults)
-		for _, survivor := range m.Blocks {
-			b, err := survivor.Read(fileOf(data))
+		for _, found := range m.Blocks {
+			b, err := found.Read(fileOf(data))
 			if err != nil {
 				return nil, 0, err
 			}
-			texts = append(texts, string(b.Payload))
+			if !found.Damaged {
+				texts = append(texts, string(b.Payload))
+			}
 		}
 	}
 	return texts, faults, err
 }
 
-func TestSurveyOfSoundArchive(t *testing.T) {
+func TestScanOfIntactArchive(t *testing.T) {
 	data, want := joined(t)
-	if got, faults, err := survivors(data); !slices.Equal(got, want) || faults > 0 || err != nil {
+	if got, faults, err := intactTexts(data); !slices.Equal(got, want) || faults > 0 || err != nil {
 		t.Errorf("got %q, %d faults, %v", got, faults, err)
 	}
 }
 
 // Whichever byte is wrong, missing or added, only the block that holds it is lost.
-func TestSurveyLosesOnlyTheDamagedBlock(t *testing.T) {
+func TestScanLosesOnlyTheDamagedBlock(t *testing.T) {
 	data, texts := joined(t)
 	index, err := ReadIndex(fileOf(data))
 	check(t, err)
@@ -49,7 +51,7 @@ func TestSurveyLosesOnlyTheDamagedBlock(t *testing.T) {
 			"deleted": slices.Concat(data[:i], data[i+1:]),
 			"added":   slices.Concat(data[:i], []byte{^data[i]}, data[i:]),
 		} {
-			got, faults, err := survivors(damaged)
+			got, faults, err := intactTexts(damaged)
 			if !slices.Equal(got, want) && !slices.Equal(got, texts) || faults == 0 || err != nil {
 				t.Errorf("byte %d %s: got %q, %d faults, %v; want %q", i, name, got, faults, err, want)
 			}
@@ -57,7 +59,7 @@ func TestSurveyLosesOnlyTheDamagedBlock(t *testing.T) {
 	}
 }
 
-func TestSurveyOfRearrangedBlocks(t *testing.T) {
+func TestScanOfRearrangedBlocks(t *testing.T) {
 	archives := rearranged(t)
 	for name, want := range map[string]string{
 		"dropped":       "[a][b]...][f]",
@@ -70,41 +72,41 @@ func TestSurveyOfRearrangedBlocks(t *testing.T) {
 		"foreign index": "[a][b][c][d][e...][f]",
 		"garbage":       "[a][b][c][d][e...][f]",
 	} {
-		got, faults, err := survivors(archives[name])
+		got, faults, err := intactTexts(archives[name])
 		if strings.Join(got, "") != want || faults == 0 || err != nil {
 			t.Errorf("%s: got %q, %d faults, %v", name, got, faults, err)
 		}
 	}
 }
 
-func TestSurveyTakesHeaderFromIndex(t *testing.T) {
+func TestScanTakesHeaderFromIndex(t *testing.T) {
 	data := samples["blocks"].bytes(t)
 	clear(data[:20])
-	members, err := Survey(fileOf(data))
+	members, err := Scan(fileOf(data))
 	check(t, err)
-	if m := members[0]; m.Header != engineHeader || len(m.Blocks) != 4 || m.Games != 6 {
+	if m := members[0]; m.Header != engineHeader || len(m.Blocks) != 4 || len(m.Index) != 4 {
 		t.Errorf("got %+v", m)
 	}
 }
 
-func TestSurveyOfOtherData(t *testing.T) {
+func TestScanOfOtherData(t *testing.T) {
 	for _, data := range []string{"", "1. e4 e5", "\x89PNG"} {
-		if _, err := Survey(fileOf([]byte(data))); !errors.Is(err, ErrNotArchive) {
+		if _, err := Scan(fileOf([]byte(data))); !errors.Is(err, ErrNotArchive) {
 			t.Errorf("%q: %v", data, err)
 		}
 	}
 }
 
-func TestSurveyOfFalseMarksEnds(t *testing.T) {
-	huge := frame{Block: Block{Codec: Net, Size: MaxBlockSize, Payload: make([]byte, 1<<20)}, link: link{blocks: 1}}
+func TestScanOfFalseMarksEnds(t *testing.T) {
+	huge := frame{Block: Block{Coding: Coding{1, Net}, Size: MaxBlockSize, Payload: make([]byte, 1<<20)}, link: link{blocks: 1}}
 	data := append(samples["sole"].bytes(t), bytes.Repeat(huge.appendTo(nil)[:32], 1<<16)...)
-	if got, faults, err := survivors(data); len(got) != 1 || faults == 0 || err != nil {
+	if got, faults, err := intactTexts(data); len(got) != 1 || faults == 0 || err != nil {
 		t.Errorf("got %q, %d faults, %v", got, faults, err)
 	}
 }
 
 func TestFrameLongerThanFileIsNotAllocated(t *testing.T) {
-	huge := frame{Block: *blockOf(Net, longText)}
+	huge := frame{Block: *blockOf(Coding{1, Net}, longText)}
 	in := fieldsAt(fileOf(huge.appendTo(nil)[:100]), 0)
 	if fr := in.frame(true); in.err != ErrTruncated || cap(fr.Payload) > 0 {
 		t.Errorf("allocated %d bytes: %v", cap(fr.Payload), in.err)

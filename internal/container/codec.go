@@ -1,0 +1,76 @@
+package container
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ccompress/ccompress/internal/format"
+)
+
+// A Codec says how the text of a block is coded.
+type Codec uint8
+
+// The codecs. An archive holds not these values but those of codecNumbers.
+const (
+	Fast Codec = 1 + iota
+	Net
+	Engine
+)
+
+var codecNames = [...]string{Fast: "fast", Net: "net", Engine: "engine"}
+
+func (c Codec) String() string {
+	if c == 0 || int(c) >= len(codecNames) {
+		return fmt.Sprintf("codec %d", uint8(c))
+	}
+	return codecNames[c]
+}
+
+// ParseCodec is the inverse of Codec.String.
+func ParseCodec(name string) (Codec, error) {
+	if i := slices.Index(codecNames[:], name); i > 0 {
+		return Codec(i), nil
+	}
+	return 0, fmt.Errorf("unknown codec %q", name)
+}
+
+// A Coding is a codec as one version of the format defines it.
+type Coding struct {
+	Version format.Version
+	Codec   Codec
+}
+
+// codecNumbers gives the number that stands for each Coding in headers and
+// blocks. No two versions share one, so that a block whose header is lost
+// still tells its version. Rows are only ever added, up to codecBits.
+var codecNumbers = []Coding{
+	1: {format.V1, Fast},
+	2: {format.V1, Net},
+	3: {format.V1, Engine},
+}
+
+// Validate reports a version that does not exist, or that lacks the codec.
+func (c Coding) Validate() error {
+	switch {
+	case !isVersion(c.Version):
+		return fmt.Errorf("there is no format %d: the newest that this release writes is %d", c.Version, format.Newest)
+	case !slices.Contains(codecNumbers, c):
+		return fmt.Errorf("format %d has no codec %q", c.Version, c.Codec)
+	}
+	return nil
+}
+
+func isVersion(version format.Version) bool {
+	return slices.ContainsFunc(codecNumbers[1:], func(c Coding) bool { return c.Version == version })
+}
+
+// number returns the codec number, or 0 if there is none.
+func (c Coding) number() byte { return byte(max(slices.Index(codecNumbers, c), 0)) }
+
+// codingOf returns the zero Coding for a number that is not in use.
+func codingOf(number byte) Coding {
+	if int(number) >= len(codecNumbers) {
+		return Coding{}
+	}
+	return codecNumbers[number]
+}
