@@ -1,56 +1,24 @@
 package ccompress
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"iter"
 
 	"github.com/ccompress/ccompress/internal/archive"
-	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/game"
 )
 
 // An Archive reads the games of an archive by number, counted from 1. It
 // decodes only the blocks that hold them, only as far as it must, and checks
-// what it returns. It is safe for concurrent use.
+// what it returns. It is safe for concurrent use. The zero Archive has no games.
 type Archive struct {
 	ctx     context.Context
 	games   *archive.Archive
+	charset game.Charset
 	unwatch func() bool
-}
-
-// A Record is a game in an archive.
-type Record struct {
-	Number int64
-	Tags   []Tag
-
-	// FEN is the position that Moves start from, or "" for the normal one. If
-	// the FEN tag holds no position of chess, both are empty.
-	FEN string
-
-	// Moves are the main line in standard algebraic notation, however the text
-	// spells them, up to the first that is not legal or, in a game of over two
-	// million tokens, as far as those go. A null move is "--".
-	Moves []string
-
-	// Result is "1-0", "0-1", "1/2-1/2" or "*" as the movetext ends, or "".
-	Result string
-
-	// Text is the exact PGN, with whatever lies between it and the next game.
-	// Text before the first game goes with that game.
-	Text []byte
-}
-
-// A Tag is a tag pair, in UTF-8 and without escapes.
-type Tag struct{ Name, Value string }
-
-// Tag returns the value of the game's first tag of exactly that name, or "".
-func (r *Record) Tag(name string) string {
-	for _, tag := range r.Tags {
-		if tag.Name == name {
-			return tag.Value
-		}
-	}
-	return ""
 }
 
 // OpenArchive reads the index of the archive in r, which has size bytes. It
@@ -65,18 +33,23 @@ func OpenArchive(r io.ReaderAt, size int64, options ...Option) (*Archive, error)
 		return nil, err
 	}
 	unwatch := context.AfterFunc(s.context(), func() { games.Close() })
-	return &Archive{s.context(), games, unwatch}, nil
+	return &Archive{s.context(), games, s.charset, unwatch}, nil
 }
 
 // Len returns the number of games.
-func (a *Archive) Len() int64 { return a.games.Games() }
+func (a *Archive) Len() int64 {
+	if a.games == nil {
+		return 0
+	}
+	return a.games.Games()
+}
 
 // Game returns game n.
-func (a *Archive) Game(n int64) (game *Record, err error) {
-	for game, err = range a.Games(n, n) {
+func (a *Archive) Game(n int64) (record *Record, err error) {
+	for record, err = range a.Games(n, n) {
 		break
 	}
-	return game, err
+	return record, err
 }
 
 // Games yields the games from first to last, decoding ahead on all threads;
@@ -87,13 +60,24 @@ func (a *Archive) Games(first, last int64) iter.Seq2[*Record, error] {
 		if 1 <= first && first-1 == last && last <= a.Len() {
 			return
 		}
+		if a.games == nil {
+			yield(nil, ErrNoGame)
+			return
+		}
+		var (
+			parser game.Parser
+			g      game.Game
+		)
 		number := first
 		for text, err := range a.games.Texts(a.ctx, first, last) {
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			if !yield(newRecord(number, text), nil) {
+			if rest := parser.Parse(&g, text, game.Everything); len(rest) > 0 {
+				g.Err = cmp.Or(g.Err, errMerged)
+			}
+			if !yield(newRecord(number, &g, text, a.charset), nil) {
 				return
 			}
 			number++
@@ -101,17 +85,14 @@ func (a *Archive) Games(first, last int64) iter.Seq2[*Record, error] {
 	}
 }
 
-func newRecord(number int64, text []byte) *Record {
-	game := block.ParseGame(text)
-	r := &Record{Number: number, FEN: startFEN(game.Start), Moves: game.SAN(), Result: game.Result, Text: text}
-	for _, tag := range game.Tags {
-		r.Tags = append(r.Tags, Tag(tag))
-	}
-	return r
-}
+// errMerged is for an archive whose writer did not see where a game began.
+var errMerged = errors.New("the text holds another game, which the archive does not count until it is repacked")
 
 // Close stops the Archive's engines. It does not close the underlying reader.
 func (a *Archive) Close() error {
+	if a.games == nil {
+		return nil
+	}
 	a.unwatch()
 	return a.games.Close()
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"math"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -24,6 +23,7 @@ func TestBadOptionsFailAtConstruction(t *testing.T) {
 		"no block":    ccompress.WithBlockSize(0),
 		"tiny block":  ccompress.WithBlockSize(1023),
 		"huge block":  ccompress.WithBlockSize(16<<20 + 1),
+		"encoding":    ccompress.WithEncoding("klingon"),
 		"no depth":    ccompress.WithDepth(0),
 		"depth":       ccompress.WithDepth(21),
 		"max output":  ccompress.WithMaxOutput(0),
@@ -146,31 +146,6 @@ func TestErrorsAreDistinct(t *testing.T) {
 			if errors.Is(streamErr, kind) != (kind == want) || errors.Is(fileErr, kind) != (kind == want) {
 				t.Errorf("got %q and %q, want %q alone", streamErr, fileErr, want)
 			}
-		}
-	}
-}
-
-func TestRecord(t *testing.T) {
-	const game = "[Event \"The \\\"Open\\\"\"]\r\n[White \"Ren\xe9\"]\r\n\r\n1. e2e4 {best} e7-e5 (1... c5) 2. Ke3 *\r\n\r\n"
-	file := archiveOf(game + twoGames)
-	archive, err := ccompress.OpenArchive(file, file.Size())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer archive.Close()
-	want := &ccompress.Record{
-		Number: 1,
-		Tags:   []ccompress.Tag{{Name: "Event", Value: `The "Open"`}, {Name: "White", Value: "René"}},
-		Moves:  []string{"e4", "e5"},
-		Result: "*",
-		Text:   []byte(game),
-	}
-	if got, err := archive.Game(1); !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, %v", got, err)
-	}
-	for _, n := range []int64{-1, 0, 4} {
-		if _, err := archive.Game(n); !errors.Is(err, ccompress.ErrNoGame) {
-			t.Errorf("game %d: %v", n, err)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/game"
 )
 
 // A Game is what [EncodeGame] stores: a main line without tags or comments.
@@ -95,7 +96,7 @@ func (g Game) parse() (b *gameBlob, err error) {
 		}
 	}
 	if b.line.Start = board.Start(); g.FEN != "" {
-		if b.line.Start, err = board.ParseFEN(g.FEN); err != nil {
+		if b.line.Start, err = board.ParseFEN(game.StandardFEN(g.FEN)); err != nil {
 			return nil, err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ccompress/ccompress/internal/archive"
 	"github.com/ccompress/ccompress/internal/format"
+	"github.com/ccompress/ccompress/internal/game"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -34,8 +35,8 @@ const (
 type Option func(*settings) error
 
 type settings struct {
-	ctx      context.Context // nil for none
-	encoding string          // of tags that are not UTF-8; "" for the default
+	ctx     context.Context // nil for none
+	charset game.Charset
 	archive.Options
 }
 
@@ -75,9 +76,9 @@ func WithFormatVersion(version int) Option {
 // tags of a [Record] are converted from when they are not UTF-8. The default is
 // Windows-1252. It changes neither an archive nor the text that is read from it.
 func WithEncoding(name string) Option {
-	return func(s *settings) error {
-		s.encoding = name
-		return nil
+	return func(s *settings) (err error) {
+		s.charset, err = game.LookupCharset(name)
+		return err
 	}
 }
 

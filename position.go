@@ -10,6 +10,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/internal/codec/position"
+	"github.com/ccompress/ccompress/internal/game"
 )
 
 // A PositionFormat is a way to store a position.
@@ -45,13 +46,15 @@ func (o PositionOptions) format() (position.Format, error) {
 // One position has one encoding, in every release, so the result can serve as a
 // key. An en passant square counts only where the capture is legal.
 //
+// It also takes a line of EPD, whose operations hmvc and fmvn are the counters.
+//
 // It is safe for concurrent use, as is [DecodePosition].
 func EncodePosition(fen string, options PositionOptions) ([]byte, error) {
 	format, err := options.format()
 	if err != nil {
 		return nil, err
 	}
-	pos, err := position.ParseFEN(fen)
+	pos, err := position.ParseFEN(game.StandardFEN(fen))
 	if err != nil {
 		return nil, err
 	}

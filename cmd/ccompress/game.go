@@ -1,16 +1,14 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
 	"context"
+	"encoding/hex"
 	"errors"
-	"fmt"
-	"io"
 
 	"github.com/spf13/pflag"
 
 	"github.com/ccompress/ccompress"
+	"github.com/ccompress/ccompress/internal/game"
 )
 
 var gameCommand = &command{
@@ -22,18 +20,17 @@ var gameCommand = &command{
 		{"ccompress game -d < blobs.txt", "print the game of each line of hex"},
 	},
 	details: `Reads movetext or PGN from stdin. The main line, the result, a FEN tag and
-[%clk] comments come back, in standard spelling. Other tags, other comments and
-variations are dropped: to keep every byte, make an archive.`,
+the clocks come back, in standard spelling. Other tags, other comments and
+variations are dropped: to keep every byte, make an archive. A game under other
+rules than those of chess or Chess960 is refused.`,
 	define: defineGame,
 }
-
-// maxGameLine has room for the longest game, with the wildest clocks.
-const maxGameLine = 1 << 20
 
 func defineGame(flags *pflag.FlagSet) action {
 	decode := flags.BoolP("decompress", "d", false, "turn hex back into movetext")
 	codec := choiceFlag(flags, "codec", []string{"net", "fast"}, "predict the moves with `NAME`: net (default) or fast")
 	noClocks := flags.Bool("no-clocks", false, "drop the clocks")
+	keepGoing := keepGoingFlag(flags)
 	modelPath := modelFlag(flags)
 
 	return func(_ context.Context, con *console, operands []string) error {
@@ -46,48 +43,65 @@ func defineGame(flags *pflag.FlagSet) action {
 		}
 		options := []ccompress.Option{ccompress.WithCodec(ccompress.Codec(*codec)), ccompress.WithModel(model)}
 		if *decode {
-			return decodeGames(con, !*noClocks, options)
+			return decodeGames(con, *keepGoing, !*noClocks, options)
 		}
-		out := bufio.NewWriter(con.stdout)
-		err = encodeGames(out, con.stdin, !*noClocks, options)
-		return cmp.Or(out.Flush(), err)
+		w := newLineWriter(con, "game", *keepGoing)
+		return w.finish(encodeGames(w, !*noClocks, options))
 	}
 }
 
-func encodeGames(w io.Writer, r io.Reader, clocks bool, options []ccompress.Option) error {
-	number := 0
-	for game, err := range readMovetext(r, clocks) {
-		number++
-		var blob []byte
+func encodeGames(w *lineWriter, clocks bool, options []ccompress.Option) error {
+	parts := game.MainLine
+	if clocks {
+		parts = game.Everything
+	}
+	for g, err := range game.StrictGames(w.stdin(), parts) {
 		if err == nil {
-			blob, err = ccompress.EncodeGame(game, options...)
+			err = w.write(gameHex(g, options))
 		}
 		if err != nil {
-			return fmt.Errorf("game %d: %w", number, err)
-		}
-		if _, err := fmt.Fprintf(w, "%x\n", blob); err != nil {
 			return err
 		}
 	}
-	if number == 0 {
-		return withHint(errors.New("stdin holds no game"), "if it is UTF-16, convert it first: iconv -f UTF-16 -t UTF-8")
+	if w.inputs == 0 {
+		return errors.New("stdin holds no game")
 	}
 	return nil
 }
 
-func decodeGames(con *console, clocks bool, options []ccompress.Option) error {
+func gameHex(g *game.Game, options []ccompress.Option) (string, error) {
+	switch {
+	case errors.Is(g.Err, game.ErrBadClock):
+		return "", withHint(g.Err, "--no-clocks drops the clocks")
+	case g.Err != nil:
+		return "", g.Err
+	}
+	blob, err := ccompress.EncodeGame(blobContent(g), options...)
+	return hex.EncodeToString(blob), err
+}
+
+// blobContent returns what a blob keeps of a game.
+func blobContent(g *game.Game) ccompress.Game {
+	result := g.Result
+	if result == "" && g.Outcome() != "*" {
+		result = g.Outcome()
+	}
+	return ccompress.Game{FEN: g.Start.FEN(), Moves: g.SAN(), Result: result, Clocks: g.Durations()}
+}
+
+func decodeGames(con *console, keepGoing, clocks bool, options []ccompress.Option) error {
 	separator := ""
-	err := convertLines(con, maxGameLine, fromHex(func(blob []byte) (string, error) {
-		game, err := ccompress.DecodeGame(blob, options...)
+	err := convertLines(con, keepGoing, fromHex(func(blob []byte) (string, error) {
+		g, err := ccompress.DecodeGame(blob, options...)
 		if errors.Is(err, ccompress.ErrWrongModel) {
 			return "", withHint(err, "give them with --model; if you have none, the blob is damaged")
 		} else if err != nil {
 			return "", err
 		}
 		if !clocks {
-			game.Clocks = nil
+			g.Clocks = nil
 		}
-		text := separator + formatMovetext(game)
+		text := separator + game.Format(g.FEN, g.Moves, g.Clocks, g.Result)
 		separator = "\n"
 		return text, nil
 	}))

@@ -8,43 +8,126 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// convertLines writes a line to stdout for each line of stdin, until one fails.
-// A blank line stays blank, so that the lines of the two keep in step.
-func convertLines(con *console, maxLine int, convert func(string) (string, error)) error {
-	in, out := bufio.NewReaderSize(con.stdin, maxLine), bufio.NewWriter(con.stdout)
-	for number := 1; ; number++ {
-		if in.Buffered() == 0 { // the other side may be waiting for its answer
-			if err := out.Flush(); err != nil {
-				return err
-			}
+func keepGoingFlag(flags *pflag.FlagSet) *bool {
+	return flags.Bool("keep-going", false, "print a blank line for each bad one, and exit with 1 at the end")
+}
+
+// A lineWriter writes a line to stdout for each game or line of stdin.
+type lineWriter struct {
+	con       *console
+	out       *bufio.Writer
+	unit      string // what messages call an input
+	keepGoing bool
+
+	inputs int
+	failed bool
+}
+
+func newLineWriter(con *console, unit string, keepGoing bool) *lineWriter {
+	return &lineWriter{con: con, out: bufio.NewWriter(con.stdout), unit: unit, keepGoing: keepGoing}
+}
+
+// write takes the next input's line, or why it has none. An error ends the run.
+func (w *lineWriter) write(line string, fault error) error {
+	if w.inputs++; fault != nil {
+		fault = fmt.Errorf("%s %d: %w", w.unit, w.inputs, fault)
+		if !w.keepGoing {
+			return fault
 		}
-		text, err := readLine(in)
-		if err == nil && text != "" {
+		w.con.report(fault)
+		line, w.failed = "", true
+	}
+	_, err := w.out.WriteString(line + "\n")
+	return err
+}
+
+// finish returns how a run that ended with err has gone.
+func (w *lineWriter) finish(err error) error {
+	if err = cmp.Or(w.out.Flush(), err); err == nil && w.failed {
+		return errReported
+	}
+	return err
+}
+
+// stdin flushes the lines before each read, as whoever writes to it may be
+// waiting for them.
+func (w *lineWriter) stdin() io.Reader { return flushingReader{w.con.stdin, w.out} }
+
+type flushingReader struct {
+	in  io.Reader
+	out *bufio.Writer
+}
+
+func (r flushingReader) Read(p []byte) (int, error) {
+	if err := r.out.Flush(); err != nil {
+		return 0, err
+	}
+	return r.in.Read(p)
+}
+
+// convertLines writes a line to stdout for each line of stdin. A blank line stays
+// blank, so that the lines of the two keep in step.
+func convertLines(con *console, keepGoing bool, convert func(string) (string, error)) error {
+	w := newLineWriter(con, "line", keepGoing)
+	lines := lineReader{in: bufio.NewReader(transform.NewReader(w.stdin(), unicode.BOMOverride(transform.Nop)))}
+	for {
+		text, err := lines.next()
+		switch {
+		case err == io.EOF:
+			return w.finish(nil)
+		case err != nil && err != errLongLine:
+			return w.finish(err)
+		case text != "":
 			text, err = convert(text)
 		}
-		if err == io.EOF {
-			return out.Flush()
-		} else if err != nil {
-			return cmp.Or(out.Flush(), fmt.Errorf("line %d: %w", number, err))
-		}
-		if _, err := out.WriteString(text + "\n"); err != nil {
-			return err
+		if err := w.write(text, err); err != nil {
+			return w.finish(err)
 		}
 	}
 }
 
-// readLine returns a line without the space around it or a byte-order mark.
-func readLine(in *bufio.Reader) (string, error) {
-	line, err := in.ReadSlice('\n')
-	switch {
-	case err == bufio.ErrBufferFull:
-		return "", fmt.Errorf("longer than %s", formatSize(int64(in.Size())))
-	case err == io.EOF && len(line) > 0:
-		err = nil
+// maxLine has room for the hex of the longest game, with the wildest clocks.
+const maxLine = 1 << 20
+
+var errLongLine = fmt.Errorf("longer than %s", formatSize(maxLine))
+
+// A lineReader reads lines that end in LF, CRLF or CR.
+type lineReader struct {
+	in       *bufio.Reader
+	line     []byte
+	afterCR  bool
+	skipping bool // the rest of a line that was too long
+}
+
+// next returns a line without the space around it or a byte-order mark.
+func (r *lineReader) next() (string, error) {
+	for r.line = r.line[:0]; ; {
+		b, err := r.in.ReadByte()
+		if err == io.EOF && len(r.line) > 0 {
+			b = '\n'
+		} else if err != nil {
+			return "", err
+		}
+		afterCR := r.afterCR
+		switch r.afterCR = b == '\r'; {
+		case b == '\n' && afterCR:
+		case r.skipping:
+			r.skipping = b != '\n' && b != '\r'
+		case b == '\n' || b == '\r':
+			return strings.TrimSpace(strings.TrimPrefix(string(r.line), "\ufeff")), nil
+		case len(r.line) == maxLine:
+			r.skipping = true
+			return "", errLongLine
+		default:
+			r.line = append(r.line, b)
+		}
 	}
-	return strings.TrimSpace(strings.TrimPrefix(string(line), "\ufeff")), err
 }
 
 // fromHex makes a decoder of blobs take them in hexadecimal.

@@ -17,9 +17,9 @@ var positionCommand = &command{
 		{"ccompress position < fens.txt", "print a line of hex for each FEN"},
 		{"ccompress position -d < keys.txt", "print the FEN of each line of hex"},
 	},
-	details: `Reads one FEN or one hex string a line from stdin. The first four fields of a
-FEN come back. One position has one encoding, so that it can be a database key;
-an en passant square counts only where the capture is legal.
+	details: `Reads one FEN, EPD or hex string a line from stdin. The first four fields come
+back. One position has one encoding, so that it can be a database key; an en
+passant square counts only where the capture is legal.
 
 The hex does not record --format and --counters: give the same with -d.`,
 	define: definePosition,
@@ -30,6 +30,7 @@ func definePosition(flags *pflag.FlagSet) action {
 	format := choiceFlag(flags, "format", positionFormats(),
 		"use the format `NAME`: packed (default), varlen, nibbles, mailbox or bitboards")
 	counters := flags.Bool("counters", false, "keep the two move counters too")
+	keepGoing := keepGoingFlag(flags)
 
 	return func(_ context.Context, con *console, operands []string) error {
 		options := ccompress.PositionOptions{Format: ccompress.PositionFormat(*format), Counters: *counters}
@@ -37,11 +38,11 @@ func definePosition(flags *pflag.FlagSet) action {
 		case len(operands) > 0:
 			return usagef("position reads stdin, and takes no operand such as %q", operands[0])
 		case *decode:
-			return convertLines(con, maxPositionLine, fromHex(func(blob []byte) (string, error) {
+			return convertLines(con, *keepGoing, fromHex(func(blob []byte) (string, error) {
 				return ccompress.DecodePosition(blob, options)
 			}))
 		}
-		return convertLines(con, maxPositionLine, func(fen string) (string, error) {
+		return convertLines(con, *keepGoing, func(fen string) (string, error) {
 			blob, err := ccompress.EncodePosition(fen, options)
 			return hex.EncodeToString(blob), err
 		})
@@ -54,5 +55,3 @@ func positionFormats() (names []string) {
 	}
 	return names
 }
-
-const maxPositionLine = 4 << 10

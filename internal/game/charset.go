@@ -18,8 +18,11 @@ import (
 type Charset struct{ encoding encoding.Encoding }
 
 // LookupCharset returns the Charset of a name that web browsers know, such as
-// "windows-1251" or "shift_jis".
+// "windows-1251" or "shift_jis", or the zero Charset for "".
 func LookupCharset(name string) (Charset, error) {
+	if name == "" {
+		return Charset{}, nil
+	}
 	e, err := htmlindex.Get(name)
 	if err != nil || e == encoding.Replacement {
 		return Charset{}, fmt.Errorf("unknown encoding %.40q", name)

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/ccompress/ccompress/board"
 )
@@ -31,7 +32,7 @@ type Game struct {
 	Clocks []int64
 	// Evals is empty, or has one for each move.
 	Evals []Eval
-	// Err is why Moves stops short, or is not the game that was played.
+	// Err is why Moves stops short, or does not show the game that was played.
 	Err error
 	// Text is the game and what follows it up to the next, with UTF-16 as
 	// UTF-8. After TagsOnly it runs to the end of the text that was given.
@@ -73,33 +74,10 @@ func (g *Game) SetUp() (playable bool) {
 		}
 	}
 	playable = g.Err == nil
-	if variant := g.Tag("Variant"); len(variant) > 0 && HasOtherRules(string(variant)) {
-		g.Err = fmt.Errorf("variant %.40q: %w", variant, ErrOtherRules)
+	if variant := g.Tag("Variant"); rulesOf(variant) == otherMoves {
+		g.Err = variantError(variant)
 	}
 	return playable
-}
-
-// HasOtherRules reports whether a Variant tag names a game that is not chess or Chess960.
-func HasOtherRules(variant string) bool {
-	if variant == "Standard" {
-		return false
-	}
-	variant = strings.ToLower(strings.TrimSpace(variant))
-	has := func(parts ...string) bool {
-		for _, part := range parts {
-			if strings.Contains(variant, part) {
-				return true
-			}
-		}
-		return false
-	}
-	switch {
-	case variant == "", variant == "?", variant == "-", variant == "chess", variant == "wild/fr":
-		return false
-	case has("atomic", "house", "check", "anti", "giveaway", "suicide", "losers", "hill", "horde", "racing"):
-		return true // each also comes with a Chess960 start
-	}
-	return !has("standard", "normal", "classic", "orthodox", "position", "960", "9lx", "fisch", "frc", "freestyle", "odds", "thematic")
 }
 
 // SAN returns the main line in standard algebraic notation.
@@ -110,4 +88,22 @@ func (g *Game) SAN() []string {
 		texts[i] = string(position.PlaySAN(buffer[:0], m))
 	}
 	return texts
+}
+
+// UCI returns the main line as engines spell it.
+func (g *Game) UCI() []string {
+	chess960, texts := g.IsChess960(), make([]string, len(g.Moves))
+	var buffer [8]byte
+	for i, m := range g.Moves {
+		texts[i] = string(m.AppendUCI(buffer[:0], chess960))
+	}
+	return texts
+}
+
+// Durations returns Clocks in another unit, in which a gap is NoClock too.
+func (g *Game) Durations() (clocks []time.Duration) {
+	for _, left := range g.Clocks {
+		clocks = append(clocks, max(time.Duration(left)*time.Millisecond, NoClock))
+	}
+	return clocks
 }

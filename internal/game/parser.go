@@ -59,6 +59,9 @@ func (p *Parser) parse(g *Game, text []byte, parts Parts) (rest []byte) {
 		return nil
 	}
 	playable, movetext := g.SetUp(), p.tokens
+	if variant := g.Tag("Variant"); p.strict && rulesOf(variant) != chessRules {
+		g.Err = variantError(variant)
+	}
 	var w walk
 	play := func(language Language) (plies int, ok bool) {
 		p.tokens, g.Moves, g.Clocks, g.Evals = movetext, g.Moves[:0], g.Clocks[:0], g.Evals[:0]

@@ -187,7 +187,8 @@ func Games(r io.Reader, parts Parts) iter.Seq2[*Game, error] {
 
 // StrictGames is [Games] for a caller that keeps nothing but what it yields, and
 // so must pass over no move. Whatever holds a move, a tag or a result is a game,
-// and a word or a clock that cannot be read is that game's Err.
+// and a word or a clock that cannot be read is that game's Err, as is any variant
+// but Chess960.
 func StrictGames(r io.Reader, parts Parts) iter.Seq2[*Game, error] {
 	return func(yield func(*Game, error) bool) {
 		p := Parser{strict: true}

@@ -8,15 +8,16 @@ import (
 	"github.com/ccompress/ccompress/board"
 )
 
-// Format writes a main line on one line, below the tags of any set-up. The moves
-// are in SAN. Clocks is empty, or has one for each move, negative for a gap.
-func Format(start board.Position, moves []string, clocks []time.Duration, result string) string {
-	var tags string
-	if start.Chess960() {
-		tags = "[Variant \"Chess960\"]\n"
-	}
-	if start != board.Start() {
-		tags += fmt.Sprintf("[SetUp \"1\"]\n[FEN %q]\n\n", start.FEN())
+// Format writes a main line on one line, below the tags of any set-up. The FEN
+// is valid, or "" for the normal start, and the moves are in SAN. Clocks is empty,
+// or has one for each move, negative for a gap.
+func Format(fen string, moves []string, clocks []time.Duration, result string) string {
+	start, tags := board.Start(), ""
+	if fen != "" {
+		if start, _ = board.ParseFEN(fen); start.Chess960() {
+			tags = "[Variant \"Chess960\"]\n"
+		}
+		tags += fmt.Sprintf("[SetUp \"1\"]\n[FEN %q]\n\n", fen)
 	}
 	var words []string
 	interrupted := true

@@ -19,13 +19,13 @@ _ccompress() {
 		case $previous in
 		--codec) choices='net fast' ;;
 		esac
-		options='-d --decompress --codec --no-clocks --model -h --help'
+		options='-d --decompress --codec --no-clocks --keep-going --model -h --help'
 		;;
 	position)
 		case $previous in
 		--format) choices='packed varlen nibbles mailbox bitboards' ;;
 		esac
-		options='-d --decompress --format --counters -h --help'
+		options='-d --decompress --format --counters --keep-going -h --help'
 		;;
 	repack)
 		case $previous in

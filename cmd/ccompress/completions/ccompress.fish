@@ -27,12 +27,14 @@ complete -c ccompress -n '__ccompress_is compare' -l help -s h -d 'show this hel
 complete -c ccompress -n '__ccompress_is game' -l decompress -s d -d 'turn hex back into movetext'
 complete -c ccompress -n '__ccompress_is game' -l codec -x -a 'net fast' -d 'predict the moves with NAME: net (default) or fast'
 complete -c ccompress -n '__ccompress_is game' -l no-clocks -d 'drop the clocks'
+complete -c ccompress -n '__ccompress_is game' -l keep-going -d 'print a blank line for each bad one, and exit with 1 at the end'
 complete -c ccompress -n '__ccompress_is game' -l model -r -d 'use the weights in FILE, made by ccompress train; decoding needs them too'
 complete -c ccompress -n '__ccompress_is game' -l help -s h -d 'show this help'
 
 complete -c ccompress -n '__ccompress_is position' -l decompress -s d -d 'turn hex back into FENs'
 complete -c ccompress -n '__ccompress_is position' -l format -x -a 'packed varlen nibbles mailbox bitboards' -d 'use the format NAME: packed (default), varlen, nibbles, mailbox or bitboards'
 complete -c ccompress -n '__ccompress_is position' -l counters -d 'keep the two move counters too'
+complete -c ccompress -n '__ccompress_is position' -l keep-going -d 'print a blank line for each bad one, and exit with 1 at the end'
 complete -c ccompress -n '__ccompress_is position' -l help -s h -d 'show this help'
 
 complete -c ccompress -n '__ccompress_is repack' -l codec -x -a 'auto engine net fast' -d 'use the codec NAME: auto (the default), engine, net or fast'

@@ -1,0 +1,46 @@
+package game
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// rules is how a variant differs from chess.
+type rules uint8
+
+const (
+	chessRules rules = iota // Chess960 too
+	otherGoal               // the moves are those of chess, but there is another way to win
+	otherMoves
+)
+
+// rulesOf takes the value of a Variant tag. A name that it does not know has other moves.
+func rulesOf(variant []byte) rules {
+	if len(variant) == 0 || string(variant) == "Standard" {
+		return chessRules
+	}
+	name := strings.ToLower(strings.TrimSpace(string(variant)))
+	has := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
+	}
+	switch { // a name may join a variant's with Chess960's, so that comes last
+	case has("atomic", "house", "anti", "giveaway", "suicide", "losers", "horde", "racing"):
+		return otherMoves
+	case has("3check", "3-check", "3 check", "threecheck", "three-check", "three check", "hill", "koth"):
+		return otherGoal
+	case has("check"):
+		return otherMoves
+	case name == "", name == "?", name == "-", name == "chess", has(chess960Names...),
+		has("standard", "normal", "classic", "orthodox", "position", "odds", "thematic"):
+		return chessRules
+	}
+	return otherMoves
+}
+
+// HasOtherRules reports whether a Variant tag names a game that is not chess or Chess960.
+func HasOtherRules(variant string) bool { return rulesOf([]byte(variant)) != chessRules }
+
+func variantError(variant []byte) error {
+	return fmt.Errorf("variant %.40q: %w", variant, ErrOtherRules)
+}
