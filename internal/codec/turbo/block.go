@@ -1,0 +1,246 @@
+package turbo
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/codec/turbo/rans"
+	"github.com/ccompress/ccompress/internal/game"
+	"github.com/ccompress/ccompress/pgn"
+)
+
+// A Block reads a payload, and decodes each part of it when it is first needed.
+// It keeps its buffers from one payload to the next, and serves one goroutine.
+// Games count from 0, and one that is out of range is an error.
+//
+// Any payload gives results or errors in time and memory that its size and games
+// bound. A damaged one can give wrong text and illegal moves: finding those is
+// the job of the container's checksums.
+type Block struct {
+	mode, size, games int
+	unpacker          unpacker
+	tags              tagReader
+
+	// The strings are the templates or, in the other modes, the games' texts. The
+	// first is the text before the first game.
+	pack         pack
+	index, coded []byte
+	loaded       bool
+	err          error // of opening or loading
+	strings      list
+	templates    templates
+	headers      []header
+	streams      [][]byte
+	coder        rans.Coder
+
+	// counted has the games whose text has been taken from sizeLeft. Without it,
+	// each game of a hostile block could be as long as the whole.
+	counted  []bool
+	sizeLeft int
+
+	plies           []ply
+	start           board.Position // of the game that they are from
+	unwrapped, text []byte
+	breaks, starts  []int
+	fenTags         []game.Tag
+	values, fen     []byte // of tags
+	parser          game.Parser
+	game            game.Game
+}
+
+// Open makes b read a payload for a text of a size, with so many games. The
+// payload must stay as it is while b reads it.
+func (b *Block) Open(payload []byte, size, games int) error {
+	b.size, b.games, b.loaded, b.err = size, 0, false, damaged("its size")
+	if len(payload) == 0 || uint(size) > MaxSize || uint(games) > uint(min(size, MaxGames)) {
+		return b.err
+	}
+	b.unpacker.reset(size, games)
+	b.tags.count = 0
+	in := cursor{rest: payload[1:]}
+	switch b.mode = int(payload[0]); b.mode {
+	case storedMode:
+		b.strings.reset()
+		for start := 0; len(b.strings.ends) < games; {
+			start += in.number(size - start)
+			b.strings.ends = append(b.strings.ends, int32(start))
+		}
+		if in.bad = in.bad || len(in.rest) != size; !in.bad {
+			b.strings.add(in.rest)
+		}
+	case packedMode:
+		b.pack = in.pack()
+		in.bad = in.bad || len(in.rest) > 0
+	case columnsMode:
+		b.tags.open(&in, games, &b.unpacker)
+		b.pack, b.index = in.pack(), in.section()
+		b.coded = in.rest
+	default:
+		in.bad = true
+	}
+	if in.bad {
+		b.err = damaged("its sections")
+		return b.err
+	}
+	b.games, b.err = games, nil
+	b.counted, b.sizeLeft = resize(b.counted, games), size
+	clear(b.counted)
+	return nil
+}
+
+// load decodes what the games' movetexts share.
+func (b *Block) load() error {
+	if b.loaded || b.err != nil || b.mode == storedMode {
+		return b.err
+	}
+	b.loaded, b.err = true, b.unpacker.unpack(&b.strings, b.pack)
+	switch {
+	case b.err != nil:
+	case b.mode == packedMode && (b.strings.len() != b.games+1 || len(b.strings.text) != b.size):
+		b.err = damaged("its games")
+	case b.mode == columnsMode && (b.strings.len() == 0 || !b.readIndex()):
+		b.err = damaged("its index")
+	}
+	return b.err
+}
+
+func (b *Block) readIndex() bool {
+	b.templates.reset(&b.strings)
+	b.headers, b.streams = resize(b.headers, b.games), resize(b.streams, b.games)
+	index, ok := b.coder.ReadTables(b.index, indexContexts)
+	if !ok {
+		return false
+	}
+	b.coder.Start(index)
+	plies, size := codeIndex(&b.coder, b.headers)
+	const shortestPly = len("e4 ")
+	if !b.coder.Done() || plies > int64(b.size/shortestPly) {
+		return false
+	}
+	streams, ok := b.coder.ReadTables(b.coded, gameContexts)
+	if !ok || size != int64(len(streams)) {
+		return false
+	}
+	for i := range b.headers {
+		n := b.headers[i][streamSize]
+		b.streams[i], streams = streams[:n], streams[n:]
+	}
+	return true
+}
+
+func (b *Block) checkRange(from, to int) error {
+	if b.err == nil && (from < 0 || from > to || to > b.games) {
+		return fmt.Errorf("no games %d to %d in a block of %d", from, to-1, b.games)
+	}
+	return b.err
+}
+
+// Text appends to dst the text of the games from one up to, but not including,
+// another, and to starts where each is in the result. If from is 0, the text
+// before the first game comes first.
+func (b *Block) Text(dst []byte, starts []int, from, to int) (text []byte, _ []int, err error) {
+	if err = b.checkRange(from, to); err == nil {
+		err = b.load()
+	}
+	if err != nil {
+		return dst, starts, err
+	}
+	base, whole := len(dst), to-from == b.games
+	if whole {
+		dst = slices.Grow(dst, b.size+Slack)
+	}
+	if from == 0 {
+		dst = append(dst, b.strings.at(0)...)
+	}
+	for i := from; i < to && err == nil; i++ {
+		starts = append(starts, len(dst))
+		dst, err = b.appendGame(dst, i)
+	}
+	if err == nil && (len(dst)-base > b.size || whole && len(dst)-base < b.size) {
+		err = damaged("the size of its text")
+	}
+	return dst, starts, err
+}
+
+// appendGame appends the text of a game of a loaded block.
+func (b *Block) appendGame(dst []byte, i int) (_ []byte, err error) {
+	if b.mode != columnsMode {
+		return append(dst, b.strings.at(i+1)...), nil
+	}
+	start, limit := len(dst), len(dst)+b.size
+	if dst, err = b.tags.appendText(dst, i, limit); err == nil {
+		dst, err = b.appendMovetext(dst, i, limit)
+	}
+	if !b.counted[i] {
+		b.counted[i], b.sizeLeft = true, b.sizeLeft-(len(dst)-start)
+	}
+	if b.sizeLeft < 0 {
+		b.err = damaged("the size of its text")
+		return dst, b.err
+	}
+	return dst, err
+}
+
+func (b *Block) appendMovetext(dst []byte, i, limit int) ([]byte, error) {
+	h := &b.headers[i]
+	if h[plyCount] == 0 {
+		if int(h[leadTemplate]) >= b.strings.len() {
+			return dst, damaged("a game's text")
+		}
+		return append(dst, b.strings.at(int(h[leadTemplate]))...), nil
+	}
+	if err := b.decodePlies(i, true); err != nil {
+		return dst, err
+	}
+	lead, halfMove := b.templates.get(h[leadTemplate]), uint32(firstHalfMove(&b.start))
+	ok := lead != nil
+	if ok && h[lineWidth] == 0 {
+		dst = b.templates.appendMovetext(dst, lead, b.plies, halfMove, limit)
+	} else if ok {
+		b.unwrapped = b.templates.appendMovetext(b.unwrapped[:0], lead, b.plies, halfMove, b.size)
+		b.breaks, ok = codeBreaks(&b.coder, b.unwrapped, int(h[lineWidth]), b.breaks[:0])
+		dst = appendWrapped(dst, b.unwrapped, b.breaks, lineEnds[h[lineEnd]&3])
+	}
+	if !ok || !b.coder.Done() {
+		return dst, damaged("a game's layout")
+	}
+	return dst, nil
+}
+
+// decodePlies sets b.start and b.plies for a regular game.
+func (b *Block) decodePlies(i int, annotations bool) error {
+	h, p := &b.headers[i], standardStart
+	if b.start = board.Start(); h[fromFEN] != 0 {
+		if err := b.setUp(i); err != nil {
+			return err
+		}
+		p.setUp(&b.start)
+	}
+	b.plies = resize(b.plies, int(h[plyCount]))
+	b.coder.Start(b.streams[i])
+	if !decodeMoves(&b.coder, &p, b.plies) || annotations && !codeAnnotations(&b.coder, h, b.plies, &b.templates) {
+		return damaged("a game's moves")
+	}
+	return nil
+}
+
+// setUp sets b.start from a game's FEN tag.
+func (b *Block) setUp(i int) error {
+	slots, _, err := b.tags.schema(i)
+	if err != nil {
+		return err
+	}
+	b.fen = b.fen[:0]
+	if b.fenTags, err = b.tags.appendTags(b.fenTags[:0], &b.fen, i, slots, &b.tags.fenSlots); err != nil {
+		return err
+	}
+	for _, tag := range b.fenTags {
+		if len(tag.Value) <= pgn.MaxToken {
+			if b.start, err = board.ParseFEN(string(tag.Value)); err == nil {
+				return nil
+			}
+		}
+	}
+	return damaged("a game's FEN")
+}

@@ -1,0 +1,125 @@
+package rans
+
+import (
+	"math/bits"
+	"slices"
+)
+
+const (
+	// Precision is the number of bits in a table's probabilities.
+	Precision = 10
+	slots     = 1 << Precision
+)
+
+// A Table is a fixed distribution over the symbols 0 to 255.
+type Table struct {
+	spans   [256]span
+	symbols [slots]uint8
+}
+
+// A span is the slots of a table that stand for one symbol.
+type span struct{ start, size uint16 }
+
+// Counts holds how often each symbol occurred.
+type Counts [256]uint32
+
+// weights are the values that a stored table can give to a symbol. Steps of 1.6
+// cost about 0.013 bits a symbol, and half a byte each to store.
+var weights = [16]uint32{0, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987}
+
+// used returns the first symbol that occurred, and the counts from it to the last.
+func (c *Counts) used() (first int, counts []uint32) {
+	end := len(c)
+	for end > 0 && c[end-1] == 0 {
+		end--
+	}
+	for first < end && c[first] == 0 {
+		first++
+	}
+	return first, c[first:end]
+}
+
+// AppendTable appends the stored form of a table for counts that are not all 0.
+func (c *Counts) AppendTable(dst []byte) []byte {
+	first, counts := c.used()
+	dst = append(dst, byte(first), byte(len(counts)-1))
+	if len(counts) == 1 {
+		return dst
+	}
+	most := uint64(slices.Max(counts))
+	for i, count := range counts {
+		// The nearest weight in ratio is the first past the geometric mean.
+		code, scaled := 0, uint64(count)*uint64(weights[15])*16/most
+		for count > 0 && code < 15 && scaled*scaled >= uint64(weights[code]*weights[code+1])*16*16 {
+			code++
+		}
+		if i%2 == 0 {
+			dst = append(dst, byte(code))
+		} else {
+			dst[len(dst)-1] |= byte(code) << 4
+		}
+	}
+	return dst
+}
+
+// cost estimates the bits, times 256, of the table and of the symbols.
+func (c *Counts) cost() (cost int64) {
+	_, counts := c.used()
+	var total int64
+	for _, count := range counts {
+		total += int64(count)
+		cost -= int64(count) * log2(int64(count))
+	}
+	return cost + total*log2(total) + int64(16*min(len(counts), 1)+4*len(counts))<<8
+}
+
+// log2 returns about 256 times the logarithm of x, or 0 for 0.
+func log2(x int64) int64 {
+	whole := bits.Len64(uint64(x) | 1)
+	fraction := x << 8 >> (whole - 1) & 255
+	return int64(whole-1)<<8 + fraction + fraction*(256-fraction)*88>>16
+}
+
+// Read sets t from the stored table at the start of data, and returns the rest.
+func (t *Table) Read(data []byte) (rest []byte, ok bool) {
+	if len(data) < 2 {
+		return nil, false
+	}
+	first, n, codes := int(data[0]), int(data[1])+1, data[2:]
+	if n == 1 {
+		t.setCertain(first)
+		return codes, true
+	}
+	if first+n > len(t.spans) || len(codes) < (n+1)/2 {
+		return nil, false
+	}
+	weight := func(i int) uint32 { return weights[codes[i/2]>>(i%2*4)&15] }
+	var total, present uint32
+	for i := range n {
+		total, present = total+weight(i), present+min(weight(i), 1)
+	}
+	if total == 0 {
+		return nil, false
+	}
+	// Each symbol gets one slot, and a share of the others.
+	var sum, seen, start uint32
+	for i := range n {
+		sum, seen = sum+weight(i), seen+min(weight(i), 1)
+		end := seen + sum*(slots-present)/total
+		t.set(first+i, span{uint16(start), uint16(end - start)})
+		start = end
+	}
+	return codes[(n+1)/2:], true
+}
+
+func (t *Table) setCertain(symbol int) { t.set(symbol, span{0, slots}) }
+
+func (t *Table) set(symbol int, s span) {
+	t.spans[symbol] = s
+	if part := t.symbols[s.start:][:s.size]; len(part) > 0 {
+		part[0] = uint8(symbol)
+		for n := 1; n < len(part); n *= 2 {
+			copy(part[n:], part[:n])
+		}
+	}
+}

@@ -1,0 +1,275 @@
+package turbo
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/ccompress/ccompress/internal/game"
+	"github.com/ccompress/ccompress/pgn"
+)
+
+// A tagWriter gathers a block's tags in columns, and encodes them.
+type tagWriter struct {
+	tags   []game.Tag // of the game at hand
+	schema []byte
+	crlf   bool
+
+	slots   map[string]slot // by a tag's name
+	names   [256]string     // by slot
+	columns []*gathered
+	spare   []*gathered // from earlier blocks
+	games   int
+
+	coder    columnCoder
+	patterns dictionary
+	sets     []cellSet
+	used     []int32
+	scratch  []byte
+}
+
+// gathered is a column with the dictionary that numbers its values.
+type gathered struct {
+	column
+	values dictionary
+	last   int32
+}
+
+func (w *tagWriter) reset() {
+	w.spare, w.columns, w.games = append(w.spare, w.columns...), w.columns[:0], 0
+	w.slots, w.names, w.schema = map[string]slot{}, [256]string{}, w.schema[:0]
+	w.addColumn("")
+}
+
+func (w *tagWriter) addColumn(name string) {
+	c := new(gathered)
+	if n := len(w.spare); n > 0 {
+		c, w.spare = w.spare[n-1], w.spare[:n-1]
+	}
+	c.name, c.key, c.base, c.flags, c.cells = name, 0, 0, 0, c.cells[:0]
+	c.values.reset()
+	w.columns = append(w.columns, c)
+}
+
+// read takes the regular tags off the start of a game, and returns their length.
+// They stand one to a line, with one space and the same line end.
+func (w *tagWriter) read(text []byte) (n int) {
+	var scanner pgn.Scanner
+	for w.tags = w.tags[:0]; hasPrefix(text[n:], "["); {
+		token := scanner.Scan(text[n:])
+		name, value := token.Pair()
+		rest := text[n+len(token.Text):]
+		if n == 0 {
+			w.crlf = hasPrefix(rest, "\r")
+		}
+		if len(name) == 0 || len(token.Text) != len(name)+len(value)+len(`[ ""]`) || token.Text[1] != name[0] ||
+			!hasPrefix(token.Text[1+len(name):], ` "`) || !hasPrefix(token.Text[len(token.Text)-2:], `"]`) || !hasPrefix(rest, w.lineEnd()) {
+			break
+		}
+		w.tags = append(w.tags, game.Tag{Name: name, Value: value})
+		n += len(token.Text) + len(w.lineEnd())
+	}
+	return n
+}
+
+func (w *tagWriter) lineEnd() string { return lineEnds[w.schemaStart()] }
+
+func (w *tagWriter) schemaStart() byte {
+	if w.crlf {
+		return 1
+	}
+	return 0
+}
+
+// findSlots makes the schema for the tags that were read. It fails if a tag
+// comes twice, or there are too many columns.
+func (w *tagWriter) findSlots() bool {
+	previous := w.schema
+	w.schema = append(w.schema[:0], w.schemaStart())
+	var set cellSet
+	for i, tag := range w.tags {
+		s, ok := slot(0), false
+		if i+1 < len(previous) {
+			s = slot(previous[i+1])
+			ok = w.names[s] == string(tag.Name)
+		}
+		if !ok {
+			s, ok = w.slotFor(tag.Name)
+		}
+		if !ok || !set.add(s) {
+			return false
+		}
+		w.schema = append(w.schema, byte(s))
+	}
+	return true
+}
+
+func (w *tagWriter) slotFor(tag []byte) (s slot, ok bool) {
+	if s, ok := w.slots[string(tag)]; ok {
+		return s, true
+	}
+	name, side := splitName(string(tag))
+	column := w.find(name)
+	if column == 0 {
+		if column = len(w.columns); column == maxColumns {
+			return 0, false
+		}
+		w.addColumn(name)
+	}
+	s = slot(column<<2 | side)
+	w.slots[string(tag)], w.names[s] = s, string(tag)
+	return s, true
+}
+
+// find returns the column of a name, or 0.
+func (w *tagWriter) find(name string) int {
+	return 1 + slices.IndexFunc(w.columns[1:], func(c *gathered) bool { return c.name == name })
+}
+
+// add adds a game with the tags that findSlots took, or with none.
+func (w *tagWriter) add(withTags bool) {
+	if !withTags {
+		w.schema, w.tags = w.schema[:0], w.tags[:0]
+	}
+	w.columns[0].set(2*w.games, w.schema)
+	// Strings are numbered in the order of the cells, so White's come first.
+	for cell := range 2 {
+		for i, tag := range w.tags {
+			if s := slot(w.schema[i+1]); s.cell(0) == cell {
+				w.columns[s.column()].set(s.cell(w.games), tag.Value)
+			}
+		}
+	}
+	w.games++
+}
+
+func (c *gathered) set(cell int, value []byte) {
+	c.last = c.values.number(value, c.last)
+	c.padTo(cell)
+	c.cells = append(c.cells, c.last)
+}
+
+func (c *gathered) padTo(cells int) {
+	for len(c.cells) < cells {
+		c.cells = append(c.cells, -1)
+	}
+}
+
+// keyNames are the columns that may be keys, the players first. Each may have
+// only those before it as its own.
+var keyNames = []string{"", "ECO", "TimeControl", "Event"}
+
+// appendColumns appends all the columns.
+func (w *tagWriter) appendColumns(dst []byte, p *packer) []byte {
+	for _, c := range w.columns {
+		c.padTo(2 * w.games)
+		c.strings = c.values.list
+	}
+	w.sets, _ = readSchemas(w.sets[:0], &w.columns[0].strings, len(w.columns))
+	dst = append(dst, byte(len(w.columns)))
+	for i, c := range w.columns {
+		w.used = usedCells(w.used[:0], i, &w.columns[0].column, w.sets)
+		keys := keyNames
+		if rank := slices.Index(keyNames, c.name); rank >= 0 {
+			keys = keys[:rank]
+		} else {
+			w.usePatterns(c)
+		}
+		c.findPlaces()
+		w.choose(i, keys)
+		dst = appendSection(dst, []byte(c.name))
+		dst = binary.AppendUvarint(append(dst, byte(c.key), byte(c.base)), uint64(c.flags))
+		dst = p.appendPack(dst, &c.strings)
+		w.record(&c.column)
+		w.scratch = w.coder.AppendTables(w.scratch[:0])
+		w.scratch = w.coder.AppendStream(w.scratch, 0, w.coder.Len())
+		dst = appendSection(dst, w.scratch)
+	}
+	return dst
+}
+
+// usePatterns splits a column's values into patterns and numbers, if that
+// leaves far fewer strings.
+func (w *tagWriter) usePatterns(c *gathered) {
+	values := c.values.len()
+	if values < 8 || numberPlace(c.values.text) >= 0 {
+		return
+	}
+	w.patterns.reset()
+	patterns, numbers := make([]int32, values), make([]int64, values)
+	for i := range values {
+		w.scratch, numbers[i] = appendPattern(w.scratch[:0], c.values.at(i))
+		if patterns[i] = w.patterns.number(w.scratch, patterns[max(i-1, 0)]); w.patterns.len() > values/4 {
+			return
+		}
+	}
+	c.flags, c.numbers = hasPatterns, resize(c.numbers, len(c.cells))
+	clear(c.numbers)
+	for _, cell := range w.used {
+		c.cells[cell], c.numbers[cell] = patterns[c.cells[cell]], numbers[c.cells[cell]]
+	}
+	c.values, w.patterns = w.patterns, c.values
+	c.strings = c.values.list
+}
+
+// choose tries the ways to code column i one after another, and keeps each that helps.
+func (w *tagWriter) choose(i int, keys []string) {
+	c := &w.columns[i].column
+	if c.strings.len() < 2 && c.flags&hasPatterns == 0 {
+		return
+	}
+	best := w.record(c)
+	try := func(setting *int, value int) {
+		before := *setting
+		if *setting = value; value == before {
+			return
+		}
+		// A column that needs another is slower to read alone, so a slight gain is none.
+		if cost := w.record(c); cost < best-best/32 {
+			best = cost
+		} else {
+			*setting = before
+		}
+	}
+	for _, name := range keys {
+		if key := w.find(name); key != 0 {
+			try(&c.key, key)
+		}
+	}
+	if c.strings.len() > 8 {
+		try(&c.flags, c.flags|byDistance)
+	}
+	if c.flags&hasPatterns != 0 {
+		try(&c.flags, c.flags|wholeNumbers)
+		flags := c.flags
+		c.flags &^= wholeNumbers
+		for j, other := range w.columns[:i] {
+			if kind := c.numberKind(); other.flags&hasPatterns != 0 && kind != decimalNumber && kind == other.numberKind() {
+				try(&c.base, j)
+			}
+		}
+		if c.base == 0 {
+			c.flags = flags
+		}
+	}
+}
+
+// numberKind returns the kind of number in a column's first pattern, or 0.
+func (c *column) numberKind() byte {
+	if c.places[0] < 0 {
+		return 0
+	}
+	return c.strings.at(0)[c.places[0]]
+}
+
+// record records a column's cells, and returns their cost.
+func (w *tagWriter) record(c *column) int {
+	other := func(i int) *column {
+		if i == 0 {
+			return nil
+		}
+		return &w.columns[i].column
+	}
+	w.coder.Record(columnContexts)
+	w.coder.code(c, other(c.key), other(c.base), w.used)
+	return w.coder.Cost(0, columnContexts)
+}

@@ -1,0 +1,63 @@
+// Package turbo is the codec that is built for reading. It stores a block by
+// columns, with static entropy tables, and never lists the legal moves.
+//
+// An [Encoder] makes a block's payload. A [Block] gives back its text, or one
+// game's tags or moves without the rest. docs/turbo.md has the format.
+package turbo
+
+import (
+	"errors"
+	"fmt"
+)
+
+const (
+	// MaxSize and MaxGames bound a block's text and its games.
+	MaxSize  = 16 << 20
+	MaxGames = 1 << 16
+	// Slack is the room past the end of its text that spares [Block.Text] a copy.
+	Slack = 256
+)
+
+// A payload's first byte is its mode.
+const (
+	storedMode  = iota // the games' starts, and the text
+	packedMode         // the games' texts, through the general-purpose coder
+	columnsMode        // tags by columns, and a stream for each game's moves
+)
+
+// ErrDamaged is in every error that a payload causes.
+var ErrDamaged = errors.New("damaged turbo block")
+
+func damaged(part string) error { return fmt.Errorf("%w: %s", ErrDamaged, part) }
+
+// Stats says what a block holds, and what its payload is spent on.
+type Stats struct {
+	Games int
+	Plies int // those that were coded as moves
+	// These add up to the payload's size. Annotations are clocks, evals and
+	// engines' depths and times. Layout is all the rest, with comments.
+	Moves, Tags, Annotations, Layout int
+	// Fallback is the bytes of text that were left to the general-purpose coder
+	// or stored: irregular games, comments and variations, or the whole block.
+	Fallback int
+}
+
+// zigzag maps 0, -1, 1, -2 and so on to 0, 1, 2, 3.
+func zigzag(x int64) int64   { return x<<1 ^ x>>63 }
+func unzigzag(x int64) int64 { return x>>1 ^ -(x & 1) }
+
+func isDigit(c byte) bool  { return c-'0' < 10 }
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+func isSpace(c byte) bool  { return c == ' ' || c == '\n' || c == '\r' }
+
+func hasPrefix(text []byte, prefix string) bool {
+	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+}
+
+// resize returns a list of n items of any value, in the room of list if it can.
+func resize[T any](list []T, n int) []T {
+	if n > cap(list) {
+		return append(list[:cap(list)], make([]T, n-cap(list))...)
+	}
+	return list[:n]
+}

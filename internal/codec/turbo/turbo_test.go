@@ -1,0 +1,233 @@
+package turbo
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/ccompress/ccompress/internal/game"
+)
+
+var needs = []game.Need{
+	{Tags: []string{"whiteelo", "Site", "Missing"}},
+	{Outcome: true},
+	{Parts: game.MainLine},
+	{AllTags: true, Parts: game.Everything},
+	{Tags: []string{"Black"}, Text: true},
+}
+
+// describe returns what is needed of a game, in a form that can be compared.
+func describe(g *game.Game, need game.Need) (text string) {
+	for _, name := range need.Tags {
+		text += fmt.Sprintf("%s=%q %t\n", name, g.Tag(name), g.Tag(name) == nil)
+	}
+	if need.AllTags {
+		text += fmt.Sprintf("%q\n", g.Tags)
+	}
+	if need.Outcome {
+		text += g.Outcome()
+	}
+	if need.Parts >= game.MainLine {
+		text += fmt.Sprintln(g.Start, g.Moves, g.Result, g.Err, g.IsChess960())
+	}
+	if need.Parts == game.Everything {
+		text += fmt.Sprintln(g.Clocks, g.Evals)
+	}
+	if need.Text || need.Parts > game.TagsOnly && g.Err != nil {
+		text += string(g.Text)
+	}
+	return text
+}
+
+func allIndexes(n int) (indexes []int) {
+	for i := range n {
+		indexes = append(indexes, i)
+	}
+	return indexes
+}
+
+// checkPayload checks each way of reading a payload against the text.
+func checkPayload(t *testing.T, b *Block, payload, text []byte, starts []int) {
+	t.Helper()
+	open := func() {
+		if err := b.Open(payload, len(text), len(starts)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	open()
+	if got, gotStarts, err := b.Text(nil, nil, 0, len(starts)); err != nil || !bytes.Equal(got, text) || !slices.Equal(gotStarts, starts) {
+		t.Fatalf("decoded %.300q with starts %v and error %v, want %.300q and %v", got, gotStarts, err, text, starts)
+	}
+	for _, need := range needs {
+		open()
+		visited := 0
+		err := b.Read(t.Context(), allIndexes(len(starts)), need, func(i int, g *game.Game) bool {
+			var parsed game.Game
+			new(game.Parser).ParseNeeded(&parsed, game.Span(text, starts, i), need)
+			if got, want := describe(g, need), describe(&parsed, need); got != want {
+				t.Fatalf("for %+v of\n%s\ngot\n%s\nwant\n%s", need, parsed.Text, got, want)
+			}
+			visited++
+			return true
+		})
+		if err != nil || visited != len(starts) {
+			t.Fatalf("for %+v, visited %d of %d games: %v", need, visited, len(starts), err)
+		}
+	}
+}
+
+// roundTrip checks the payload of a text, and its columns even if another mode is smaller.
+func roundTrip(t *testing.T, e *Encoder, b *Block, text []byte) Result {
+	t.Helper()
+	r := e.Encode(nil, text)
+	if want := game.Starts(text); !slices.Equal(r.Starts, want) || r.Size != len(text) {
+		t.Fatalf("games of %.300q start at %v, want %v", text, r.Starts, want)
+	}
+	if s := r.Stats; s.Moves+s.Tags+s.Annotations+s.Layout != len(r.Payload) || s.Fallback > len(text) {
+		t.Errorf("stats %+v for %d bytes from %d", s, len(r.Payload), len(text))
+	}
+	checkPayload(t, b, r.Payload, text, r.Starts)
+	if r.Payload[0] != columnsMode {
+		checkPayload(t, b, columnsOf(e, text), text, r.Starts)
+	}
+	return r
+}
+
+func columnsOf(e *Encoder, text []byte) []byte {
+	e.columns.find(text)
+	payload, _ := e.columns.appendPayload(nil, &e.packer)
+	return payload
+}
+
+func TestRegularGamesTakeTheFastPath(t *testing.T) {
+	e, b := new(Encoder), new(Block)
+	for _, s := range styles {
+		for _, lineEnd := range []string{"\n", "\r\n"} {
+			t.Run(fmt.Sprintf("%s %q", s.name, lineEnd), func(t *testing.T) {
+				text := bytes.ReplaceAll(s.games(rand.New(rand.NewPCG(1, 2)), 60), []byte("\n"), []byte(lineEnd))
+				r := roundTrip(t, e, b, text)
+				if r.Stats.Fallback > 0 || r.Stats.Games != 60 || len(r.Payload) > len(text)/4 {
+					t.Errorf("%d bytes became %d: %+v", len(text), len(r.Payload), r.Stats)
+				}
+				if fresh := new(Encoder).Encode(nil, text); !bytes.Equal(fresh.Payload, r.Payload) {
+					t.Error("the payload depends on earlier blocks")
+				}
+			})
+		}
+	}
+}
+
+func TestOddGamesAmongRegularOnes(t *testing.T) {
+	e, b, r := new(Encoder), new(Block), rand.New(rand.NewPCG(3, 4))
+	for _, odd := range oddTexts {
+		roundTrip(t, e, b, []byte(odd))
+		roundTrip(t, e, b, slices.Concat(styles[3].games(r, 3), []byte(odd), styles[1].games(r, 3)))
+	}
+}
+
+// edit changes a few bytes of a text, or swaps in pieces of it.
+func edit(r *rand.Rand, text []byte) []byte {
+	text = slices.Clone(text)
+	for range 1 + r.IntN(3) {
+		const marks = " \n\r.{}()[]\"\\%$#+-=x019abhNKQO!*/:;,\x00\x02\xff"
+		at, from := r.IntN(len(text)), r.IntN(len(text))
+		insert := [][]byte{nil, {marks[r.IntN(len(marks))]}, text[from:min(from+r.IntN(24), len(text))]}[r.IntN(3)]
+		text = slices.Concat(text[:at], insert, text[min(at+r.IntN(3), len(text)):])
+	}
+	return text
+}
+
+func TestEditedGames(t *testing.T) {
+	e, b, r := new(Encoder), new(Block), rand.New(rand.NewPCG(5, 6))
+	for range 1000 {
+		roundTrip(t, e, b, edit(r, styles[r.IntN(len(styles))].games(r, 2)))
+	}
+}
+
+func FuzzRoundTrip(f *testing.F) {
+	for _, s := range styles {
+		f.Add(s.games(rand.New(rand.NewPCG(7, 8)), 1))
+	}
+	for _, odd := range oddTexts {
+		f.Add([]byte(odd))
+	}
+	e, b := new(Encoder), new(Block)
+	f.Fuzz(func(t *testing.T, text []byte) { roundTrip(t, e, b, text) })
+}
+
+func TestEncodeAtKeepsGivenStarts(t *testing.T) {
+	text := append([]byte("the end of a comment} 1-0\n\n"), styles[3].games(rand.New(rand.NewPCG(9, 10)), 20)...)
+	starts := slices.Delete(game.Starts(text), 5, 6)
+	r := new(Encoder).EncodeAt(nil, text, starts)
+	if checkPayload(t, new(Block), r.Payload, text, starts); r.Stats.Fallback > len(text)/4 {
+		t.Errorf("%d of %d bytes fell back", r.Stats.Fallback, len(text))
+	}
+}
+
+func TestEncodeStopsAtMaxGames(t *testing.T) {
+	const one = "[A \"\"]\n1. e4 *\n"
+	r := new(Encoder).Encode(nil, bytes.Repeat([]byte(one), MaxGames+3))
+	if len(r.Starts) != MaxGames || r.Size != MaxGames*len(one) {
+		t.Errorf("encoded %d games in %d bytes", len(r.Starts), r.Size)
+	}
+}
+
+// readAll reads a payload in every way. It may fail, but only as damaged.
+func readAll(t *testing.T, b *Block, payload []byte, size, games int) {
+	check := func(err error) {
+		if err != nil && !errors.Is(err, ErrDamaged) {
+			t.Fatalf("error %q is not ErrDamaged", err)
+		}
+	}
+	if err := b.Open(payload, size, games); err != nil {
+		check(err)
+		return
+	}
+	for _, need := range needs {
+		check(b.Read(t.Context(), allIndexes(games), need, func(_ int, g *game.Game) bool { return len(g.SAN()) == len(g.Moves) }))
+	}
+	text, _, err := b.Text(nil, nil, 0, games)
+	if check(err); err == nil && len(text) != size {
+		t.Fatalf("decoded %d bytes of %d", len(text), size)
+	}
+}
+
+func mixedGames() (text []byte) {
+	r := rand.New(rand.NewPCG(11, 12))
+	for _, s := range styles {
+		text = append(text, s.games(r, 1)...)
+	}
+	return append(text, oddTexts[24]...)
+}
+
+func TestDamagedPayloads(t *testing.T) {
+	text, b := mixedGames(), new(Block)
+	r := new(Encoder).Encode(nil, text)
+	for i := range r.Payload {
+		err := b.Open(r.Payload[:i], len(text), len(r.Starts))
+		if err == nil {
+			_, _, err = b.Text(nil, nil, 0, b.Len())
+		}
+		if !errors.Is(err, ErrDamaged) {
+			t.Fatalf("a payload cut to %d bytes gave the error %v", i, err)
+		}
+		flipped := slices.Clone(r.Payload)
+		flipped[i] ^= 1 << (i % 8)
+		readAll(t, b, flipped, len(text), len(r.Starts))
+	}
+}
+
+func FuzzBlock(f *testing.F) {
+	e, b := new(Encoder), new(Block)
+	for _, text := range [][]byte{mixedGames(), []byte(oddTexts[4]), []byte(oddTexts[29]), bytes.Repeat([]byte(oddTexts[4]), 9)} {
+		r := e.Encode(nil, text)
+		f.Add(r.Payload, uint16(len(text)), uint8(len(r.Starts)))
+		f.Add(columnsOf(e, text), uint16(len(text)), uint8(len(r.Starts)))
+	}
+	f.Fuzz(func(t *testing.T, payload []byte, size uint16, games uint8) {
+		readAll(t, b, payload, int(size), int(games))
+	})
+}

@@ -1,0 +1,97 @@
+package turbo
+
+import (
+	"bytes"
+
+	"github.com/ccompress/ccompress/internal/codec/ints"
+	"github.com/ccompress/ccompress/internal/codec/turbo/rans"
+)
+
+// Wrapped movetext is modelled as one line, some of whose spaces stand for line
+// ends. Going back from the last that fits the game's width, each space gets a
+// flag, until one is the line's end. The bytes around a space tell the usual
+// writers' rules apart, so the flags cost next to nothing.
+
+var lineEnds = [4]string{"\n", "\r\n", " \n", " \r\n"}
+
+const wrapContexts = 1 + 3*3*2
+
+// body returns the bounds of text without the white space around it.
+func body(text []byte) (start, end int) {
+	for end = len(text); end > 0 && isSpace(text[end-1]); end-- {
+	}
+	for ; start < end && isSpace(text[start]); start++ {
+	}
+	return start, end
+}
+
+// maxLines bounds the work of coding a body's line ends.
+func maxLines(length, width int) int { return 4*length/width + 2 }
+
+// unwrap appends text with spaces for the line ends in its body, appends their
+// places to breaks, and sets the header's width and lineEnd. The width stays 0
+// if text is better left as it is.
+func unwrap(dst []byte, breaks []int, text []byte, h *header) ([]byte, []int) {
+	start, end := body(text)
+	first := bytes.IndexByte(text[start:end], '\n')
+	if first < 0 {
+		return dst, breaks
+	}
+	style := 0
+	for i, lineEnd := range lineEnds {
+		if bytes.HasSuffix(text[:start+first+1], []byte(lineEnd)) {
+			style = i
+		}
+	}
+	dst, width := append(dst, text[:start]...), 0
+	for line := range bytes.SplitSeq(text[start:end], []byte(lineEnds[style])) {
+		dst = append(dst, line...)
+		dst, breaks, width = append(dst, ' '), append(breaks, len(dst)), max(width, len(line))
+	}
+	dst, breaks = append(dst[:len(dst)-1], text[end:]...), breaks[:len(breaks)-1]
+	if len(breaks) < maxLines(len(dst)-(len(text)-end)-start, width) {
+		h[lineWidth], h[lineEnd] = int32(width), int32(style)
+	}
+	return dst, breaks
+}
+
+// codeBreaks codes which spaces of unwrapped text are line ends. It returns
+// their places, in the room of breaks.
+func codeBreaks(c *rans.Coder, text []byte, width int, breaks []int) (_ []int, ok bool) {
+	known, found := breaks, breaks[:0]
+	start, end := body(text)
+	for line := start; len(found) < maxLines(end-start, width); {
+		next := end
+		if len(found) < len(known) {
+			next = known[len(found)]
+		}
+		if end-line <= width && c.Int(wrapContext, ints.FromBool(next != end)) == 0 {
+			return found, true
+		}
+		at := min(line+width, end-2)
+		for ; at >= line; at-- {
+			if text[at] == ' ' && c.Int(wrapContext+spaceContext(text, at, line+width-at), ints.FromBool(at != next)) == 0 {
+				break
+			}
+		}
+		if at < line {
+			break
+		}
+		found, line = append(found, at), at+1
+	}
+	return found, false
+}
+
+func spaceContext(text []byte, at, spare int) int {
+	before := ints.FromBool(text[at-1] == '.') + 2*ints.FromBool(text[at-1] == '}')
+	after := ints.FromBool(isDigit(text[at+1])) + 2*ints.FromBool(text[at+1] == '{')
+	return 1 + (3*before+after)*2 + ints.FromBool(spare > 4)
+}
+
+func appendWrapped(dst, text []byte, breaks []int, lineEnd string) []byte {
+	line := 0
+	for _, at := range breaks {
+		dst, line = append(append(dst, text[line:at]...), lineEnd...), at+1
+	}
+	return append(dst, text[line:]...)
+}
