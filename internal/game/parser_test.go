@@ -1,0 +1,154 @@
+package game
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ccompress/ccompress/board"
+)
+
+func TestParse(t *testing.T) {
+	const (
+		first = "[Event \"The \\\"A\\\\B\\\" caf\xe9\"]\n[white \"Player A\"]\n\n{first} 1. e4 {a} (1. d4 {c} 1-0) e5 2. Ng1-f3 ½-½\n\n"
+		next  = "[Event \"Next\"]\n"
+	)
+	var g Game
+	rest := new(Parser).Parse(&g, []byte("Title\n\n"+first+next), MainLine)
+	if got := (Charset{}).Value(g.Tag("Event")); got != `The "A\B" café` || string(g.Tag("White")) != "Player A" || len(g.Tags) != 2 {
+		t.Errorf("tags %q", g.Tags)
+	}
+	if !slices.Equal(g.SAN(), []string{"e4", "e5", "Nf3"}) || g.Result != "1/2-1/2" || g.Err != nil {
+		t.Error(summary(&g))
+	}
+	if string(g.Text) != first || string(rest) != next {
+		t.Errorf("text %q, then %q", g.Text, rest)
+	}
+}
+
+func TestMainLines(t *testing.T) {
+	for movetext, want := range map[string]string{
+		"1. e4 e5 2. Ke3 Nc6 0-1":         `e4 e5 0-1 (ply 3, "Ke3": illegal move)`,
+		"1. Nf3 a6 2. d3 a5 3. Nd2 *":     `Nf3 a6 d3 a5 * (ply 5, "Nd2": ambiguous move)`,
+		"1. e4 e5 2. Nf9 Nc6 *":           `e4 e5 * (ply 3, "Nf9": not a move in algebraic notation)`,
+		"1. e4 e5 2. Nf":                  `e4 e5 (ply 3, "Nf": not a move)`,
+		"1. e4 d5 2. P@d4 *":              `e4 d5 * (ply 3, "P@d4": not played under the rules of chess)`,
+		"1. e4 { open e5 2. Nf3 1-0":      "e4 (ply 2: a comment is never closed)",
+		"1. e4 (1. d4 d5 e5 2. Nf3 1-0":   "e4 (ply 2: a variation is never closed)",
+		"1. e4 e5 White resigns 0-1":      "e4 e5 0-1",
+		"1. e4 e5 1-0 2. Nf3 0-1":         "e4 e5 1-0",
+		"1. e4 ; e6\ne5 $1 +- 2. Nf3!? *": "e4 e5 Nf3 *",
+
+		"1. e4 --- 2. d4 Z0 3. c4 null 4. b4 0000 *": "e4 -- d4 -- c4 -- b4 -- *",
+		"1. e4 f5 2. Qh5+ -- *":                      `e4 f5 Qh5+ * (ply 4, "--": illegal move)`,
+
+		"1. e4 e51-0":                   "e4 e5 1-0",
+		"1. e4 e50-1":                   "e4 e5 0-1",
+		"1. e4 e51/2-1/2":               "e4 e5 1/2-1/2",
+		"1. e4 e5*":                     "e4 e5 *",
+		"1. f3 e5 2. g4 Qh4#0-1":        "f3 e5 g4 Qh4# 0-1",
+		"1. Nf3 a6 2. g3 a5 3. Rg11-0":  "Nf3 a6 g3 a5 Rg1 1-0",
+		"1. e4 e5 1 - 0":                "e4 e5 1-0",
+		"1. e4 e5 2. d4 0 -1":           "e4 e5 d4 0-1",
+		"1. e4 e5 2. d4 1/2 - 1/2":      "e4 e5 d4 1/2-1/2",
+		"1. e4 e5 2. d4 0.5-0.5 {draw}": "e4 e5 d4 1/2-1/2",
+		"1. e4 e5 ½ – ½":                "e4 e5 1/2-1/2",
+		"1. e4 e5 1:0":                  "e4 e5 1-0",
+		"+:-":                           "1-0",
+
+		`[Result "0-0"] 1. Nf3 a6 2. g3 a5 3. Bg2 a4 0-0`:        "Nf3 a6 g3 a5 Bg2 a4",
+		`[Result "0-0"] 1. Nf3 a6 2. g3 a5 3. Bg2 a4 4. 0-0 0-0`: "Nf3 a6 g3 a5 Bg2 a4 O-O",
+		`[Result "1-0"] 1. Nf3 a6 2. g3 a5 3. Bg2 a4 4. 0-0`:     "Nf3 a6 g3 a5 Bg2 a4 O-O",
+
+		`[FEN "4k3/8/8/8/8/8/8/4K2R w K - bm O-O; fmvn 9;"] 9. O-O *`: "O-O *",
+		`[FEN "8/8/8/8/8/8/8/4K2R w K - 0 1"] 1. O-O *`:               "* (bad FEN: Black has 0 kings)",
+	} {
+		if got := summary(parse("[Site \"?\"]\n" + movetext)); got != want {
+			t.Errorf("%q:\n got %s\nwant %s", movetext, got, want)
+		}
+	}
+}
+
+func TestSpellings(t *testing.T) {
+	const (
+		setUp = "[FEN \"r3k3/7P/8/3pP3/8/8/8/RNB1K2R w KQq d6 0 1\"]\n\n"
+		want  = "exd6 O-O-O h8=Q Rxh8 O-O Kd7 Nc3 Kxd6 Bf4+"
+	)
+	for _, movetext := range []string{
+		want,
+		"ed6 0-0-0 h8Q Rh8 0-0 Kd7 Nc3 Kd6 Bf4",
+		"exd6e.p. o-o-o h8(Q)+ Rdxh8 OO K8d7 Nbc3N Kxd6 Bc1f4++",
+		"e5:d6 O–O–O h7-h8/Q Rd8×h8 Ke1-g1 Kc8-d7 Nb1–c3 Kd7:d6 Bc1-f4†",
+		"e5d6 e8c8 h7h8q d8h8 e1h1 c8d7 b1c3 d7d6 c1f4",
+		"Pxd6 O-O-O Ph8=Q Rxh8 O-O Kd7 Nc3 Kxd6 Bf4+",
+		"exd6 O-O-O h8=q rxh8 O-O kd7 nc3 kxd6 bf4+",
+		"exd6 O-O-O h8=♕ ♜xh8 O-O ♚d7 ♘c3 ♚xd6 ♗f4+",
+		"exd6 O-O-O h8=D Txh8 O-O Rd7 Cc3 Rxd6 Ff4+",
+		"exd6 O-O-O h8=D Txh8 O-O Rd7 Cc3 Rxd6 Af4+",
+		"exd6 O-O-O h8=D Txh8 O-O Kd7 Pc3 Kxd6 Lf4+",
+		"exd6 O-O-O h8=H Wxh8 O-O Kd7 Sc3 Kxd6 Gf4+",
+		"e:d6 0-0-0 h8Ф Л:h8 0-0 Крd7 Кc3 Кр:d6 Сf4+",
+	} {
+		if got := summary(parse(setUp + movetext)); got != want {
+			t.Errorf("%s: read as %s", movetext, got)
+		}
+	}
+}
+
+func TestVariants(t *testing.T) {
+	for want, names := range map[rules][]string{
+		chessRules: {"", "?", "Standard", "From Position", "Chess960", "chess 960", "Fischerandom", "wild/fr", "normal"},
+		otherGoal:  {"Three-check", "3check", "threeCheck", "King of the Hill", "kingOfTheHill"},
+		otherMoves: {"Atomic", "Atomic960", "Crazyhouse", "Bughouse", "Antichess", "Horde", "Racing Kings", "Checkless", "Duck"},
+	} {
+		for _, name := range names {
+			text := fmt.Sprintf("[Variant %q] 1. e4 *", name)
+			if err := parse(text).Err; errors.Is(err, ErrOtherRules) != (want == otherMoves) {
+				t.Errorf("%s: %v", name, err)
+			}
+			if got := summaries(t, StrictGames, text); (got[0] == "e4 *") != (want == chessRules) {
+				t.Errorf("%s, strictly: %s", name, got)
+			}
+		}
+	}
+}
+
+func TestStrictGamesDropNoMoveSilently(t *testing.T) {
+	for text, want := range map[string]string{
+		"e4":                         "e4",
+		"e4 1-0 d4 0-1\n1. c4":       "e4 1-0|d4 0-1|c4",
+		"1. e4 e5 2. xyz Nc6 *":      `e4 e5 * (ply 3, "xyz": not a move)`,
+		"1. e4 oops e5 *":            `e4 * (ply 2, "oops": not a move)`,
+		"1. e4 e4 2. xyz *":          `e4 * (ply 2, "e4": illegal move)`,
+		"1. e4 {[%clk soon]} e5 *":   `e4 * (ply 1: clock "soon" is not h:mm:ss)`,
+		"1. e4 N += e5 *\n\nThe end": "e4 e5 *",
+		"Only words":                 "",
+	} {
+		if got := strings.Join(summaries(t, StrictGames, text), "|"); got != want {
+			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestStandardFEN(t *testing.T) {
+	const position = "4k3/8/8/8/8/8/8/4K3 w - -"
+	for extra, want := range map[string]string{
+		"":                             "",
+		" 3 7":                         " 3 7",
+		" 3 7 +1+0":                    " 3 7",
+		" 2+3 3 7":                     " 3 7",
+		" bm Kd1; id \"a\";":           "",
+		";D1 5 ;D2 25":                 "",
+		" hmvc 4; fmvn 9;":             " 4 9",
+		" fmvn 9; bm Kd1;":             " 0 9",
+		" c0 \"a; fmvn 5;\"; hmvc 2;":  " 2 1",
+		" 3 7 bm Kd1; hmvc 4; fmvn 9;": " 3 7",
+	} {
+		got := StandardFEN(position + extra)
+		if _, err := board.ParseFEN(got); got != position+want || err != nil {
+			t.Errorf("%q gives %q, %v", extra, got, err)
+		}
+	}
+}
