@@ -7,6 +7,11 @@
 //
 // An engine that crashes, stalls or talks nonsense causes an error, and is
 // killed.
+//
+// The decoder of archive format 1 repeats the encoder's searches, so whatever
+// can change a score is part of that format: [CanScore], the options that are
+// set, the commands of a search, the reading of its answer, the values of
+// [Score], and the probes behind [Identity].
 package engine
 
 import (
@@ -23,7 +28,7 @@ import (
 // centipawns. Giving mate in n moves is Mate-n, and being mated in n is -Mate+n.
 type Score int32
 
-// Landmarks among scores.
+// Special scores. They are part of format 1.
 const (
 	MaxCentipawns Score = 100_000   // no score but a mate is further from zero
 	Mate          Score = 1_000_000 // no mate is further from zero
@@ -37,9 +42,12 @@ const (
 	maxMateDistance = 1000
 	maxMultiPV      = 256 // more than any position that CanScore accepts has moves
 
-	// patience is how many ticks an engine has to start, or to make a
+	// maxMoveNumber is the greatest that Stockfish 19 accepts in a FEN.
+	maxMoveNumber = 100_000
+
+	// timeoutTicks is how many ticks an engine has to start, or to make a
 	// shallow search.
-	patience = 20
+	timeoutTicks = 20
 )
 
 // An Engine is one process of a [Pool]. It is not safe for concurrent use.
@@ -51,6 +59,8 @@ type Engine struct {
 
 	newGame  bool // ucinewgame is due
 	chess960 bool // the current value of UCI_Chess960
+
+	endedOnBound bool // in some search, the last line of a rank was a bound
 
 	detach func() bool // ends the tie to the context given to Acquire
 
@@ -73,6 +83,8 @@ func (e *Engine) NewGame() { e.newGame = true }
 // A move is [Unscored] if the engine reports only on better ones, or if the
 // position is Chess960 and the engine does not play that.
 // A position that fails [CanScore] is an error.
+//
+// The scores are part of format 1.
 func (e *Engine) Score(pos *board.Position, moves []board.Move, depth int, out []Score) error {
 	switch {
 	case depth < 1 || depth > MaxDepth:
@@ -88,11 +100,11 @@ func (e *Engine) Score(pos *board.Position, moves []board.Move, depth int, out [
 	if len(moves) == 0 || pos.Chess960() && !e.hasOption("uci_chess960") {
 		return nil
 	}
-	return e.blame(e.search(pos, moves, depth, out))
+	return e.fail(e.search(pos, moves, depth, out))
 }
 
-// blame stops the engine after a fault, as its state is no longer known.
-func (e *Engine) blame(err error) error {
+// fail stops the engine after a fault, as its state is no longer known.
+func (e *Engine) fail(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -112,7 +124,7 @@ func (e *Engine) search(pos *board.Position, moves []board.Move, depth int, out 
 	e.composeSearch(pos, moves, depth)
 	// Every two plies make a search two to three times as long, but a shallow
 	// one uses next to nothing of its allowance.
-	if err := e.process.request(e.command, patience<<(depth/3)); err != nil {
+	if err := e.process.request(e.command, timeoutTicks<<(depth/3)); err != nil {
 		return err
 	}
 	best, err := e.readVariations()
@@ -122,10 +134,11 @@ func (e *Engine) search(pos *board.Position, moves []board.Move, depth int, out 
 	if _, err := e.indexOf(pos, best); err != nil {
 		return err
 	}
-	if len(e.variations) == 0 && len(moves) > 1 {
+	if len(moves) > 1 && !slices.ContainsFunc(e.variations, func(v variation) bool { return v.rank > 0 }) {
 		return errors.New("gave no scores")
 	}
 	for _, v := range slices.Backward(e.variations) { // of two mentions, the better rank counts
+		e.endedOnBound = e.endedOnBound || v.bound
 		if v.rank == 0 {
 			continue
 		}
@@ -159,7 +172,7 @@ func (e *Engine) prepare(chess960 bool) error {
 // sendAndWait sends commands that have no answer, and waits until the engine
 // has carried them out.
 func (e *Engine) sendAndWait(commands []byte) error {
-	if err := e.process.request(append(commands, "isready\n"...), patience); err != nil {
+	if err := e.process.request(append(commands, "isready\n"...), timeoutTicks); err != nil {
 		return err
 	}
 	defer e.process.done()
@@ -172,9 +185,10 @@ func (e *Engine) sendAndWait(commands []byte) error {
 
 // composeSearch fills e.command and e.asked. The position goes without its
 // history, so that the answer depends on nothing that the caller cannot see.
+// The command is part of format 1.
 func (e *Engine) composeSearch(pos *board.Position, moves []board.Move, depth int) {
 	c := append(e.command[:0], "position fen "...)
-	c = pos.AppendFEN(c)
+	c = appendFEN(c, pos)
 	c = append(c, "\ngo depth "...)
 	c = strconv.AppendInt(c, int64(depth), 10)
 	c = append(c, " searchmoves"...)
@@ -188,9 +202,20 @@ func (e *Engine) composeSearch(pos *board.Position, moves []board.Move, depth in
 	e.command = append(c, '\n')
 }
 
+// appendFEN caps the move number. That changes no score: engines use the number
+// to plan their time and to tell the opening from the ending.
+func appendFEN(dst []byte, pos *board.Position) []byte {
+	dst = pos.AppendFEN(dst)
+	if pos.MoveNumber() > maxMoveNumber {
+		dst = strconv.AppendInt(dst[:bytes.LastIndexByte(dst, ' ')+1], maxMoveNumber, 10)
+	}
+	return dst
+}
+
 // readVariations reads the answer to a search into e.variations, by rank. Only
-// the last line of each rank counts: which earlier ones an engine prints
-// depends on the time that it has taken.
+// the last exact line of each rank counts: which earlier ones an engine prints
+// depends on the time that it has taken. This rule is part of format 1, though
+// it does not suffice where a bound follows: see [Pool.ClockDependent].
 func (e *Engine) readVariations() (best moveText, err error) {
 	defer e.process.done()
 	e.variations = e.variations[:0]
@@ -208,11 +233,13 @@ func (e *Engine) readVariations() (best moveText, err error) {
 			if err != nil {
 				return best, fmt.Errorf("%w %q", err, printable(line, 120))
 			}
+			for (ok || v.bound) && len(e.variations) < v.rank {
+				e.variations = append(e.variations, variation{})
+			}
 			if ok {
-				for len(e.variations) < v.rank {
-					e.variations = append(e.variations, variation{})
-				}
 				e.variations[v.rank-1] = v
+			} else if v.bound {
+				e.variations[v.rank-1].bound = true
 			}
 		}
 	}

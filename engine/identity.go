@@ -51,14 +51,14 @@ func (id Identity) String() string {
 func (e *Engine) identify(options Options) (Identity, error) {
 	id, err := e.handshake(options)
 	if err != nil {
-		return id, e.blame(err)
+		return id, e.fail(err)
 	}
 	if id, err = e.probe(id); err != nil {
 		return id, err
 	}
 	again, err := e.probe(id)
 	if err == nil && again != id {
-		err = e.blame(errors.New("does not repeat itself: it gave other scores when asked the same again"))
+		err = e.fail(errors.New("does not repeat itself: it gave other scores when asked the same again"))
 	}
 	return id, err
 }
@@ -66,7 +66,7 @@ func (e *Engine) identify(options Options) (Identity, error) {
 // handshake learns the engine's name and options, and pins the latter.
 func (e *Engine) handshake(options Options) (Identity, error) {
 	id := Identity{Name: "unnamed engine"}
-	if err := e.process.request([]byte("uci\n"), patience); err != nil {
+	if err := e.process.request([]byte("uci\n"), timeoutTicks); err != nil {
 		return id, fmt.Errorf("does not speak UCI: %w", err)
 	}
 	for {
@@ -92,7 +92,8 @@ func (e *Engine) handshake(options Options) (Identity, error) {
 }
 
 // pinOptions sets every option that is known to make scores vary, or to keep
-// the engine from giving them. It returns the options as set.
+// the engine from giving them. It returns the options as set. The
+// settings are part of format 1.
 func (e *Engine) pinOptions(options Options) (Options, error) {
 	multiPV := e.offers["multipv"]
 	if multiPV.max < 2 {
@@ -117,7 +118,7 @@ func (e *Engine) pinOptions(options Options) (Options, error) {
 }
 
 // A probe is a question whose answer goes into the fingerprint. The probes are
-// part of the archive format.
+// part of format 1, as is the way from their scores to an Identity.
 type probe struct {
 	fen   string
 	depth int

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 )
 
 var errClosed = errors.New("engine pool is closed")
@@ -12,9 +13,12 @@ var errClosed = errors.New("engine pool is closed")
 // A Pool shares a limited number of processes of one engine, which it starts as
 // they are needed. It is safe for concurrent use.
 type Pool struct {
+	dir      string // where the processes run; "" for the working directory
 	path     string
 	identity Identity
 	inUse    chan struct{} // holds a token for each acquired engine
+
+	clockDependent atomic.Bool
 
 	closing context.Context // ends with Close, and every process with it
 	close   context.CancelFunc
@@ -28,13 +32,19 @@ type Pool struct {
 // path. It starts the first, and refuses an engine that lacks MultiPV or does
 // not repeat itself. The context covers only this call.
 func Open(ctx context.Context, path string, processes int, options Options) (*Pool, error) {
+	return OpenIn(ctx, "", path, processes, options)
+}
+
+// OpenIn is like [Open], but the processes run in the directory dir, where
+// some engines look for their network. A relative path starts from there.
+func OpenIn(ctx context.Context, dir, path string, processes int, options Options) (*Pool, error) {
 	if processes < 1 {
 		return nil, fmt.Errorf("a pool of %d engine processes is too small", processes)
 	}
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	p := &Pool{path: path, inUse: make(chan struct{}, processes)}
+	p := &Pool{dir: dir, path: path, inUse: make(chan struct{}, processes)}
 	p.closing, p.close = context.WithCancel(context.Background())
 	e, err := p.start(ctx, options)
 	if err != nil {
@@ -53,6 +63,13 @@ func (p *Pool) Path() string { return p.path }
 
 // Size returns the number of engines that can be acquired at once.
 func (p *Pool) Size() int { return cap(p.inUse) }
+
+// ClockDependent reports whether an engine that has been released gave a score
+// that a slower or faster run might not repeat. Stockfish 14 and 15.0 and
+// Fairy-Stockfish do from depth 4: they may end a search on a bound, in whose
+// place [Engine.Score] takes an earlier line, and they print more of those
+// after three seconds.
+func (p *Pool) ClockDependent() bool { return p.clockDependent.Load() }
 
 // Acquire waits for an engine, which is in the state that [Engine.NewGame]
 // gives. Until it is released, the end of ctx aborts its searches.
@@ -73,6 +90,7 @@ func (p *Pool) Acquire(ctx context.Context) (*Engine, error) {
 		return nil, err
 	}
 	e.NewGame()
+	e.endedOnBound = false // the fingerprint vouches for the probes
 	e.detach = e.stopWith(ctx)
 	return e, nil
 }
@@ -80,6 +98,9 @@ func (p *Pool) Acquire(ctx context.Context) (*Engine, error) {
 // Release hands an acquired engine back. One that has failed is replaced when
 // another is needed.
 func (p *Pool) Release(e *Engine) {
+	if e.endedOnBound {
+		p.clockDependent.Store(true)
+	}
 	if e.detach() && e.process.failure() == nil {
 		p.mu.Lock()
 		p.idle = append(p.idle, e)
@@ -90,7 +111,7 @@ func (p *Pool) Release(e *Engine) {
 	<-p.inUse
 }
 
-// Close kills every process, acquired or not, and waits until they are gone.
+// Close ends every process, acquired or not, and waits until they are gone.
 func (p *Pool) Close() {
 	p.mu.Lock()
 	p.close()
@@ -112,7 +133,7 @@ func (p *Pool) take(ctx context.Context) (*Engine, error) {
 
 	e, err := p.start(ctx, p.identity.Options)
 	if err == nil && e.identity != p.identity { // such as after an upgrade in mid-run
-		return nil, e.blame(fmt.Errorf("does not repeat itself: one process is %v, another %v", p.identity, e.identity))
+		return nil, e.fail(fmt.Errorf("does not repeat itself: one process is %v, another %v", p.identity, e.identity))
 	}
 	return e, err
 }
@@ -139,7 +160,7 @@ func (p *Pool) launch() (*Engine, error) {
 	if p.closing.Err() != nil {
 		return nil, errClosed
 	}
-	process, err := startProcess(p.path, p.Size())
+	process, err := startProcess(p.dir, p.path, p.Size())
 	if err != nil {
 		return nil, fmt.Errorf("starting engine: %w", err)
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -173,4 +174,45 @@ func TestUpgradeInMidRunIsNoticed(t *testing.T) {
 	}
 	_, err := pool.Acquire(t.Context())
 	wantError(t, err, "another Fake 2")
+}
+
+func TestEngineMayQuitBeforeItIsKilled(t *testing.T) {
+	dir := t.TempDir()
+	pool, err := OpenIn(t.Context(), dir, fake(t, fakeengine.Tidy), 1, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pool.Close()
+	if _, err := os.Stat(filepath.Join(dir, fakeengine.TidyFile)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestErrorQuotesTheEngine(t *testing.T) {
+	_, err := OpenIn(t.Context(), t.TempDir(), fake(t, fakeengine.NeedsNetwork), 1, Options{})
+	const want = "saying: ERROR: the network fake.nnue was not loaded giving up"
+	if err == nil || !strings.HasSuffix(err.Error(), want) {
+		t.Errorf("got error %v", err)
+	}
+}
+
+func TestClockDependent(t *testing.T) {
+	for behaviour, want := range map[fakeengine.Behaviour]bool{fakeengine.Sound: false, fakeengine.Bounds: true} {
+		pool := open(t, fake(t, behaviour), 1)
+		e := acquire(t, pool)
+		scoreAll(t, e, startFEN, 1)
+		if pool.Release(e); pool.ClockDependent() != want {
+			t.Errorf("%s: ClockDependent is %t", behaviour, !want)
+		}
+	}
+}
+
+func TestHugeMoveNumber(t *testing.T) {
+	const fen = "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 "
+	e := acquire(t, open(t, fake(t, fakeengine.Sound), 1))
+	want := scoreAll(t, e, fen+"100000", 1)
+	e.NewGame()
+	if got := scoreAll(t, e, fen+"100001", 1); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }

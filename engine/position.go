@@ -13,6 +13,9 @@ const (
 // CanScore reports whether it is safe to send a position to an engine. Engines
 // check nothing, and size their tables for what a game can reach. What
 // [board.ParseFEN] refuses is ruled out already.
+//
+// The answer is part of format 1: it tells the decoder which moves were coded
+// with scores.
 func CanScore(pos *board.Position) bool {
 	return couldArise(pos, board.White) && couldArise(pos, board.Black) &&
 		pos.Checkers().Count() <= 2 &&

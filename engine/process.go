@@ -34,6 +34,9 @@ type process struct {
 	lines    *bufio.Reader
 	answered int // bytes read since the last request
 
+	remarks excerpt // of stdout since the last request, less what UCI asks for
+	stderr  excerpt // complete once exited is closed
+
 	ticksLeft atomic.Int64 // for the pending request; negative if there is none
 
 	stopOnce sync.Once
@@ -44,8 +47,8 @@ type process struct {
 	status *os.ProcessState // set before exited is closed
 }
 
-// startProcess starts one of a pool of so many processes.
-func startProcess(path string, poolSize int) (*process, error) {
+// startProcess starts one of a pool of so many processes, in the directory dir.
+func startProcess(dir, path string, poolSize int) (*process, error) {
 	stdin, childIn, err := newPipe(false, poolSize)
 	if err != nil {
 		return nil, err
@@ -67,6 +70,8 @@ func startProcess(path string, poolSize int) (*process, error) {
 	}
 	cmd := exec.Command(path)
 	cmd.Stdin, cmd.Stdout, cmd.SysProcAttr = childIn, childOut, childAttributes()
+	cmd.Dir, cmd.Stderr = dir, &p.stderr
+	cmd.WaitDelay = tick / 10 // what it has started may hold stderr open
 	started := make(chan error)
 	go p.run(cmd, started)
 	if err := <-started; err != nil {
@@ -93,7 +98,7 @@ func (p *process) run(cmd *exec.Cmd, started chan<- error) {
 	}
 	_ = cmd.Wait() // the state says all that the error would
 	p.status = cmd.ProcessState
-	killFamily(p.child)
+	killGroup(p.child)
 	close(p.exited)
 }
 
@@ -115,12 +120,16 @@ func (p *process) watch() {
 
 // request sends text, and gives the program so many ticks until done is called.
 func (p *process) request(text []byte, ticks int64) error {
-	p.answered = 0
+	p.answered, p.remarks = 0, p.remarks[:0]
 	p.ticksLeft.Store(ticks)
-	if _, err := p.stdin.Write(text); err != nil {
-		return p.lost()
+	if _, err := p.stdin.Write(text); err == nil {
+		return nil
 	}
-	return nil
+	for { // it may have said why it does not listen
+		if _, err := p.readLine(); err != nil {
+			return err
+		}
+	}
 }
 
 // done says that the answer to the request is complete.
@@ -131,11 +140,14 @@ func (p *process) readLine() ([]byte, error) {
 	line, err := p.lines.ReadSlice('\n')
 	p.answered += len(line)
 	switch {
+	case p.failure() != nil: // a search that stop cuts short still gets an answer
+		return nil, p.stop(nil)
 	case err == bufio.ErrBufferFull || p.answered > maxAnswer:
 		return nil, p.stop(errors.New("printed without end"))
 	case err != nil:
 		return nil, p.lost()
 	}
+	p.remarks.note(line)
 	return bytes.TrimSpace(line), nil
 }
 
@@ -143,25 +155,28 @@ func (p *process) readLine() ([]byte, error) {
 func (p *process) lost() error {
 	select {
 	case <-p.exited:
-		return p.stop(fmt.Errorf("ended unexpectedly (%v)", p.status))
+		return p.stop(fmt.Errorf("ended unexpectedly (%v)%s", p.status, quoteOutput(p.remarks, p.stderr)))
 	case <-time.After(time.Second):
 		return p.stop(errors.New("closed its input or output"))
 	}
 }
 
-// stop kills the program and waits until it is gone. It returns the cause given
+// stop ends the program and waits until it is gone. It returns the cause given
 // to the first call, as later failures are only its effects.
+//
+// The program gets a tick to quit at the end of its input before it is killed:
+// Stockfish 18 frees its network in shared memory only when it quits.
 func (p *process) stop(cause error) error {
 	p.stopOnce.Do(func() {
 		p.cause = cause
 		close(p.stopped)
+		p.stdin.Close()
 		select {
 		case <-p.exited: // its number may belong to another process by now
-		default:
-			killFamily(p.child)
+		case <-time.After(tick):
+			killGroup(p.child)
 		}
-		p.stdin.Close()
-		p.stdout.Close()
+		p.stdout.Close() // only now, or a last line would kill it with SIGPIPE
 		<-p.exited
 	})
 	return p.cause

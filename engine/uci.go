@@ -72,12 +72,14 @@ type variation struct {
 	rank  int // the value of multipv, from 1
 	score Score
 	move  moveText
+	bound bool // the rank's latest line gave only a bound
 }
 
 var errMalformed = errors.New("malformed line")
 
 // parseInfo reads the rest of a line that began with "info". ok is false for a
 // line without an exact score and a move: progress, a remark or a bound.
+// What it accepts is part of format 1.
 func parseInfo(w words) (v variation, ok bool, err error) {
 	v = variation{rank: 1, score: Unscored}
 	for {
@@ -85,6 +87,7 @@ func parseInfo(w words) (v variation, ok bool, err error) {
 		case "", "string":
 			return v, v.score != Unscored && v.move != moveText{}, nil
 		case "lowerbound", "upperbound":
+			v.bound = true
 			return v, false, nil
 		case "multipv":
 			if v.rank, ok = w.number(); !ok || v.rank < 1 || v.rank > maxMultiPV {

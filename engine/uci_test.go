@@ -40,7 +40,7 @@ var infoTests = []struct {
 func TestParseInfo(t *testing.T) {
 	for _, test := range infoTests {
 		got, ok, err := parseInfo(words(test.line))
-		want := variation{test.rank, test.score, newMoveText([]byte(test.move))}
+		want := variation{rank: test.rank, score: test.score, move: newMoveText([]byte(test.move))}
 		if ok != (test.rank > 0) || (err != nil) != (test.rank < 0) || ok && got != want {
 			t.Errorf("%q gives %v, %t, %v; want %v", test.line, got, ok, err, want)
 		}

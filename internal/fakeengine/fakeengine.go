@@ -29,6 +29,20 @@ const (
 	Verbose      Behaviour = "verbose"       // scores as Sound does, amid all that UCI allows
 )
 
+// Engines that work only in some circumstances.
+const (
+	NeedsNetwork Behaviour = "needs-network" // exits unless NetworkFile is in its working directory
+	Bounds       Behaviour = "bounds"        // ends each search on a bound
+	Slowed       Behaviour = "slowed"        // as Bounds, but prints more lines after the probes, as a slow search does
+	Tidy         Behaviour = "tidy"          // leaves TidyFile in its working directory when its input ends
+)
+
+// Files of the behaviours above.
+const (
+	NetworkFile = "fake.nnue"
+	TidyFile    = "tidied"
+)
+
 // Engines that must be refused.
 const (
 	NoMultiPV Behaviour = "no-multipv"
@@ -48,7 +62,8 @@ const (
 
 const (
 	behaviourVariable = "CCOMPRESS_FAKE_ENGINE"
-	soundSearches     = 24
+	probeSearches     = 14 // seven probes, asked twice
+	soundSearches     = probeSearches + 10
 )
 
 // Install writes a script into dir that runs this test binary as an engine, and
@@ -83,6 +98,10 @@ func Intercept() {
 			f.out.Flush()
 		}
 	}
+	if b == Tidy {
+		fmt.Println("info string tidying") // a closed stdout would kill it here
+		os.WriteFile(TidyFile, nil, 0o666)
+	}
 	os.Exit(0)
 }
 
@@ -105,10 +124,15 @@ func (f *fake) obey(command string, args []string) {
 		f.memory = 0
 	case "position":
 		var err error
-		if f.position, err = board.ParseFEN(strings.Join(args[1:], " ")); err != nil {
-			os.Exit(2)
+		if f.position, err = board.ParseFEN(strings.Join(args[1:], " ")); err != nil || f.position.MoveNumber() > 100_000 {
+			os.Exit(2) // as Stockfish 19 does
 		}
 	case "go":
+		if _, err := os.Stat(NetworkFile); err != nil && f.behaviour == NeedsNetwork {
+			fmt.Println("info string ERROR: the network", NetworkFile, "was not loaded")
+			fmt.Fprintln(os.Stderr, "giving up")
+			os.Exit(1)
+		}
 		f.searches++
 		f.memory++
 		f.depth = args[1]
@@ -190,6 +214,12 @@ func (f *fake) search(args []string) {
 		fmt.Fprintf(f.out, " info\tpv %s  score cp %+d multipv %d\r\n", l.move, l.score, i+1)
 		fmt.Fprintf(f.out, "info multipv %d score cp 7 lowerbound pv %s\n", i+1, l.move)
 		fmt.Fprintf(f.out, "info string multipv %d score cp 9 pv %s\n", i+1, l.move)
+	}
+	if f.behaviour == Slowed && f.searches > probeSearches {
+		fmt.Fprintf(f.out, "info depth 1 multipv 1 score cp -900 pv %s\n", lines[0].move)
+	}
+	if f.behaviour == Bounds || f.behaviour == Slowed {
+		fmt.Fprintf(f.out, "info depth 1 multipv 1 score cp 7 upperbound pv %s\n", lines[0].move)
 	}
 	fmt.Fprintln(f.out, "bestmove", lines[0].move)
 }
