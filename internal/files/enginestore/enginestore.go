@@ -7,7 +7,6 @@
 package enginestore
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +19,9 @@ import (
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/files/safefile"
 )
+
+// ErrNotSelfContained means that an engine needs files other than its program.
+var ErrNotSelfContained = errors.New("does not work by itself")
 
 // A Store is the directory of the copies.
 type Store string
@@ -52,33 +54,48 @@ func dataDirectory() (string, error) {
 // Find returns the path of the copy of an engine, or "".
 func (s Store) Find(name string, fingerprint uint64) string {
 	want := stem(name, fingerprint)
-	entries, _ := os.ReadDir(string(s)) // a store that cannot be read has no copies
-	for _, entry := range entries {
-		if strings.TrimSuffix(entry.Name(), extension(entry.Name())) == want && !entry.IsDir() {
-			return filepath.Join(string(s), entry.Name())
+	for _, path := range s.Copies() {
+		if strings.TrimSuffix(filepath.Base(path), extension(path)) == want {
+			return path
 		}
 	}
 	return ""
 }
 
+// Copies returns the paths of all the copies.
+func (s Store) Copies() (paths []string) {
+	entries, _ := os.ReadDir(string(s)) // a store that cannot be read has no copies
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			paths = append(paths, filepath.Join(string(s), entry.Name()))
+		}
+	}
+	return paths
+}
+
 // Keep makes sure that the store has a working copy of the engine at path,
 // whose identity is id. It returns the copy's path and whether it is new.
 func (s Store) Keep(ctx context.Context, path string, id engine.Identity) (kept string, isNew bool, err error) {
-	old := s.Find(id.Name, id.Fingerprint)
-	if old != "" && serves(ctx, old, path, id) {
-		return old, false, nil
-	}
 	if err := os.MkdirAll(string(s), 0o700); err != nil {
 		return "", false, err
+	}
+	empty, err := os.MkdirTemp(string(s), "incomplete-")
+	if err != nil {
+		return "", false, err
+	}
+	defer os.RemoveAll(empty)
+	old := s.Find(id.Name, id.Fingerprint)
+	if old != "" && (!IsScript(old) || IsScript(path)) && check(ctx, empty, old, id) == nil {
+		return old, false, nil
 	}
 	staged, err := s.stage(path)
 	if err != nil {
 		return "", false, err
 	}
 	defer os.Remove(staged)
-	// An engine may need files that lie beside it.
-	if err := check(ctx, staged, id); err != nil {
-		return "", false, fmt.Errorf("a copy of %s does not work by itself: %w", path, err)
+	// An engine may need files that lie beside it, or in the working directory.
+	if err := check(ctx, empty, staged, id); err != nil {
+		return "", false, fmt.Errorf("a copy of %s %w: %w", path, ErrNotSelfContained, err)
 	}
 	kept = filepath.Join(string(s), stem(id.Name, id.Fingerprint)+extension(path))
 	if err := os.Rename(staged, kept); err != nil {
@@ -88,17 +105,6 @@ func (s Store) Keep(ctx context.Context, path string, id engine.Identity) (kept 
 		os.Remove(old)
 	}
 	return kept, true, safefile.SyncDirectory(string(s))
-}
-
-// serves reports whether there is nothing to gain by copying the engine again.
-func serves(ctx context.Context, kept, path string, id engine.Identity) bool {
-	if sameProgram(kept, path) {
-		return true
-	}
-	if IsScript(kept) && !IsScript(path) {
-		return false
-	}
-	return check(ctx, kept, id) == nil
 }
 
 // IsScript reports whether an engine is a script. A copy of a script works only
@@ -137,9 +143,9 @@ func (s Store) stage(path string) (string, error) {
 	return staged.Name(), nil
 }
 
-// check runs the engine at path to see that it behaves as id says.
-func check(ctx context.Context, path string, id engine.Identity) error {
-	pool, err := engine.Open(ctx, path, 1, id.Options)
+// check runs the engine at path, in dir, to see that it behaves as id says.
+func check(ctx context.Context, dir, path string, id engine.Identity) error {
+	pool, err := engine.OpenIn(ctx, dir, path, 1, id.Options)
 	if err != nil {
 		return err
 	}
@@ -148,34 +154,6 @@ func check(ctx context.Context, path string, id engine.Identity) error {
 		return fmt.Errorf("it is %v", found)
 	}
 	return nil
-}
-
-// sameProgram reports whether two files have the same bytes, and a can be run.
-// That is much quicker to find out than how a behaves.
-func sameProgram(a, b string) bool {
-	if _, err := engine.Find(a); err != nil {
-		return false
-	}
-	var files [2]*os.File
-	for i, path := range []string{a, b} {
-		file, err := os.Open(path)
-		if err != nil {
-			return false
-		}
-		defer file.Close()
-		files[i] = file
-	}
-	var x, y [64 << 10]byte
-	for {
-		n, errX := io.ReadFull(files[0], x[:])
-		m, errY := io.ReadFull(files[1], y[:])
-		if errX != errY || !bytes.Equal(x[:n], y[:m]) {
-			return false
-		}
-		if errX != nil {
-			return errX == io.EOF || errX == io.ErrUnexpectedEOF
-		}
-	}
 }
 
 // stem names a copy, safely on any system. The engine's name is part of it, as

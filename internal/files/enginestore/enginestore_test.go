@@ -3,6 +3,7 @@
 package enginestore
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -40,7 +41,7 @@ func keep(t *testing.T, s Store, path string, id engine.Identity, wantNew bool) 
 	if entries := must(os.ReadDir(string(s))); len(entries) != 1 || !entries[0].Type().IsRegular() {
 		t.Errorf("the store holds %v, want one regular file", entries)
 	}
-	if err := check(t.Context(), kept, id); err != nil {
+	if err := check(t.Context(), t.TempDir(), kept, id); err != nil {
 		t.Errorf("the copy does not work: %v", err)
 	}
 	return kept
@@ -115,5 +116,23 @@ func TestDefault(t *testing.T) {
 		if got, err := Default(); got != test.want || (err != nil) != (test.want == "") {
 			t.Errorf("%+v: got %q, %v", test, got, err)
 		}
+	}
+}
+
+func TestEngineThatNeedsTheWorkingDirectoryIsNotKept(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile(fakeengine.NetworkFile, nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	_, id := newEngine(t)
+	path := must(fakeengine.Install(t.TempDir(), fakeengine.NeedsNetwork))
+	s := Store(t.TempDir())
+	// A copy that is there already is not trusted either.
+	if err := os.Link(path, filepath.Join(string(s), stem(id.Name, id.Fingerprint))); err != nil {
+		t.Fatal(err)
+	}
+	_, _, err := s.Keep(t.Context(), path, id)
+	if !errors.Is(err, ErrNotSelfContained) || !strings.Contains(err.Error(), "fake.nnue was not loaded") {
+		t.Errorf("got error %v", err)
 	}
 }
