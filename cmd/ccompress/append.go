@@ -33,7 +33,7 @@ func (j *job) appendFile(ctx context.Context, in *input) error {
 		return fmt.Errorf("cannot append to %s: %w", target, err)
 	}
 	// An archive that opens anywhere must not come to need an engine unasked.
-	if s := j.settings; *s.codec == autoCodec && *s.enginePath == "" && appendix.Follows != container.Engine {
+	if s := j.settings; *s.codec == autoCodec && len(*s.engines) == 0 && appendix.Follows != container.Engine {
 		*s.codec = appendix.Follows.String()
 	}
 
@@ -54,7 +54,7 @@ func (j *job) appendFile(ctx context.Context, in *input) error {
 		return fmt.Errorf("not appended: %s was removed or replaced meanwhile", target)
 	}
 	if remove {
-		if err := in.remove(); err != nil {
+		if err := j.removeInput(in); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -33,24 +32,14 @@ func tuneCollector(threads int, extra int64) {
 	debug.SetMemoryLimit((100+80*int64(threads))<<20 + extra)
 }
 
-// A windowed reader raises the memory limit by what its first read allocates,
-// which for packed input is the window. One that is larger than the limit would
-// keep the collector running all the time.
-type windowed struct {
-	io.Reader
-	threads int
-	begun   bool
-}
-
-func (w *windowed) Read(p []byte) (int, error) {
-	if w.begun {
-		return w.Reader.Read(p)
-	}
-	w.begun = true
+// allowingForWindow raises the memory limit by what open allocates, which for
+// packed input is the window. One that is larger than the limit would keep the
+// collector running all the time.
+func allowingForWindow(threads int, open func() error) error {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	n, err := w.Reader.Read(p)
+	err := open()
 	runtime.ReadMemStats(&after)
-	tuneCollector(w.threads, int64(after.TotalAlloc-before.TotalAlloc))
-	return n, err
+	tuneCollector(threads, int64(after.TotalAlloc-before.TotalAlloc))
+	return err
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"path/filepath"
 	"runtime/debug"
 	"testing"
@@ -13,12 +12,13 @@ func TestMemoryLimitLeavesRoomForWindow(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(100))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
 	for name, long := range map[string]bool{"long.pgn.zst": true, "game.pgn.gz": false} {
-		games, err := openPGN(t.Context(), filepath.Join("..", "..", "internal", "files", "unpack", "testdata", name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		_, err = io.Copy(io.Discard, &windowed{Reader: games, threads: 1})
-		games.Close()
+		err := allowingForWindow(1, func() error {
+			games, err := openPGN(t.Context(), filepath.Join("..", "..", "internal", "files", "unpack", "testdata", name))
+			if err != nil {
+				return err
+			}
+			return games.Close()
+		})
 		if limit := debug.SetMemoryLimit(-1); err != nil || (limit > 2<<30) != long {
 			t.Errorf("%s: the limit is %s: %v", name, formatSize(limit), err)
 		}

@@ -100,8 +100,9 @@ func (c *comparison) run(ctx context.Context, con *console, files []string) (err
 	}
 	var picture *safefile.File
 	if *c.plot != "" { // now, so that a bad name does not waste the minute
-		if picture, err = safefile.Create(*c.plot, safefile.Existing(*c.force)); err != nil {
-			return explainCreateError(err)
+		reads := filesRead(slices.Concat(files, engineFiles(*c.engine), []string{*c.model})...)
+		if picture, err = reads.create(*c.plot, *c.force); err != nil {
+			return err
 		}
 		defer picture.Discard()
 	}

@@ -3,12 +3,13 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/ccompress/ccompress/internal/archive"
 	"github.com/ccompress/ccompress/internal/files/safefile"
+	"github.com/ccompress/ccompress/internal/files/spool"
 	"github.com/ccompress/ccompress/internal/files/unpack"
 )
 
@@ -38,10 +39,12 @@ func (j *job) compressFile(ctx context.Context, in *input) error {
 
 func (j *job) compressTo(ctx context.Context, in *input, out *output, verify bool) (archive.Stats, error) {
 	e := encoding{in: in, newWriter: writerTo(out)}
-	var written *os.File
 	switch {
 	case out.isFile():
-		written = out.file.Handle()
+		written := out.file.Handle()
+		if verify {
+			e.readBack = readerOf(written)
+		}
 		if j.resume {
 			e.newWriter = func(ctx context.Context, options archive.Options) (*archive.Writer, error) {
 				return archive.Resume(ctx, written, options)
@@ -50,15 +53,13 @@ func (j *job) compressTo(ctx context.Context, in *input, out *output, verify boo
 			j.con.notef("%s is left from an interrupted run; starting afresh, as --resume was not given", leftover)
 		}
 	case verify: // what goes to a pipe or a device cannot be read back
-		spool, err := newSpool()
+		copied, err := spool.New()
 		if err != nil {
 			return archive.Stats{}, err
 		}
-		defer spool.Close()
-		written, e.newWriter = spool.File, writerTo(io.MultiWriter(out, spool))
-	}
-	if verify {
-		e.readBack = readerOf(written)
+		defer copied.Close()
+		e.newWriter = writerTo(io.MultiWriter(out, copied))
+		e.readBack = func() io.Reader { return copied.Contents() }
 	}
 	return j.encode(ctx, e)
 }
@@ -81,26 +82,47 @@ func (j *job) suspend(file *safefile.File, cause error) error {
 // encode runs an encoding of the input's games, unpacked if the user asked.
 func (j *job) encode(ctx context.Context, e encoding) (stats archive.Stats, err error) {
 	if j.unpack {
-		e.games, err = e.in.unpacked()
+		err = allowingForWindow(j.settings.threads(), func() (err error) {
+			e.games, err = e.in.unpacked()
+			return err
+		})
 	} else {
-		e.games, err = e.in, j.warnIfPacked(e.in)
+		e.games, err = e.in, j.checkNotPacked(e.in)
 	}
 	if err != nil {
 		return stats, err
 	}
-	if e.in.packed {
-		e.games = &windowed{Reader: e.games, threads: j.settings.threads()}
-	}
 	prepareHeap(e.in.info.Size())
 	var read counter
 	e.games, e.total = io.TeeReader(e.games, &read), e.in.expectedSize(&read)
-	return e.run(ctx, j.settings)
+	stats, err = e.run(ctx, j.settings)
+	if skipped := e.in.skipped(); err == nil && skipped != "" {
+		j.con.notef("%s: left out %s, as only .pgn files are taken", displayName(e.in.name), skipped)
+	}
+	return stats, err
 }
 
-func (j *job) warnIfPacked(in *input) error {
+// checkNotPacked warns of packed input. Among the games of an older archive it
+// would be of no use to anyone, so --append refuses it.
+func (j *job) checkNotPacked(in *input) error {
 	format, err := unpack.Detect(in.Reader)
-	if format != nil {
-		j.con.notef("%s: this is %s data, which will not get smaller; use --unpack to compress the PGN inside", displayName(in.name), format.Name)
+	if format == nil {
+		return err
 	}
-	return err
+	hint := "unpack it with its own program first"
+	switch {
+	case format == unpack.CCZ:
+		hint = "ccompress -d gives the PGN inside"
+	case format.Readable():
+		hint = "use --unpack to compress the PGN inside"
+	}
+	switch {
+	case j.appending && !(j.force && format == unpack.CCZ):
+		return withHint(fmt.Errorf("will not append %s data to an archive of games", format.Name), hint)
+	case format != unpack.Tar: // which is what tar -I sends
+		j.con.notef("%s: this is %s data, which will not get smaller; %s", displayName(in.name), format.Name, hint)
+	case in.name != standardStream:
+		j.con.notef("%s: compressing the tar file as it is; %s", in.name, hint)
+	}
+	return nil
 }

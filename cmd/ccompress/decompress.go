@@ -138,9 +138,12 @@ func decodedSize(in *input) func() (size int64, known bool) {
 // refusePacked names the format of what another compressor has made.
 func refusePacked(in *input) error {
 	format, err := unpack.Detect(in.Reader)
-	if format != nil {
-		return withHint(fmt.Errorf("%w: this is %s data", archive.ErrNotArchive, format.Name),
-			"ccompress --unpack makes an archive of the PGN inside")
+	if format == nil || format == unpack.CCZ {
+		return err
+	}
+	err = fmt.Errorf("%w: this is %s data", archive.ErrNotArchive, format.Name)
+	if format.Readable() {
+		return withHint(err, "ccompress --unpack makes an archive of the PGN inside")
 	}
 	return err
 }

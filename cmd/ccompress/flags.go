@@ -34,18 +34,33 @@ func modelFlag(flags *pflag.FlagSet) *string {
 	return pathFlag(flags, "model", "", "use the weights in `FILE`, made by ccompress train; decoding needs them too")
 }
 
+var errEmptyName = errors.New("the name is empty")
+
 // pathFlag declares a flag that names a file. It refuses the empty name, which
 // comes from an unset shell variable more often than from a wish for the default.
 func pathFlag(flags *pflag.FlagSet, name, shorthand, usage string) *string {
 	path := new(string)
 	flags.FuncP(name, shorthand, usage, func(text string) error {
 		if text == "" {
-			return errors.New("the name is empty")
+			return errEmptyName
 		}
 		*path = text
 		return nil
 	})
 	return path
+}
+
+// pathsFlag is a pathFlag that may be repeated.
+func pathsFlag(flags *pflag.FlagSet, name, usage string) *[]string {
+	paths := new([]string)
+	flags.Func(name, usage, func(text string) error {
+		if text == "" {
+			return errEmptyName
+		}
+		*paths = append(*paths, text)
+		return nil
+	})
+	return paths
 }
 
 // switchFlag declares a flag that calls set, so that the later of two can win.

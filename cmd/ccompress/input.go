@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ccompress/ccompress/internal/files/safefile"
+	"github.com/ccompress/ccompress/internal/files/spool"
 	"github.com/ccompress/ccompress/internal/files/unpack"
 )
 
@@ -27,7 +28,8 @@ type input struct {
 	info fs.FileInfo // from before the first read
 	read counter     // bytes taken from the file
 
-	packed  bool // the content is larger than the file
+	ctx     context.Context
+	content *unpack.Reader // once it is being unpacked
 	closers []io.Closer
 }
 
@@ -45,7 +47,7 @@ func openInput(ctx context.Context, name string) (*input, error) {
 
 // newInput takes charge of closing file.
 func newInput(ctx context.Context, name string, file *os.File) (in *input, err error) {
-	in = &input{name: name, file: file}
+	in = &input{name: name, file: file, ctx: ctx}
 	if file != os.Stdin {
 		in.closers = append(in.closers, file)
 	}
@@ -57,8 +59,7 @@ func newInput(ctx context.Context, name string, file *os.File) (in *input, err e
 	return in, nil
 }
 
-// openPGN opens a file of games, or stdin for "-". It unpacks what gzip, bzip2,
-// xz or zstd has packed.
+// openPGN opens a file of games, or stdin for "-", and unpacks it if it is packed.
 func openPGN(ctx context.Context, name string) (io.ReadCloser, error) {
 	in, err := openInput(ctx, name)
 	if err != nil {
@@ -75,23 +76,35 @@ func openPGN(ctx context.Context, name string) (io.ReadCloser, error) {
 	}{games, in}, nil
 }
 
-// unpacked returns the input's content without any general-purpose compression.
-func (in *input) unpacked() (io.Reader, error) {
-	format, err := unpack.Detect(in.Reader)
-	if err != nil {
+// unpacked returns the input's content without any general-purpose packing.
+func (in *input) unpacked() (_ io.Reader, err error) {
+	var whole *io.SectionReader
+	if in.info.Mode().IsRegular() {
+		if whole, err = in.randomAccess(); err != nil {
+			return nil, err
+		}
+		whole = io.NewSectionReader(countedFile{in.ctx, whole, &in.read}, 0, whole.Size())
+	}
+	if in.content, err = unpack.NewReader(in.Reader, in.name, whole); err != nil {
 		return nil, err
 	}
-	if format == nil {
-		if _, named := unpack.CutSuffix(in.name); named != nil {
-			return nil, fmt.Errorf("not in the %s format", named.Name)
-		}
-		return in, nil
+	in.closers = append(in.closers, in.content)
+	return in.content, nil
+}
+
+// isPacked reports whether the input is being unpacked.
+func (in *input) isPacked() bool { return in.content != nil && in.content.Packed }
+
+// skipped describes the files that unpacking has left out, or returns "".
+func (in *input) skipped() string {
+	switch c := in.content; {
+	case c == nil || c.Skipped == 0:
+		return ""
+	case c.Skipped == 1:
+		return c.FirstSkipped
+	default:
+		return fmt.Sprintf("%s and %s", c.FirstSkipped, plural(int64(c.Skipped-1), "other file"))
 	}
-	r, err := format.NewReader(in.Reader)
-	if err == nil {
-		in.packed, in.closers = true, append(in.closers, r)
-	}
-	return r, err
 }
 
 // isNamedFile reports whether the input is a regular file other than stdin.
@@ -115,7 +128,7 @@ func (in *input) expectedSize(content *counter) func() (size int64, known bool) 
 		switch {
 		case in.size() == 0 || read == 0:
 			return content.Load(), false
-		case !in.packed:
+		case !in.isPacked():
 			return in.size(), true
 		}
 		return int64(float64(content.Load()) / float64(read) * float64(in.size())), true
@@ -130,13 +143,12 @@ func (in *input) randomAccess() (*io.SectionReader, error) {
 		offset -= int64(in.Buffered())
 		return io.NewSectionReader(in.file, offset, max(in.size()-offset, 0)), err
 	}
-	spool, err := newSpool()
+	copied, err := spool.Copy(in.Reader)
 	if err != nil {
 		return nil, err
 	}
-	in.closers = append(in.closers, spool)
-	size, err := io.Copy(spool, in.Reader)
-	return io.NewSectionReader(spool, 0, size), err
+	in.closers = append(in.closers, copied)
+	return copied.Contents(), nil
 }
 
 // remove closes the input and removes it, unless it has changed.
@@ -162,6 +174,22 @@ type counter struct{ atomic.Int64 }
 func (c *counter) Write(p []byte) (int, error) {
 	c.Add(int64(len(p)))
 	return len(p), nil
+}
+
+// A countedFile counts the bytes that are read at any offset, until ctx is cancelled.
+type countedFile struct {
+	ctx  context.Context
+	file io.ReaderAt
+	read *counter
+}
+
+func (f countedFile) ReadAt(p []byte, offset int64) (int, error) {
+	if err := f.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := f.file.ReadAt(p, offset)
+	f.read.Add(int64(n))
+	return n, err
 }
 
 // displayName is how messages name an input.

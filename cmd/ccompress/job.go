@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/spf13/pflag"
+
+	"github.com/ccompress/ccompress/internal/files/safefile"
 )
 
 var mainCommand = &command{
@@ -51,11 +53,13 @@ type job struct {
 	settings *settings
 	reporter *reporter
 	con      *console
-	written  fileSet // the outputs so far
+	reads    readSet      // all inputs, models and engines
+	tools    readSet      // the models and engines
+	written  safefile.Set // the outputs so far
 }
 
 func defineJob(flags *pflag.FlagSet) action {
-	j := &job{written: fileSet{}}
+	j := &job{written: safefile.Set{}}
 	flags.BoolVarP(&j.decompress, "decompress", "d", false, "decompress; options for compression are ignored")
 	flags.BoolVarP(&j.test, "test", "t", false, "decompress and check, but write nothing")
 	flags.BoolVarP(&j.list, "list", "l", false, "show sizes, games and codecs, without decoding")
@@ -67,7 +71,7 @@ func defineJob(flags *pflag.FlagSet) action {
 	flags.BoolVarP(&j.recursive, "recursive", "r", false, "take every *.pgn or *.ccz under a directory")
 	j.settings = defineSettings(flags)
 	flags.BoolVar(&j.verify, "verify", false, "decode the new archive and compare it with the input")
-	flags.BoolVar(&j.unpack, "unpack", false, "read the PGN inside a .zst, .gz, .bz2 or .xz input")
+	flags.BoolVar(&j.unpack, "unpack", false, "read the PGN inside a .zst, .gz, .bz2, .xz, .zip or .tar input")
 	flags.BoolVar(&j.appending, "append", false, "add the input's games to the archive that -o names")
 	flags.BoolVar(&j.resume, "resume", false, "continue an interrupted run, and keep its work if it is interrupted again")
 	flags.Func("games", "with -d, write only a `RANGE` of games, counted from 1: 7, 7-9 or 7-", j.games.parse)
@@ -96,8 +100,15 @@ func (j *job) run(ctx context.Context, con *console, operands []string) error {
 	}
 	defer j.settings.stop()
 
+	inputs := j.listInputs(operands)
+	tools := j.settings.files()
+	j.tools, j.reads = filesRead(tools...), filesRead(tools...)
+	for _, in := range inputs {
+		j.reads.add(in.name)
+	}
+
 	listing := &listing{reporter: j.reporter}
-	err := forEach(ctx, con, j.inputNames(operands), func(name string) error {
+	err := forEach(ctx, con, inputs, func(name string) error {
 		in, err := j.open(ctx, name)
 		if err != nil {
 			return err

@@ -1,12 +1,12 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ccompress/ccompress/internal/archive"
+	"github.com/ccompress/ccompress/internal/jsontext"
 )
 
 // A listEntry is what -l says of a file or of one member. Its JSON names are a
@@ -99,7 +99,7 @@ func (j *job) listFile(in *input, l *listing) error {
 
 func (l *listing) add(name string, members []archive.Member) error {
 	if l.json {
-		return json.NewEncoder(l.con.stdout).Encode(newListEntry(name, members...))
+		return jsontext.Write(l.con.stdout, newListEntry(name, members...))
 	}
 	var b strings.Builder
 	if l.files++; l.files == 1 {

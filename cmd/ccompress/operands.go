@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,10 +18,17 @@ type fatalError struct{ error }
 
 func (e fatalError) Unwrap() error { return e.error }
 
+// An operand names an input, or a directory with what went wrong in it.
+type operand struct {
+	name string
+	err  error
+}
+
 // forEach does the work on each named file. It reports a failure and goes on
 // to the next file.
-func forEach(ctx context.Context, con *console, names iter.Seq2[string, error], work func(name string) error) (result error) {
-	for name, err := range names {
+func forEach(ctx context.Context, con *console, operands []operand, work func(name string) error) (result error) {
+	for _, o := range operands {
+		name, err := o.name, o.err
 		if err == nil {
 			err = work(name)
 		}
@@ -42,19 +48,40 @@ func forEach(ctx context.Context, con *console, names iter.Seq2[string, error], 
 	return result
 }
 
-// inputNames gives the operands, with the files under directories if -r is set.
-func (j *job) inputNames(operands []string) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		for _, name := range operands {
-			if j.recursive && j.isDirectory(name) {
-				if !j.walk(name, yield) {
-					return
-				}
-			} else if !yield(name, nil) {
-				return
-			}
+// listInputs returns the operands, with the files under directories if -r is
+// set. All are known before the first is read, so that no output replaces one.
+func (j *job) listInputs(names []string) (inputs []operand) {
+	for _, name := range names {
+		if j.recursive && j.isDirectory(name) {
+			inputs = append(inputs, j.listDirectory(name)...)
+		} else {
+			inputs = append(inputs, operand{name: name})
 		}
 	}
+	return inputs
+}
+
+// listDirectory returns the wanted files under dir, and says so if there is none.
+func (j *job) listDirectory(dir string) (inputs []operand) {
+	var packed int64
+	walk(dir, func(name string, err error) {
+		if err != nil || j.wants(name) {
+			inputs = append(inputs, operand{name, err})
+		} else if unpack.HoldsPGN(name) {
+			packed++
+		}
+	})
+	switch {
+	case len(inputs) > 0:
+	case j.readsArchives():
+		j.con.notef("%s: found no %s file", dir, suffix)
+	default:
+		j.con.notef("%s: found no .pgn file", dir)
+		if packed > 0 {
+			j.con.notef("hint: use --unpack to take the %s there", plural(packed, "packed file"))
+		}
+	}
+	return inputs
 }
 
 func (j *job) isDirectory(name string) bool {
@@ -62,35 +89,30 @@ func (j *job) isDirectory(name string) bool {
 	return name != standardStream && err == nil && info.IsDir()
 }
 
-// walk yields the wanted files under dir in sorted order, and follows no links.
-func (j *job) walk(dir string, yield func(string, error) bool) bool {
+// walk visits the regular files under dir in sorted order, and the directories
+// that it cannot read. It follows no links.
+func walk(dir string, visit func(name string, err error)) {
 	entries, err := os.ReadDir(dir)
-	if err != nil && !yield(dir, err) {
-		return false
+	if err != nil {
+		visit(dir, err)
 	}
 	if !os.IsPathSeparator(dir[len(dir)-1]) {
 		dir += string(filepath.Separator) // filepath.Join would turn "link/.." into "."
 	}
 	for _, entry := range entries {
-		name := dir + entry.Name()
-		if entry.IsDir() && !j.walk(name, yield) {
-			return false
-		}
-		if entry.Type().IsRegular() && j.wants(name) && !yield(name, nil) {
-			return false
+		if entry.IsDir() {
+			walk(dir+entry.Name(), visit)
+		} else if entry.Type().IsRegular() {
+			visit(dir+entry.Name(), nil)
 		}
 	}
-	return true
 }
 
 func (j *job) wants(name string) bool {
 	if j.readsArchives() {
 		return hasSuffix(name, suffix)
 	}
-	if j.unpack {
-		name, _ = unpack.CutSuffix(name)
-	}
-	return hasSuffix(name, ".pgn")
+	return hasSuffix(name, ".pgn") || j.unpack && unpack.HoldsPGN(name)
 }
 
 func hasSuffix(name, suffix string) bool { return strings.EqualFold(filepath.Ext(name), suffix) }
@@ -148,7 +170,7 @@ func (j *job) target(name string) (string, error) {
 		return standardStream, nil
 	case !j.decompress:
 		if j.unpack {
-			name, _ = unpack.CutSuffix(name)
+			name = unpack.InnerName(name)
 		}
 		return name + suffix, nil
 	case !hasSuffix(name, suffix) || len(filepath.Base(name)) == len(suffix):

@@ -7,8 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/ccompress/ccompress/internal/files/safefile"
 )
@@ -57,15 +55,15 @@ func (j *job) openTarget(ctx context.Context, in *input, target string) (*output
 	}
 	// A rename must not replace a link such as /dev/stdout.
 	if target == standardStream || isLink(target) && os.SameFile(existing, stdout) {
-		return &output{Writer: j.con.stdout, name: "stdout", terminal: isTerminal(os.Stdout)}, nil
+		return &output{Writer: j.con.stdout, name: "stdout", terminal: isTerminal(os.Stdout)}, j.reads.checkOutput(standardStream)
 	}
 
 	// With -f, games.pgn.gz would otherwise replace the archive of games.pgn.
-	if j.written.has(existing) {
+	if j.written.Has(target) {
 		return nil, withHint(fmt.Errorf("%s is the output of an earlier input", target), "use -o to give this one another name")
 	}
-	if safefile.IsTemporary(in.file, target) {
-		return nil, withHint(errors.New("has the name of the output's temporary file"), "rename it, or choose another output")
+	if err := j.reads.checkOutput(target); err != nil {
+		return nil, err
 	}
 
 	// An append that makes the archive must spare one that appears meanwhile.
@@ -111,6 +109,9 @@ func (j *job) mayRemove(in *input, outputIsFile bool) bool {
 	case !in.isNamedFile() || isLink(in.name):
 		j.con.notef("%s: kept despite --rm, because it is not a regular file", in.name)
 		return false
+	case j.tools.HasInfo(in.info):
+		j.con.notef("%s: kept despite --rm, because it is a model or an engine", in.name)
+		return false
 	}
 	return true
 }
@@ -127,8 +128,17 @@ func (j *job) finish(in *input, out *output, remove bool) error {
 	if err := out.file.Commit(); err != nil {
 		return err
 	}
-	j.written.add(out.name)
+	j.written.Add(out.name)
 	if !remove {
+		return nil
+	}
+	return j.removeInput(in)
+}
+
+// removeInput removes an input, unless some of it is not in the output.
+func (j *job) removeInput(in *input) error {
+	if in.skipped() != "" {
+		j.con.notef("%s: kept despite --rm, because not all its files are in the archive", in.name)
 		return nil
 	}
 	return in.remove()
@@ -140,21 +150,4 @@ func copyAttributes(con *console, file *safefile.File, source fs.FileInfo) {
 			con.notef("warning: %v", err)
 		}
 	}
-}
-
-// A fileSet holds regular files. It knows one by any path that ends in its
-// name, in any letter case.
-type fileSet map[string][]fs.FileInfo
-
-func (s fileSet) add(path string) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		key := strings.ToLower(info.Name())
-		s[key] = append(s[key], info)
-	}
-}
-
-func (s fileSet) has(file fs.FileInfo) bool {
-	return file != nil && slices.ContainsFunc(s[strings.ToLower(file.Name())], func(other fs.FileInfo) bool {
-		return os.SameFile(file, other)
-	})
 }

@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"github.com/spf13/pflag"
@@ -33,24 +31,25 @@ usual engine, the one that --engine names and the kept copies.`,
 }
 
 type repack struct {
-	settings            *settings
-	oldEngine, oldModel *string
-	reporter            *reporter
+	settings              *settings
+	oldEngines, oldModels *[]string
+	reads                 readSet
+	reporter              *reporter
 }
 
 func defineRepack(flags *pflag.FlagSet) action {
 	r := &repack{settings: defineSettings(flags)}
-	r.oldEngine = pathFlag(flags, "old-engine", "", "read the old archive with the engine at `PATH`")
-	r.oldModel = pathFlag(flags, "old-model", "", "read the old archive with the weights in `FILE` (default: those of --model)")
+	r.oldEngines = pathsFlag(flags, "old-engine", "read the old archive with the engine at `PATH`; may be repeated")
+	r.oldModels = pathsFlag(flags, "old-model", "read the old archive with the weights in `FILE` too; may be repeated")
 	r.reporter = defineReporter(flags)
 	return r.run
 }
 
-func (r *repack) run(ctx context.Context, con *console, operands []string) error {
+func (r *repack) run(ctx context.Context, con *console, names []string) error {
 	switch {
-	case len(operands) == 0:
+	case len(names) == 0:
 		return usagef("name an archive to repack")
-	case slices.Contains(operands, standardStream):
+	case slices.Contains(names, standardStream):
 		return usagef("repack replaces files, and cannot read stdin")
 	}
 	r.reporter.attach(con)
@@ -65,37 +64,23 @@ func (r *repack) run(ctx context.Context, con *console, operands []string) error
 	}
 	defer reading.Engines.Close()
 
-	names := func(yield func(string, error) bool) {
-		for _, name := range operands {
-			if !yield(name, nil) {
-				return
-			}
-		}
+	r.reads = filesRead(slices.Concat(names, r.settings.files(), engineFiles(*r.oldEngines...), *r.oldModels)...)
+	operands := make([]operand, len(names))
+	for i, name := range names {
+		operands[i].name = name
 	}
-	return forEach(ctx, con, names, func(name string) error {
+	return forEach(ctx, con, operands, func(name string) error {
 		return explainReadError(r.repackFile(ctx, name, reading), "old-")
 	})
 }
 
-func (r *repack) readingOptions() (options archive.Options, err error) {
+func (r *repack) readingOptions() (archive.Options, error) {
 	s := r.settings
-	options = s.options
-	if *r.oldModel != "" {
-		if options.Model, err = loadModel(*r.oldModel); err != nil {
-			return options, err
-		}
+	options := s.options
+	if options.Engines = s.newEngines(*r.oldEngines...); len(*r.oldEngines) == 0 {
+		options.Engines.OtherPaths = *s.engines
 	}
-	options.Engines = s.newEngines(*r.oldEngine)
-	options.Engines.Kept = func(name string, fingerprint uint64) string {
-		if s.pool != nil && s.pool.Identity().Name == name && s.pool.Identity().Fingerprint == fingerprint {
-			return s.pool.Path()
-		}
-		if s.pool == nil && *s.enginePath != "" { // no engine writes, so it is meant for reading
-			return *s.enginePath
-		}
-		return keptEngine(name, fingerprint)
-	}
-	return options, nil
+	return options, addModels(&options, *r.oldModels)
 }
 
 func (r *repack) repackFile(ctx context.Context, name string, reading archive.Options) error {
@@ -104,7 +89,7 @@ func (r *repack) repackFile(ctx context.Context, name string, reading archive.Op
 	if err != nil {
 		return err
 	}
-	file, err := safefile.OpenLocked(path, os.O_RDONLY) // against an --append meanwhile
+	file, err := safefile.OpenToReplace(path) // against an --append meanwhile
 	if err != nil {
 		return err
 	}
@@ -114,6 +99,9 @@ func (r *repack) repackFile(ctx context.Context, name string, reading archive.Op
 	}
 	defer in.Close()
 	if err := refusePacked(in); err != nil {
+		return err
+	}
+	if err := r.reads.checkTemporaries(safefile.Temporaries(path)); err != nil {
 		return err
 	}
 	out, err := safefile.Create(path, safefile.Replace)
@@ -126,11 +114,14 @@ func (r *repack) repackFile(ctx context.Context, name string, reading archive.Op
 	if err != nil {
 		return err
 	}
-	if err := safefile.CheckUnchanged(path, in.info); err != nil {
-		return fmt.Errorf("not replaced: %w", err)
-	}
-	if runtime.GOOS == "windows" {
-		in.Close() // it cannot be replaced while it is open
+	// Windows cannot replace an open file, and some SMB clients remove it and
+	// then fail. Closing ends the lock, so it comes as late as it can.
+	out.BeforeRename = func() error {
+		in.Close()
+		if err := safefile.CheckUnchanged(path, in.info); err != nil {
+			return fmt.Errorf("not replaced: %w", err)
+		}
+		return nil
 	}
 	copyAttributes(r.settings.con, out, in.info)
 	out.Durable = true
@@ -141,10 +132,6 @@ func (r *repack) repackFile(ctx context.Context, name string, reading archive.Op
 }
 
 func (r *repack) recode(ctx context.Context, in *input, out *safefile.File, reading archive.Options) (archive.Stats, error) {
-	// The search for the old engine depends on which one writes.
-	if _, err := r.settings.forWriting(ctx); err != nil {
-		return archive.Stats{}, err
-	}
 	if err := checkNeeds(ctx, in, reading); err != nil {
 		return archive.Stats{}, err
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/ccompress/ccompress/internal/archive"
 	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/jsontext"
 )
 
 // A reporter says what was done to each file, as -q, -v and --json ask.
@@ -111,7 +111,7 @@ func (r *reporter) compressed(name, outputName string, s *settings, stats archiv
 		r.showDetails(report)
 	}
 	if r.json {
-		return json.NewEncoder(r.con.stdout).Encode(report)
+		return jsontext.Write(r.con.stdout, report)
 	}
 	return nil
 }

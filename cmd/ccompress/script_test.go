@@ -1,6 +1,9 @@
 package main
 
 import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,6 +37,7 @@ func TestMain(m *testing.M) {
 //	flip FILE OFFSET           change a byte; a negative offset is from the end
 //	cut FILE SIZE              shorten a file; a negative size is from the end
 //	join OUTPUT FILE...        concatenate files
+//	bundle OUTPUT FILE...      make a .zip or a .tar file
 //	smaller FILE1 FILE2        the first file must be the smaller
 //	mode FILE OCTAL            the file must have these permissions
 //	modtime FILE [=] UNIX      set the time of modification, or check it
@@ -63,6 +67,7 @@ func TestScripts(t *testing.T) {
 			"flip":        scriptCommand(flipByte),
 			"cut":         scriptCommand(cutFile),
 			"join":        scriptCommand(joinFiles),
+			"bundle":      scriptCommand(bundleFiles),
 			"smaller":     scriptCommand(checkSmaller),
 			"mode":        scriptCommand(checkMode),
 			"modtime":     scriptCommand(modTime),
@@ -142,6 +147,21 @@ func joinFiles(ts *testscript.TestScript, args []string) {
 		joined = append(joined, ts.ReadFile(name)...)
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), joined, 0o666))
+}
+
+func bundleFiles(ts *testscript.TestScript, args []string) {
+	var zipped, tarred bytes.Buffer
+	z, t := zip.NewWriter(&zipped), tar.NewWriter(&tarred)
+	for _, name := range args[1:] {
+		content := ts.ReadFile(name)
+		entry, err := z.Create(name)
+		ts.Check(errors.Join(err, t.WriteHeader(&tar.Header{Name: name, Size: int64(len(content))})))
+		_, err = io.WriteString(io.MultiWriter(entry, t), content)
+		ts.Check(err)
+	}
+	ts.Check(errors.Join(z.Close(), t.Close()))
+	bundles := map[string][]byte{".zip": zipped.Bytes(), ".tar": tarred.Bytes()}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), bundles[filepath.Ext(args[0])], 0o666))
 }
 
 func checkSmaller(ts *testscript.TestScript, args []string) {

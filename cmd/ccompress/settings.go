@@ -23,13 +23,13 @@ const (
 // settings are the flags that say how archives are written and read, and the
 // engines that all the files of a run share.
 type settings struct {
-	codec                 *string
-	defaultDepth          int
-	depth                 *int
-	enginePath, modelPath *string
-	noKeepEngine          bool
-	threads               func() int
-	blockSize, maxOutput  *int64
+	codec                *string
+	defaultDepth         int
+	depth                *int
+	engines, models      *[]string // the last of each writes
+	noKeepEngine         bool
+	threads              func() int
+	blockSize, maxOutput *int64
 
 	removesInput bool // set by the job, before start
 
@@ -50,9 +50,9 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 	})
 	s.depth = intFlag(flags, "depth", "", 0, 1, engine.MaxDepth,
 		fmt.Sprintf("have the engine search `N` plies deep (default %d)", archive.DefaultDepth))
-	s.enginePath = engineFlag(flags)
+	s.engines = pathsFlag(flags, "engine", "run the UCI engine at `PATH` (default: $CCOMPRESS_ENGINE, else Stockfish); repeat it to read with several")
 	flags.BoolVar(&s.noKeepEngine, "no-keep-engine", false, "keep no copy of the engine for decoding after an upgrade")
-	s.modelPath = modelFlag(flags)
+	s.models = pathsFlag(flags, "model", "use the weights in `FILE`, made by ccompress train; decoding needs them too; repeat it to read with several")
 	s.threads = threadsFlag(flags)
 	s.blockSize = sizeFlag(flags, "block-size", archive.MinBlockSize, archive.MaxBlockSize,
 		fmt.Sprintf("code blocks of `SIZE` (default %dM); smaller ones compress less, but speed up --games", archive.DefaultBlockSize>>20))
@@ -62,31 +62,31 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 
 // start readies the options. No engine runs until a file needs it.
 func (s *settings) start(con *console) error {
-	model, err := loadModel(*s.modelPath)
-	if err != nil {
-		return err
-	}
 	tuneCollector(s.threads(), 0)
 	tuneScheduler()
 	s.con = con
 	s.options = archive.Options{
-		Model:     model,
 		Threads:   s.threads(),
 		BlockSize: int(*s.blockSize),
 		MaxOutput: *s.maxOutput,
-		Engines:   s.newEngines(*s.enginePath),
+		Engines:   s.newEngines(*s.engines...),
 	}
-	s.verifiers = s.newEngines("")
-	return nil
+	s.verifiers = s.newEngines()
+	return addModels(&s.options, *s.models)
 }
+
+// files returns the models and engines that the run may read.
+func (s *settings) files() []string { return append(engineFiles(*s.engines...), *s.models...) }
 
 func (s *settings) stop() {
 	s.options.Engines.Close()
 	s.verifiers.Close()
 }
 
-func (s *settings) newEngines(path string) *archive.Engines {
-	return &archive.Engines{Path: path, Processes: s.threads(), Kept: keptEngine}
+func (s *settings) newEngines(paths ...string) *archive.Engines {
+	engines := archive.NewEngines(paths, s.threads())
+	engines.Kept = keptEngine
+	return engines
 }
 
 func keptEngine(name string, fingerprint uint64) string {
@@ -146,7 +146,7 @@ func (s *settings) chooseCodec(ctx context.Context) (archive.Codec, error) {
 		return archive.Engine, nil
 	case errors.Is(err, engine.ErrNotFound):
 		s.con.notef("using the net codec, as Stockfish was not found; the archive opens without an engine")
-	case *s.enginePath != "" || os.Getenv("CCOMPRESS_ENGINE") != "" || ctx.Err() != nil:
+	case len(*s.engines) > 0 || os.Getenv("CCOMPRESS_ENGINE") != "" || ctx.Err() != nil:
 		return 0, err
 	default:
 		s.con.notef("using the net codec, as Stockfish cannot be used: %v", err)
@@ -186,6 +186,17 @@ func (s *settings) warnOfEngine(warning string) {
 // forVerifying returns options that share no state with the Writer.
 func (s *settings) forVerifying() archive.Options {
 	return archive.Options{Model: s.options.Model, Threads: s.options.Threads, Engines: s.verifiers}
+}
+
+func addModels(options *archive.Options, paths []string) error {
+	for _, path := range paths {
+		model, err := loadModel(path)
+		if err != nil {
+			return err
+		}
+		options.AddModel(model)
+	}
+	return nil
 }
 
 // loadModel reads the weights that --model names. For "" it returns nil, which

@@ -60,9 +60,9 @@ func (j *trainJob) run(ctx context.Context, con *console, files []string) error 
 	if err := j.prepare(files); err != nil {
 		return err
 	}
-	out, err := safefile.Create(*j.output, safefile.Existing(j.force))
+	out, err := j.createOutput(files)
 	if err != nil {
-		return explainCreateError(err)
+		return err
 	}
 	defer out.Discard()
 	if err := j.openEngine(ctx, con); err != nil {
@@ -111,13 +111,6 @@ func (j *trainJob) prepare(files []string) error {
 			return usagef("unknown part %q: the parts are %s", part, strings.Join(train.Parts, ", "))
 		}
 	}
-	if target, err := os.Stat(*j.output); err == nil {
-		for _, name := range files {
-			if source, err := os.Stat(name); err == nil && os.SameFile(source, target) {
-				return inFile(name, errSameFile)
-			}
-		}
-	}
 	j.Threads, j.EnginePlies, j.Checkpoint = j.threads(), *j.plies, *j.output+".checkpoint"
 	if *j.base == "" {
 		j.Base = policy.Format1()
@@ -132,6 +125,18 @@ func (j *trainJob) prepare(files []string) error {
 		return inFile(*j.base, err)
 	}
 	return nil
+}
+
+// createOutput also makes sure that the checkpoint, which is removed at the
+// end, holds nothing that the run reads.
+func (j *trainJob) createOutput(files []string) (*safefile.File, error) {
+	reads := filesRead(slices.Concat(files, engineFiles(*j.engine), []string{*j.base})...)
+	checkpoint := []string{j.Checkpoint}
+	walk(j.Checkpoint, func(name string, _ error) { checkpoint = append(checkpoint, name) })
+	if err := reads.checkTemporaries(checkpoint); err != nil {
+		return nil, err
+	}
+	return reads.create(*j.output, j.force)
 }
 
 // openEngine settles which parts to train, and starts an engine if one needs it.

@@ -13,7 +13,7 @@ import (
 var version string
 
 func versionText() string {
-	return fmt.Sprintf("ccompress %s\nreads and writes archive format %d, with the codecs %v, %v and %v\n",
+	return fmt.Sprintf("ccompress %s\nreads and writes archive format 1 to format %d, with the codecs %v, %v and %v\n",
 		cmp.Or(version, moduleVersion()), archive.FormatVersion, archive.Engine, archive.Net, archive.Fast)
 }
 

@@ -23,6 +23,16 @@ func OpenLocked(name string, flag int) (*os.File, error) {
 	return openLocked(name, flag, info)
 }
 
+// OpenToReplace is OpenLocked for a file that will be read and then replaced. It
+// asks for the right to write if it can, as NFS ties an exclusive lock to that.
+func OpenToReplace(name string) (*os.File, error) {
+	file, err := OpenLocked(name, os.O_RDWR)
+	if errors.Is(err, fs.ErrPermission) {
+		return OpenLocked(name, os.O_RDONLY)
+	}
+	return file, err
+}
+
 func openLocked(name string, flag int, want fs.FileInfo) (*os.File, error) {
 	file, err := os.OpenFile(name, flag, 0)
 	if err != nil {

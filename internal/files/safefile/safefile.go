@@ -34,6 +34,10 @@ type File struct {
 	// and matters when another copy of the data is about to go.
 	Durable bool
 
+	// BeforeRename, if set, is Commit's last step before it touches the target.
+	// Its error stops the commit.
+	BeforeRename func() error
+
 	file      *os.File
 	target    string
 	existing  Existing
@@ -165,7 +169,8 @@ func (f *File) SetModTime(t time.Time) error {
 	return f.describe("set the time of", os.Chtimes(f.file.Name(), time.Time{}, t))
 }
 
-// Commit closes the file and gives it its final name.
+// Commit closes the file and gives it its final name. If it fails to replace
+// an older file, the new one stays under the name that the error gives.
 func (f *File) Commit() error {
 	if f.special {
 		f.done = true
@@ -185,7 +190,17 @@ func (f *File) Commit() error {
 	if err := f.file.Close(); err != nil {
 		return f.describe("write", err)
 	}
-	if err := f.rename(); err != nil {
+	if f.BeforeRename != nil {
+		if err := f.BeforeRename(); err != nil {
+			return err
+		}
+	}
+	replacing := f.existing == Replace && exists(f.target)
+	if err := f.rename(); err != nil && replacing {
+		// Some SMB clients remove the target and then fail, so this may be the only copy.
+		f.done = true
+		return fmt.Errorf("%w; the new file is complete, and is kept as %s", f.describe("replace", err), f.file.Name())
+	} else if err != nil {
 		return err
 	}
 	f.done = true
@@ -255,6 +270,8 @@ func (f *File) describe(verb string, err error) error {
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
 	}
 	return fmt.Errorf("cannot %s %s: %w", verb, f.target, err)
 }

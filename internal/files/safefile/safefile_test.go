@@ -124,3 +124,19 @@ func TestRemoveUnchanged(t *testing.T) {
 		}
 	}
 }
+
+func TestFailedReplacementKeepsTheNewFile(t *testing.T) {
+	target := filepath.Join(t.TempDir(), "out")
+	f, err := Create(target, Replace)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.Write([]byte("new"))
+	f.BeforeRename = func() error { return os.Mkdir(target, 0o777) } // no file can replace it
+	err = f.Commit()
+	f.Discard()
+	kept, _ := os.ReadFile(target + ".ccpart")
+	if err == nil || !strings.HasSuffix(err.Error(), "kept as "+target+".ccpart") || string(kept) != "new" {
+		t.Errorf("got error %v, and the file holds %q", err, kept)
+	}
+}

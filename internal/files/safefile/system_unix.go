@@ -20,11 +20,19 @@ var umask = func() fs.FileMode {
 // lock fails only if another process holds the lock: a file system without
 // locks is no reason to refuse the work.
 func lock(file *os.File) error {
-	if syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == syscall.EWOULDBLOCK {
+	err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	if err == syscall.EBADF {
+		// NFS grants a read-only file only a shared lock, which still keeps writers away.
+		err = syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB)
+	}
+	if err == syscall.EWOULDBLOCK {
 		return errBusy
 	}
 	return nil
 }
+
+// fileKey is the same for all names of a file, and seldom for two files.
+func fileKey(info fs.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }
 
 // isPrivatelyOwned reports whether a file is this user's and has no other name.
 func isPrivatelyOwned(info fs.FileInfo) bool {

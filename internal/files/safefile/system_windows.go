@@ -4,12 +4,19 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/windows"
 )
 
 // On Windows a new file takes its access rights from its directory.
 const umask fs.FileMode = 0
+
+// fileKey is the same for all names of a file. Windows hides its file IDs from
+// package os's callers.
+func fileKey(info fs.FileInfo) uint64 {
+	return uint64(info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds())
+}
 
 func isPrivatelyOwned(fs.FileInfo) bool { return true }
 

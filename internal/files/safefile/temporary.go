@@ -5,7 +5,6 @@ import (
 	"hash/fnv"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -39,11 +38,9 @@ func exists(name string) bool {
 	return err == nil
 }
 
-// IsTemporary reports whether a file would be taken for a temporary file of
-// target, and so be changed or removed.
-func IsTemporary(file *os.File, target string) bool {
-	return slices.ContainsFunc(temporaries(target, 1), func(name string) bool { return HasName(file, name) })
-}
+// Temporaries returns the names of the files that would be taken for temporary
+// files of target, and so be changed or removed.
+func Temporaries(target string) []string { return temporaries(target, 1) }
 
 // openLeftover opens and locks a temporary file of an earlier run. In a shared
 // directory the name may be a stranger's link or file, which it refuses.

@@ -1,171 +1,235 @@
-// Package unpack reads gzip, bzip2, xz and zstd streams, which it tells apart
-// by their first bytes. A stream that is cut short is always an error, since
-// the user may delete it once it has been read.
+// Package unpack reads the PGN inside gzip, bzip2, xz and zstd streams and zip
+// and tar files, in any nesting. It tells them apart by their first bytes.
+//
+// What it cannot read, or finds cut short, is always an error, since the user
+// may delete a file once it has been read.
 package unpack
 
 import (
 	"bufio"
-	"bytes"
-	"compress/bzip2"
-	"compress/gzip"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"path"
 	"strings"
 
-	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
+	"github.com/ccompress/ccompress/internal/files/spool"
 )
 
-// A Format is a general-purpose compressor's format.
-type Format struct {
-	Name string
+const (
+	bufferSize = 64 << 10
+	maxLayers  = 8 // a gzip or zip file can be made to hold itself
+)
 
-	suffix  string
-	matches func(start []byte) bool
-	open    func(*bufio.Reader) (io.ReadCloser, error)
+// A Reader gives a file's content without its packing. Of a zip or tar file, it
+// gives the PGN files one after the other, each starting on a new line.
+type Reader struct {
+	// Packed reports whether there was anything to unpack.
+	Packed bool
+
+	// Skipped counts the files so far that were left out for not being PGN.
+	Skipped      int
+	FirstSkipped string
+
+	content io.Reader
+	closers closers
 }
 
-var formats = []*Format{
-	{"gzip", ".gz", isGzip, openGzip},
-	{"bzip2", ".bz2", isBzip2, openBzip2},
-	{"xz", ".xz", isXZ, openXZ},
-	{"zstd", ".zst", isZstd, openZstd},
-}
-
-// maxWindow is the most history that a stream may ask for: that of zstd --long=31.
-const maxWindow = 1 << 31
-
-// Detect returns the format that r's next bytes show, or nil. It consumes nothing.
-func Detect(r *bufio.Reader) (*Format, error) {
-	start, err := r.Peek(10)
+// NewReader unpacks the file of a name, whose bytes r gives. Plain content
+// passes through, unless the name says that it is packed.
+//
+// A zip file is read from its end. If whole is not nil, it must give the same
+// bytes as r; otherwise a zip file is copied to a temporary file.
+func NewReader(r *bufio.Reader, name string, whole *io.SectionReader) (*Reader, error) {
+	z := new(Reader)
+	content, err := z.open(r, name, whole, 0, &z.closers)
+	if err == nil {
+		_, err = content.Peek(1)
+	}
 	if err != nil && err != io.EOF {
+		z.Close()
 		return nil, err
 	}
-	for _, f := range formats {
-		if f.matches(start) {
-			return f, nil
-		}
+	z.content = content
+	return z, nil
+}
+
+func (z *Reader) Read(p []byte) (int, error) { return z.content.Read(p) }
+
+// Close frees the decoders and temporary files. It does not close the source.
+func (z *Reader) Close() error { return z.closers.Close() }
+
+type closers []io.Closer
+
+func (c *closers) Close() (err error) {
+	for _, closer := range *c {
+		err = errors.Join(err, closer.Close())
 	}
-	return nil, nil
+	*c = nil
+	return err
 }
 
-// CutSuffix returns a file name without its format's suffix, in any letter
-// case, and the format. Without such a suffix it returns name and nil.
-func CutSuffix(name string) (string, *Format) {
-	for _, f := range formats {
-		if n := len(name) - len(f.suffix); n > 0 && strings.EqualFold(name[n:], f.suffix) {
-			return name[:n], f
-		}
-	}
-	return name, nil
-}
-
-// NewReader unpacks r, which may hold several streams of the format in a row.
-// Closing the result does not close r.
-func (f *Format) NewReader(r *bufio.Reader) (io.ReadCloser, error) {
-	stream, err := f.open(r)
-	if err != nil {
-		return nil, f.describe(err)
-	}
-	return reader{stream, f}, nil
-}
-
-type reader struct {
-	io.ReadCloser
-	format *Format
-}
-
-func (r reader) Read(p []byte) (int, error) {
-	n, err := r.ReadCloser.Read(p)
-	if err != nil && err != io.EOF {
-		err = r.format.describe(err)
-	}
-	return n, err
-}
-
-// describe hides io.EOF and io.ErrUnexpectedEOF, which callers of io.ReadFull
-// take for the end of the input.
-func (f *Format) describe(err error) error {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("the %s data is cut short", f.Name)
-	}
-	return fmt.Errorf("cannot unpack the %s data: %w", f.Name, err)
-}
-
-func isGzip(start []byte) bool { return bytes.HasPrefix(start, []byte("\x1f\x8b\x08")) }
-
-func openGzip(r *bufio.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
-
-// isBzip2 looks at the first block's mark too, because text can start with "BZh".
-func isBzip2(start []byte) bool {
-	const block, end = "1AY&SY", "\x17\x72\x45\x38\x50\x90"
-	return len(start) == 10 && string(start[:3]) == "BZh" && (string(start[4:]) == block || string(start[4:]) == end)
-}
-
-func openBzip2(r *bufio.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil }
-
-// isZstd accepts a skippable frame too (RFC 8878, 3.1.2): pzstd starts with
-// one, and so do Lichess's dumps.
-func isZstd(start []byte) bool {
-	return bytes.HasPrefix(start, []byte("\x28\xb5\x2f\xfd")) ||
-		len(start) >= 4 && start[0]&0xf0 == 0x50 && string(start[1:4]) == "\x2a\x4d\x18"
-}
-
-func openZstd(r *bufio.Reader) (io.ReadCloser, error) {
-	decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+// open takes off the layers of packing from the given one on, and adds what
+// must be closed to opened.
+func (z *Reader) open(r *bufio.Reader, name string, whole *io.SectionReader, layer int, opened *closers) (*bufio.Reader, error) {
+	format, err := Detect(r)
 	if err != nil {
 		return nil, err
 	}
-	return decoder.IOReadCloser(), nil
-}
-
-func isXZ(start []byte) bool { return bytes.HasPrefix(start, []byte("\xfd7zXZ\x00")) }
-
-func openXZ(r *bufio.Reader) (io.ReadCloser, error) {
-	source := &xzSource{Reader: r}
-	stream, err := xz.ReaderConfig{DictCap: maxWindow - 1}.NewReader(source)
-	return io.NopCloser(xzReader{stream, source}), err
-}
-
-// An xzReader checks that the input ends with a stream's footer. The xz package
-// takes a stream that is cut between blocks for a whole one.
-type xzReader struct {
-	stream io.Reader
-	source *xzSource
-}
-
-func (r xzReader) Read(p []byte) (int, error) {
-	n, err := r.stream.Read(p)
-	if err == io.EOF && !r.source.endsWithFooter() {
-		err = io.ErrUnexpectedEOF
+	inner, named := cutSuffix(name)
+	switch unreadable := cmp.Or(format, named); {
+	case unreadable == nil:
+		return r, nil
+	case format == nil && (named.Readable() || named == CCZ):
+		return nil, fmt.Errorf("not in the %s format", named.Name)
+	case !unreadable.Readable():
+		return nil, fmt.Errorf("cannot unpack %s data: unpack it with its own program first", unreadable.Name)
+	case layer == maxLayers:
+		return nil, fmt.Errorf("packed more than %d times over", maxLayers)
 	}
-	return n, err
+	z.Packed = true
+	if format.bundle {
+		next, err := listEntries(format, r, whole, opened)
+		if err != nil {
+			return nil, format.describe(err)
+		}
+		j := &joiner{reader: z, format: format, next: next, layer: layer + 1}
+		*opened = append(*opened, &j.opened)
+		return bufio.NewReaderSize(j, bufferSize), nil
+	}
+	stream, err := format.open(r)
+	if err != nil {
+		return nil, format.describe(err)
+	}
+	*opened = append(*opened, stream)
+	return z.open(bufio.NewReaderSize(&stickyReader{Reader: describingReader{stream, format}}, bufferSize), inner, nil, layer+1, opened)
 }
 
-// An xzSource remembers the last bytes that it gave, leaving out the zeros
-// that may pad a stream.
-type xzSource struct {
+func listEntries(format *Format, r *bufio.Reader, whole *io.SectionReader, opened *closers) (entries, error) {
+	if format == Tar {
+		return tarEntries(r), nil
+	}
+	if whole == nil {
+		copied, err := spool.Copy(r)
+		if err != nil {
+			return nil, err
+		}
+		*opened = append(*opened, copied)
+		whole = copied.Contents()
+	}
+	return zipEntries(whole)
+}
+
+// A stickyReader repeats its first error, which a bufio.Reader reports only once.
+type stickyReader struct {
 	io.Reader
-	last  uint32
-	zeros int
+	err error
 }
 
-func (s *xzSource) Read(p []byte) (int, error) {
-	n, err := s.Reader.Read(p)
-	for _, b := range p[:n] {
-		if b == 0 {
-			s.zeros++
+func (r *stickyReader) Read(p []byte) (n int, err error) {
+	if r.err == nil {
+		n, r.err = r.Reader.Read(p)
+	}
+	return n, r.err
+}
+
+// A joiner reads the PGN files of a bundle as one text.
+type joiner struct {
+	reader *Reader
+	format *Format
+	next   entries
+	layer  int
+	err    error
+
+	// The file being read.
+	name    string
+	content io.Reader // nil between files
+	opened  closers
+	end     lineEnd
+}
+
+func (j *joiner) Read(p []byte) (n int, err error) {
+	for n == 0 && len(p) > 0 && j.err == nil {
+		if j.content == nil {
+			j.err = j.openNext()
 			continue
 		}
-		s.last = s.last<<(8*min(s.zeros+1, 4)) | uint32(b)
-		s.zeros = 0
+		n, err = j.content.Read(p)
+		if err == io.EOF {
+			j.content, j.err = nil, j.opened.Close()
+		} else if err != nil {
+			j.err = fmt.Errorf("%s: %w", j.name, err)
+		}
 	}
-	return n, err
+	return n, j.err
 }
 
-// endsWithFooter looks for the footer's flags and magic bytes (the .xz file
-// format, 2.1.2): a zero, the type of check in four bits, and "YZ".
-func (s *xzSource) endsWithFooter() bool {
-	return s.last&0xfff0ffff == 'Y'<<8|'Z'
+// openNext goes on to the next PGN file, or returns io.EOF.
+func (j *joiner) openNext() error {
+	for {
+		e, err := j.next()
+		switch {
+		case err == io.EOF && j.name == "":
+			return fmt.Errorf("the %s data holds no .pgn file", j.format.Name)
+		case err == io.EOF:
+			return err
+		case err != nil:
+			return j.format.describe(err)
+		case strings.HasPrefix(path.Base(e.name), "._"): // macOS's attributes of another file
+		case e.open == nil || !HoldsPGN(e.name):
+			j.reader.Skipped++
+			j.reader.FirstSkipped = cmp.Or(j.reader.FirstSkipped, e.name)
+		default:
+			if err := j.openEntry(e); err != nil {
+				return fmt.Errorf("%s: %w", e.name, err)
+			}
+			return nil
+		}
+	}
+}
+
+func (j *joiner) openEntry(e entry) error {
+	file, err := e.open()
+	if err != nil {
+		return j.format.describe(err)
+	}
+	j.opened = append(j.opened, file)
+	buffered := bufio.NewReader(&stickyReader{Reader: describingReader{file, j.format}})
+	content, err := j.reader.open(buffered, e.name, nil, j.layer, &j.opened)
+	if err != nil {
+		return err
+	}
+	// A result glued to a move number, or a tag inside a ; comment, would merge two games.
+	missing := strings.NewReader(j.end.missing())
+	j.end = lineEnd{}
+	j.name, j.content = e.name, io.MultiReader(missing, io.TeeReader(content, &j.end))
+	return nil
+}
+
+// A lineEnd follows a text, to say how its last line should have ended.
+type lineEnd struct{ first, last []byte } // up to two bytes each
+
+func (e *lineEnd) Write(p []byte) (int, error) {
+	e.first = append(e.first, p[:min(len(p), 2-len(e.first))]...)
+	e.last = append(e.last, p[max(len(p)-2, 0):]...)
+	e.last = e.last[max(len(e.last)-2, 0):]
+	return len(p), nil
+}
+
+// missing returns a line end in the text's encoding, or "" if it needs none.
+func (e *lineEnd) missing() string {
+	lf, cr := "\n", "\r"
+	switch string(e.first) {
+	case "":
+		return ""
+	case "\xff\xfe":
+		lf, cr = "\n\x00", "\r\x00"
+	case "\xfe\xff":
+		lf, cr = "\x00\n", "\x00\r"
+	}
+	if last := string(e.last); strings.HasSuffix(last, lf) || strings.HasSuffix(last, cr) {
+		return ""
+	}
+	return lf
 }
