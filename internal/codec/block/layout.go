@@ -158,5 +158,5 @@ func (m *textModel) surprise() uint64 {
 	if m.depth > 0 || m.layout.previous() != moveItem || m.played == 0 {
 		return 0
 	}
-	return 1 + uint64(bits.Len(uint(m.game.Plies[m.played-1].Surprise)>>6))
+	return 1 + uint64(bits.Len(uint(m.game.Plies[m.played-1].Surprisal)>>6))
 }

@@ -31,7 +31,7 @@ func (g *mainLine) replay(source *moves.Coded) {
 	position, last := source.Start, board.NoMove
 	balance, material := countMaterial(&position)
 	for i, move := range source.Moves {
-		p := ply{surprisal: int32(source.Plies[i].Surprise), entropy: int32(source.Plies[i].Doubt)}
+		p := ply{surprisal: int32(source.Plies[i].Surprisal), entropy: int32(source.Plies[i].Entropy)}
 		if move != board.NullMove && !move.IsCastling() {
 			p.piece, p.captured = position.At(move.From()).Kind(), position.At(move.To()).Kind()
 			p.recaptures = last != board.NoMove && last.To() == move.To()

@@ -51,8 +51,8 @@ type Coded struct {
 // A Ply tells how predictable a move was, in 256ths of a bit. Both are zero for
 // a forced or null move.
 type Ply struct {
-	Surprise uint16 // the cost of the move played
-	Doubt    uint16 // the entropy of the choice, roughly
+	Surprisal uint16 // the cost of the move played
+	Entropy   uint16 // the entropy of the choice, roughly
 }
 
 // A Cost is what main lines took, in bits.

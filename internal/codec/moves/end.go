@@ -66,7 +66,7 @@ func lastMovesBucket(p *board.Position, g *Coded) int {
 		}
 		return 2
 	}
-	return 3 + min(p.QuietPlies(), 2)*3 + ints.Bucket(int(g.Plies[n-1].Doubt), 200, 600)
+	return 3 + min(p.QuietPlies(), 2)*3 + ints.Bucket(int(g.Plies[n-1].Entropy), 200, 600)
 }
 
 // codeNull tells a null move from the end, where the line has stopped.

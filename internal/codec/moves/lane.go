@@ -127,7 +127,7 @@ func (l *lane) codeChoice(r *rank.Ranking, played int, cursor *cursor) (int, Ply
 	}
 	cost := l.coder.Spent() - before
 	l.choiceCost += cost
-	return played, Ply{Surprise: uint16(ints.Clamp(cost, 0, 1<<14)), Doubt: uint16(entropy)}
+	return played, Ply{Surprisal: uint16(ints.Clamp(cost, 0, 1<<14)), Entropy: uint16(entropy)}
 }
 
 // entropyOf estimates the Shannon entropy by scaling the collision entropy,
