@@ -4,59 +4,65 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io/fs"
 
-	"github.com/ccompress/ccompress/internal/container"
-	"github.com/ccompress/ccompress/internal/files/safefile"
+	"github.com/ccompress/ccompress/internal/archive"
 )
 
-// appendFile adds a member to an archive in place. Until it is committed,
-// readers see the archive as it was.
+// appendFile adds a member to an archive in place, or makes the archive.
 func (j *job) appendFile(ctx context.Context, in *input) error {
 	target, err := j.target(in.name)
 	if err != nil {
 		return err
 	}
-	file, err := safefile.OpenLocked(target, os.O_RDWR)
-	if errors.Is(err, os.ErrNotExist) {
-		return j.compressFile(ctx, in)
-	}
-	if err != nil {
+	if err := j.reads.checkOutput(target); err != nil {
 		return err
 	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && os.SameFile(info, in.info) {
-		return errSameFile
+	cannot := func(err error) error { return fmt.Errorf("cannot append to %s: %w", target, err) }
+	appendix, err := archive.Append(target)
+	if errors.Is(err, fs.ErrNotExist) {
+		return j.compressFile(ctx, in)
+	} else if err != nil {
+		return cannot(err)
 	}
-	appendix, err := container.Append(file)
-	if err != nil {
-		return fmt.Errorf("cannot append to %s: %w", target, err)
-	}
-	// An archive that opens anywhere must not come to need an engine unasked.
-	if s := j.settings; *s.codec == autoCodec && len(*s.engines) == 0 && appendix.Follows != container.Engine {
-		*s.codec = appendix.Follows.String()
-	}
+	defer appendix.Close()
 
-	e := encoding{in: in, newWriter: writerTo(appendix)}
+	e := encoding{in: in, options: j.settings.requested().ForAppend(appendix), newWriter: writerTo(appendix)}
+	if err := e.options.Validate(); err != nil {
+		return withHint(cannot(err), "ccompress repack moves an archive to the newest format")
+	}
 	remove := j.mayRemove(in, true)
 	if j.verify || remove {
 		e.readBack = appendix.Reader
 	}
-	stats, err := j.encode(ctx, e)
-	if err == nil {
-		err = appendix.Commit()
-	}
+	done, err := j.encode(ctx, e)
 	if err != nil {
-		appendix.Abort() // if this fails too, readers ignore what is left
 		return err
 	}
-	if !safefile.HasName(file, target) {
-		return fmt.Errorf("not appended: %s was removed or replaced meanwhile", target)
+	if done.InputBytes > 0 && !j.con.quiet {
+		j.warnOfOpenLine(ctx, appendix, target)
+	}
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	if err := appendix.Commit(); err != nil {
+		return cannot(err)
 	}
 	if remove {
 		if err := j.removeInput(in); err != nil {
 			return err
 		}
 	}
-	return j.reporter.compressed(in.name, target, j.settings, stats)
+	return j.reporter.compressed(in.name, target, done)
+}
+
+// warnOfOpenLine says nothing if the old text cannot be read: appending does not
+// need its model or engine.
+func (j *job) warnOfOpenLine(ctx context.Context, appendix *archive.Appendix, name string) {
+	options := j.settings.options
+	bar := &progress{con: j.con, label: "reading the end of " + name, total: func() (int64, bool) { return 0, false }}
+	defer bar.start(&options)()
+	if open, _ := appendix.EndsInOpenLine(ctx, options); open {
+		j.con.notef("%s: warning: the old text does not end its last line, so the new text goes on in that line", name)
+	}
 }

@@ -24,7 +24,7 @@ func (j *job) compressFile(ctx context.Context, in *input) error {
 	defer out.discard()
 	started := time.Now()
 	remove := j.mayRemove(in, out.isFile())
-	stats, err := j.compressTo(ctx, in, out, j.verify || remove)
+	done, err := j.compressTo(ctx, in, out, j.verify || remove)
 	if err != nil {
 		if out.isFile() && !j.appending && (j.resume || time.Since(started) > longRun) {
 			return j.suspend(out.file, err)
@@ -34,11 +34,11 @@ func (j *job) compressFile(ctx context.Context, in *input) error {
 	if err := j.finish(in, out, remove); err != nil {
 		return err
 	}
-	return j.reporter.compressed(in.name, out.name, j.settings, stats)
+	return j.reporter.compressed(in.name, out.name, done)
 }
 
-func (j *job) compressTo(ctx context.Context, in *input, out *output, verify bool) (archive.Stats, error) {
-	e := encoding{in: in, newWriter: writerTo(out)}
+func (j *job) compressTo(ctx context.Context, in *input, out *output, verify bool) (outcome, error) {
+	e := encoding{in: in, options: j.settings.requested(), newWriter: writerTo(out)}
 	switch {
 	case out.isFile():
 		written := out.file.Handle()
@@ -46,6 +46,7 @@ func (j *job) compressTo(ctx context.Context, in *input, out *output, verify boo
 			e.readBack = readerOf(written)
 		}
 		if j.resume {
+			e.options = e.options.ForResume(written)
 			e.newWriter = func(ctx context.Context, options archive.Options) (*archive.Writer, error) {
 				return archive.Resume(ctx, written, options)
 			}
@@ -55,7 +56,7 @@ func (j *job) compressTo(ctx context.Context, in *input, out *output, verify boo
 	case verify: // what goes to a pipe or a device cannot be read back
 		copied, err := spool.New()
 		if err != nil {
-			return archive.Stats{}, err
+			return outcome{}, err
 		}
 		defer copied.Close()
 		e.newWriter = writerTo(io.MultiWriter(out, copied))
@@ -66,7 +67,7 @@ func (j *job) compressTo(ctx context.Context, in *input, out *output, verify boo
 
 // suspend keeps the finished blocks of a failed run, if another try could use them.
 func (j *job) suspend(file *safefile.File, cause error) error {
-	if errors.Is(cause, errVerify) {
+	if errors.Is(cause, archive.ErrVerify) {
 		return cause
 	}
 	name := file.Suspend()
@@ -80,7 +81,7 @@ func (j *job) suspend(file *safefile.File, cause error) error {
 }
 
 // encode runs an encoding of the input's games, unpacked if the user asked.
-func (j *job) encode(ctx context.Context, e encoding) (stats archive.Stats, err error) {
+func (j *job) encode(ctx context.Context, e encoding) (done outcome, err error) {
 	if j.unpack {
 		err = allowingForWindow(j.settings.threads(), func() (err error) {
 			e.games, err = e.in.unpacked()
@@ -90,16 +91,16 @@ func (j *job) encode(ctx context.Context, e encoding) (stats archive.Stats, err 
 		e.games, err = e.in, j.checkNotPacked(e.in)
 	}
 	if err != nil {
-		return stats, err
+		return done, err
 	}
 	prepareHeap(e.in.info.Size())
 	var read counter
 	e.games, e.total = io.TeeReader(e.games, &read), e.in.expectedSize(&read)
-	stats, err = e.run(ctx, j.settings)
+	done, err = e.run(ctx, j.settings)
 	if skipped := e.in.skipped(); err == nil && skipped != "" {
 		j.con.notef("%s: left out %s, as only .pgn files are taken", displayName(e.in.name), skipped)
 	}
-	return stats, err
+	return done, err
 }
 
 // checkNotPacked warns of packed input. Among the games of an older archive it

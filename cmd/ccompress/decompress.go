@@ -79,7 +79,7 @@ func (j *job) decode(ctx context.Context, in *input, w io.Writer, toTerminal boo
 	if err := checkNeeds(ctx, in, options); err != nil {
 		return nil, err
 	}
-	unfinished, err := decodeAll(ctx, w, in, options)
+	unfinished, err := archive.Decompress(ctx, w, in, options)
 	if unfinished {
 		warnOfUnfinishedAppend(j.con, in.name)
 	}
@@ -96,18 +96,6 @@ func checkNeeds(ctx context.Context, in *input, options archive.Options) error {
 		return err
 	}
 	return archive.CheckNeeds(ctx, source, options)
-}
-
-func decodeAll(ctx context.Context, w io.Writer, source io.Reader, options archive.Options) (unfinishedAppend bool, err error) {
-	r, err := archive.NewReader(ctx, source, options)
-	if err != nil {
-		return false, err
-	}
-	defer r.Close()
-	if _, err := io.Copy(w, r); err != nil {
-		return false, err
-	}
-	return r.UnfinishedAppend(), nil
 }
 
 // openArchive reads the input's index.

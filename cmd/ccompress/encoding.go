@@ -1,26 +1,31 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"time"
 
 	"github.com/ccompress/ccompress/internal/archive"
-	"github.com/ccompress/ccompress/internal/container"
 )
 
 // An encoding makes one archive, and verifies it if it can read it back.
 type encoding struct {
 	in        *input
+	options   archive.Options                 // without a codec for auto
 	games     io.Reader                       // the input's content
 	total     func() (size int64, known bool) // of games, for the progress bar
 	newWriter func(context.Context, archive.Options) (*archive.Writer, error)
 	readBack  func() io.Reader // nil for no verification
+}
+
+// An outcome says how an archive was made.
+type outcome struct {
+	archive.Stats
+	codec  archive.Codec
+	engine string // its name, for the engine codec
+	depth  int
 }
 
 func writerTo(w io.Writer) func(context.Context, archive.Options) (*archive.Writer, error) {
@@ -33,41 +38,54 @@ func readerOf(file *os.File) func() io.Reader {
 	return func() io.Reader { return io.NewSectionReader(file, 0, maxSize) }
 }
 
-var errVerify = errors.New("the new archive does not decode to the input")
-
-func (e encoding) run(ctx context.Context, s *settings) (archive.Stats, error) {
-	if e.readBack == nil {
-		return e.write(ctx, s, e.games)
+func (e encoding) run(ctx context.Context, s *settings) (done outcome, err error) {
+	if e.games, err = s.settleCodec(ctx, &e.options, e.in.name, e.games); err != nil {
+		return done, err
 	}
-	original := sha256.New()
-	stats, err := e.write(ctx, s, io.TeeReader(e.games, original))
+	if done.Stats, err = e.writeAndVerify(ctx, s); err != nil {
+		return done, err
+	}
+	if warning := done.Warning(); warning != nil {
+		s.con.notef("%s: warning: %v", displayName(e.in.name), warning)
+	}
+	if done.codec = e.options.Codec; done.codec == archive.Engine {
+		done.engine, done.depth = s.pool.Identity().Name, e.options.Depth
+		s.warnIfClockDependent()
+	}
+	return done, nil
+}
+
+func (e encoding) writeAndVerify(ctx context.Context, s *settings) (archive.Stats, error) {
+	if e.readBack == nil {
+		return e.write(ctx, s.con, e.games)
+	}
+	verifier := archive.NewVerifier(e.games)
+	stats, err := e.write(ctx, s.con, verifier)
 	if err != nil {
 		return stats, err
 	}
-	return stats, e.verify(ctx, s, original.Sum(nil), stats.InputBytes)
+	options := s.forVerifying()
+	bar := &progress{con: s.con, label: "verifying " + displayName(e.in.name), total: func() (int64, bool) { return stats.InputBytes, true }}
+	defer bar.start(&options)()
+	return stats, verifier.Verify(ctx, e.readBack(), options)
 }
 
-func (e encoding) write(ctx context.Context, s *settings, games io.Reader) (archive.Stats, error) {
-	options, err := s.forWriting(ctx)
-	if err != nil {
-		return archive.Stats{}, err
+func (e encoding) write(ctx context.Context, con *console, games io.Reader) (archive.Stats, error) {
+	bar := &progress{con: con, label: displayName(e.in.name), total: e.total, hidden: isTerminal(e.in.file)}
+	if e.options.Codec == archive.Engine {
+		bar.onEstimate = func(left time.Duration, exact bool) bool { return e.warnIfLong(con, left, exact) }
 	}
-	bar := &progress{con: s.con, label: displayName(e.in.name), total: e.total, hidden: isTerminal(e.in.file)}
-	if options.Codec == archive.Engine {
-		bar.onEstimate = func(left time.Duration, exact bool) bool { return e.warnIfLong(s.con, left, exact) }
-	}
-	defer bar.start(&options)()
+	defer bar.start(&e.options)()
 
-	w, err := e.newWriter(ctx, options)
+	w, err := e.newWriter(ctx, e.options)
 	if err != nil {
 		return archive.Stats{}, err
 	}
-	if _, err := io.Copy(w, games); err != nil {
-		w.Abort()
-		return archive.Stats{}, err
+	stats, err := archive.Compress(w, games)
+	if errors.Is(err, archive.ErrClockDependent) {
+		err = withHint(err, "try again, or use a --depth below 4, another engine release or --codec net")
 	}
-	err = w.Close()
-	return w.Stats(), err
+	return stats, err
 }
 
 // warnIfLong reports whether it has told the user of a long wait.
@@ -85,22 +103,4 @@ func (e encoding) warnIfLong(con *console, left time.Duration, exact bool) bool 
 	con.notef("%s: the engine codec will take %s %s; --codec net is far faster and nearly as small",
 		displayName(e.in.name), bound, formatDuration(left))
 	return true
-}
-
-func (e encoding) verify(ctx context.Context, s *settings, want []byte, size int64) error {
-	options := s.forVerifying()
-	bar := &progress{con: s.con, label: "verifying " + displayName(e.in.name), total: func() (int64, bool) { return size, true }}
-	defer bar.start(&options)()
-
-	decoded := sha256.New()
-	_, err := decodeAll(ctx, decoded, e.readBack(), options)
-	switch {
-	case container.IsFault(err):
-		return fmt.Errorf("%w: %w", errVerify, err)
-	case err != nil:
-		return fmt.Errorf("cannot verify the new archive: %w", err)
-	case !bytes.Equal(decoded.Sum(nil), want):
-		return errVerify
-	}
-	return nil
 }

@@ -56,7 +56,7 @@ func inFile(name string, err error) error {
 // archive. The flags that name its engine and model start with prefix.
 func explainReadError(err error, prefix string) error {
 	switch {
-	case errors.Is(err, errVerify):
+	case errors.Is(err, archive.ErrVerify):
 		return err
 	case errors.Is(err, archive.ErrWrongEngine):
 		return withHint(err, "get that release and name it with --"+prefix+"engine; without that option, the kept copies are searched")
@@ -67,7 +67,7 @@ func explainReadError(err error, prefix string) error {
 	case errors.Is(err, archive.ErrOutputLimit):
 		return withHint(err, "raise --max-output if you trust the archive")
 	case errors.Is(err, archive.ErrDamaged), errors.Is(err, archive.ErrTruncated):
-		return withHint(err, "ccompress -d --salvage writes the blocks that are still sound")
+		return withHint(err, "ccompress -d --salvage writes the blocks that are still intact")
 	}
 	return err
 }

@@ -32,7 +32,9 @@ Every codec takes as long to decode as to encode:
           is kept in $XDG_DATA_HOME/ccompress
   net     nearly as small and dozens of times as fast; opens anywhere
   fast    larger, and several times as fast again; opens anywhere
-  auto    engine if Stockfish is found, else net
+  auto    engine if Stockfish is found, the input is at most 8 MiB and its
+          games suggest a gain of 3% or more; else net. With --engine, --depth
+          or $CCOMPRESS_ENGINE it is always engine
 A greater --depth, as with --best, slows both directions several times over.
 
 The exit code is 0 for success, 1 for a failure and 2 for a usage error. In
@@ -75,7 +77,7 @@ func defineJob(flags *pflag.FlagSet) action {
 	flags.BoolVar(&j.appending, "append", false, "add the input's games to the archive that -o names")
 	flags.BoolVar(&j.resume, "resume", false, "continue an interrupted run, and keep its work if it is interrupted again")
 	flags.Func("games", "with -d, write only a `RANGE` of games, counted from 1: 7, 7-9 or 7-", j.games.parse)
-	flags.BoolVar(&j.salvage, "salvage", false, "with -d, write every sound block of a damaged archive")
+	flags.BoolVar(&j.salvage, "salvage", false, "with -d, write every intact block of a damaged archive")
 	j.reporter = defineReporter(flags)
 	flags.BoolVarP(&j.version, "version", "V", false, "show the version and the formats that it reads")
 	return j.run

@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -14,7 +16,7 @@ import (
 
 var repackCommand = &command{
 	name:     "repack",
-	summary:  "move archives to another codec or engine",
+	summary:  "move archives to another codec, engine or format",
 	operands: "FILE...",
 	examples: []example{
 		{"ccompress repack --codec net games.pgn.ccz", "no longer need an engine"},
@@ -23,14 +25,17 @@ var repackCommand = &command{
 	details: `
 Each archive is decoded and compressed again. The new one replaces it only after
 it has been verified and is on disk. Joined archives become one. The codec and
-the block size are those of the options, and not those of the old archive.
+the depth stay unless the options name others, or an engine. The format, the
+model and the block size are those of the options.
 
 Without --old-engine, the old archive is read with whichever fits among the
-usual engine, the one that --engine names and the kept copies.`,
+usual engine, those that --engine names and the kept copies. It is read with
+any --model too, and the last --engine and --model write the new one.`,
 	define: defineRepack,
 }
 
 type repack struct {
+	flags                 *pflag.FlagSet
 	settings              *settings
 	oldEngines, oldModels *[]string
 	reads                 readSet
@@ -38,7 +43,9 @@ type repack struct {
 }
 
 func defineRepack(flags *pflag.FlagSet) action {
-	r := &repack{settings: defineSettings(flags)}
+	r := &repack{flags: flags, settings: defineSettings(flags)}
+	codec := flags.Lookup("codec")
+	codec.Usage = strings.Replace(codec.Usage, " (the default)", "", 1) + " (default: the archive's)"
 	r.oldEngines = pathsFlag(flags, "old-engine", "read the old archive with the engine at `PATH`; may be repeated")
 	r.oldModels = pathsFlag(flags, "old-model", "read the old archive with the weights in `FILE` too; may be repeated")
 	r.reporter = defineReporter(flags)
@@ -83,6 +90,14 @@ func (r *repack) readingOptions() (archive.Options, error) {
 	return options, addModels(&options, *r.oldModels)
 }
 
+func (r *repack) writingOptions(in *input) (archive.Options, error) {
+	options := r.settings.requested()
+	if options.Codec == 0 && r.flags.Changed("codec") { // to auto
+		return options, nil
+	}
+	return options.ForRepack(io.NewSectionReader(in.file, 0, in.size()))
+}
+
 func (r *repack) repackFile(ctx context.Context, name string, reading archive.Options) error {
 	// Replacing a link would leave the archive behind it as it was.
 	path, err := filepath.EvalSymlinks(name)
@@ -110,7 +125,7 @@ func (r *repack) repackFile(ctx context.Context, name string, reading archive.Op
 	}
 	defer out.Discard()
 
-	stats, err := r.recode(ctx, in, out, reading)
+	done, err := r.recode(ctx, in, out, reading)
 	if err != nil {
 		return err
 	}
@@ -128,22 +143,26 @@ func (r *repack) repackFile(ctx context.Context, name string, reading archive.Op
 	if err := out.Commit(); err != nil {
 		return err
 	}
-	return r.reporter.compressed(name, name, r.settings, stats)
+	return r.reporter.compressed(name, name, done)
 }
 
-func (r *repack) recode(ctx context.Context, in *input, out *safefile.File, reading archive.Options) (archive.Stats, error) {
+func (r *repack) recode(ctx context.Context, in *input, out *safefile.File, reading archive.Options) (outcome, error) {
+	writing, err := r.writingOptions(in)
+	if err != nil {
+		return outcome{}, err
+	}
 	if err := checkNeeds(ctx, in, reading); err != nil {
-		return archive.Stats{}, err
+		return outcome{}, err
 	}
 	old, err := archive.NewReader(ctx, in, reading)
 	if err != nil {
-		return archive.Stats{}, err
+		return outcome{}, err
 	}
 	defer old.Close()
-	e := encoding{in: in, games: old, total: decodedSize(in), newWriter: writerTo(out), readBack: readerOf(out.Handle())}
-	stats, err := e.run(ctx, r.settings)
+	e := encoding{in: in, options: writing, games: old, total: decodedSize(in), newWriter: writerTo(out), readBack: readerOf(out.Handle())}
+	done, err := e.run(ctx, r.settings)
 	if err == nil && old.UnfinishedAppend() {
 		warnOfUnfinishedAppend(r.settings.con, in.name)
 	}
-	return stats, err
+	return done, err
 }

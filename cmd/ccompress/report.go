@@ -64,15 +64,13 @@ type report struct {
 	Fallbacks      map[string]int64 `json:"fallbacks"` // games with moves stored as text, by reason
 }
 
-func newReport(name, outputName string, s *settings, stats archive.Stats) report {
+func newReport(name, outputName string, done outcome) report {
+	stats := done.Stats
 	r := report{
-		Input: name, Output: outputName, Codec: s.options.Codec.String(),
+		Input: name, Output: outputName, Codec: done.codec.String(), Engine: done.engine, Depth: done.depth,
 		Games: stats.Games, Plies: stats.Plies, VariationPlies: stats.VariationPlies,
 		InputBytes: stats.InputBytes, OutputBytes: stats.OutputBytes,
 		Streams: streamSizes(stats), Fallbacks: map[string]int64{},
-	}
-	if s.pool != nil {
-		r.Engine, r.Depth = s.pool.Identity().Name, s.options.Depth
 	}
 	if stats.Plies > 0 {
 		r.BitsPerPly = math.Round(stats.MoveBits/float64(stats.Plies)*1e4) / 1e4
@@ -102,8 +100,8 @@ func streamSizes(stats archive.Stats) map[string]int64 {
 	return sizes
 }
 
-func (r *reporter) compressed(name, outputName string, s *settings, stats archive.Stats) error {
-	report := newReport(name, outputName, s, stats)
+func (r *reporter) compressed(name, outputName string, done outcome) error {
+	report := newReport(name, outputName, done)
 	r.summarize(fmt.Sprintf("%s: %s -> %s (%s) in %s, %s, %s codec",
 		displayName(name), formatSize(report.InputBytes), formatSize(report.OutputBytes),
 		percent(report.OutputBytes, report.InputBytes), outputName, plural(report.Games, "game"), report.Codec))

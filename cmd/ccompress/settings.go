@@ -3,8 +3,8 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/pflag"
@@ -12,6 +12,7 @@ import (
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/archive"
 	"github.com/ccompress/ccompress/internal/files/enginestore"
+	"github.com/ccompress/ccompress/internal/format"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -24,8 +25,8 @@ const (
 // engines that all the files of a run share.
 type settings struct {
 	codec                *string
-	defaultDepth         int
-	depth                *int
+	defaultDepth         int // set by --best
+	depth, version       *int
 	engines, models      *[]string // the last of each writes
 	noKeepEngine         bool
 	threads              func() int
@@ -34,14 +35,14 @@ type settings struct {
 	removesInput bool // set by the job, before start
 
 	con       *console
-	options   archive.Options // enough for reading; forWriting settles the codec
-	pool      *engine.Pool    // the engine that writes, once it is chosen
-	settled   bool
+	options   archive.Options  // enough for reading
+	pool      *engine.Pool     // the engine that writes, once a file has needed it
 	verifiers *archive.Engines // processes that the Writers have never used
+	said      map[string]bool  // the messages that are given once in a run
 }
 
 func defineSettings(flags *pflag.FlagSet) *settings {
-	s := &settings{defaultDepth: archive.DefaultDepth}
+	s := &settings{said: map[string]bool{}}
 	codecs := []string{autoCodec, archive.Engine.String(), archive.Net.String(), archive.Fast.String()}
 	s.codec = choiceFlag(flags, "codec", codecs, "use the codec `NAME`: auto (the default), engine, net or fast")
 	switchFlag(flags, "fast", "", "the same as --codec fast", func() { *s.codec = archive.Fast.String() })
@@ -53,6 +54,8 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 	s.engines = pathsFlag(flags, "engine", "run the UCI engine at `PATH` (default: $CCOMPRESS_ENGINE, else Stockfish); repeat it to read with several")
 	flags.BoolVar(&s.noKeepEngine, "no-keep-engine", false, "keep no copy of the engine for decoding after an upgrade")
 	s.models = pathsFlag(flags, "model", "use the weights in `FILE`, made by ccompress train; decoding needs them too; repeat it to read with several")
+	s.version = intFlag(flags, "format-version", "", 0, 1, int(archive.FormatVersion),
+		fmt.Sprintf("write format `N`, for older releases to read (default %d)", archive.DefaultVersion))
 	s.threads = threadsFlag(flags)
 	s.blockSize = sizeFlag(flags, "block-size", archive.MinBlockSize, archive.MaxBlockSize,
 		fmt.Sprintf("code blocks of `SIZE` (default %dM); smaller ones compress less, but speed up --games", archive.DefaultBlockSize>>20))
@@ -97,64 +100,83 @@ func keptEngine(name string, fingerprint uint64) string {
 	return store.Find(name, fingerprint)
 }
 
-// forWriting returns the options for a Writer. The first call chooses the codec.
-func (s *settings) forWriting(ctx context.Context) (archive.Options, error) {
-	if !s.settled {
-		if err := s.settleCodec(ctx); err != nil {
-			return archive.Options{}, fatalError{err}
-		}
-		s.settled = true
+// requested returns the options for a Writer, with zero for what the flags
+// leave open. Naming an engine or a depth asks for the engine codec.
+func (s *settings) requested() archive.Options {
+	o := s.options
+	o.Version, o.Depth = format.Version(*s.version), cmp.Or(*s.depth, s.defaultDepth)
+	if codec, err := archive.ParseCodec(*s.codec); err == nil {
+		o.Codec = codec
+	} else if len(*s.engines) > 0 || *s.depth != 0 {
+		o.Codec = archive.Engine
 	}
-	return s.options, nil
+	return o
 }
 
-func (s *settings) settleCodec(ctx context.Context) (err error) {
-	if *s.codec == autoCodec {
-		s.options.Codec, err = s.chooseCodec(ctx)
-	} else {
-		s.options.Codec, err = archive.ParseCodec(*s.codec)
-	}
-	if err != nil {
-		return err
-	}
-	if s.options.Codec != archive.Engine {
-		if *s.depth != 0 {
-			s.con.notef("--depth has no effect on the %v codec", s.options.Codec)
+func (s *settings) searchDepth() int { return cmp.Or(*s.depth, s.defaultDepth, archive.DefaultDepth) }
+
+// settleCodec does what auto stands for if o has no codec, and starts the engine
+// if one is needed. It returns a reader to use in place of the named input's text.
+func (s *settings) settleCodec(ctx context.Context, o *archive.Options, name string, text io.Reader) (_ io.Reader, err error) {
+	choice := archive.Choice{Codec: o.Codec}
+	if o.Codec == 0 && os.Getenv("CCOMPRESS_ENGINE") != "" {
+		choice.Codec = archive.Engine
+	} else if o.Codec == 0 {
+		if choice, text, err = archive.Auto(ctx, text, o.Engines); err != nil {
+			return nil, err
 		}
-		return nil
 	}
-	s.options.Depth = s.searchDepth()
+	o.Codec = choice.Codec
+	if err := o.Validate(); err != nil {
+		return nil, err
+	}
+	if o.Codec == archive.Engine {
+		o.Depth = cmp.Or(o.Depth, archive.DefaultDepth)
+		return text, s.startEngine(ctx, name, choice.Reason)
+	}
+	if choice.Reason != "" {
+		s.con.notef("%s: using the %v codec, as %s", displayName(name), o.Codec, choice.Reason)
+	} else if *s.depth != 0 && s.isNews("depth") {
+		s.con.notef("--depth has no effect on the %v codec", o.Codec)
+	}
+	return text, nil
+}
+
+// startEngine tells the user what the archive will need, unless --codec has
+// asked for that. The reason is auto's, or "".
+func (s *settings) startEngine(ctx context.Context, name, reason string) (err error) {
+	first := s.pool == nil
 	if s.pool, err = s.options.Engines.Open(ctx); err != nil {
-		return withHint(err, "--codec net needs no engine")
+		return fatalError{withHint(err, "--codec net needs no engine")}
 	}
 	s.verifiers.Path = s.pool.Path()
-	if !s.noKeepEngine {
+	const needs = "the archive needs that release to open (--codec net needs none)"
+	if engine := s.pool.Identity().Name; reason != "" {
+		s.con.notef("%s: using the engine codec with %s, as %s; %s", displayName(name), engine, reason, needs)
+	} else if first && *s.codec == autoCodec {
+		s.con.notef("using the engine codec with %s; %s", engine, needs)
+	}
+	if first && !s.noKeepEngine {
 		s.keepEngine(ctx)
 	}
 	return nil
 }
 
-func (s *settings) searchDepth() int { return cmp.Or(*s.depth, s.defaultDepth) }
-
-// chooseCodec does what auto stands for, and says what it chose. An engine
-// that the user named is never passed over.
-func (s *settings) chooseCodec(ctx context.Context) (archive.Codec, error) {
-	pool, err := s.options.Engines.Open(ctx)
-	switch {
-	case err == nil:
-		s.con.notef("using the engine codec with %s; the archive needs that release to open (--codec net needs none)", pool.Identity().Name)
-		return archive.Engine, nil
-	case errors.Is(err, engine.ErrNotFound):
-		s.con.notef("using the net codec, as Stockfish was not found; the archive opens without an engine")
-	case len(*s.engines) > 0 || os.Getenv("CCOMPRESS_ENGINE") != "" || ctx.Err() != nil:
-		return 0, err
-	default:
-		s.con.notef("using the net codec, as Stockfish cannot be used: %v", err)
-	}
-	return archive.Net, nil
+// isNews reports whether this is the first time that a topic comes up.
+func (s *settings) isNews(topic string) bool {
+	said := s.said[topic]
+	s.said[topic] = true
+	return !said
 }
 
-// keepEngine only warns if it fails: the archive is sound without a copy.
+// warnIfClockDependent is for after an engine has written an archive.
+func (s *settings) warnIfClockDependent() {
+	if s.pool.ClockDependent() && s.isNews("clock") {
+		s.warnOfEngine(fmt.Sprintf("at this depth, a slow search can change the scores of %s: the archive was verified, but a very busy machine may need a second try to decode it", s.pool.Identity().Name))
+	}
+}
+
+// keepEngine only warns if it fails: the archive is intact without a copy.
 func (s *settings) keepEngine(ctx context.Context) {
 	var (
 		kept  string

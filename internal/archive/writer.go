@@ -173,7 +173,10 @@ func (z *Writer) submit(b plainBlock, last bool) {
 	var stats Stats
 	z.workers.start(func() {
 		var err error
-		if coded, stats, err = z.workers.encode(z.header.Coding, z.codec, b); err != nil {
+		if coded, stats, err = z.workers.encode(z.header.Coding, z.codec, b); err == nil {
+			err = z.verifyIfClockDependent(coded)
+		}
+		if err != nil {
 			z.workers.fail(err)
 		}
 		b = plainBlock{} // it is large, and the wait for a turn may be long

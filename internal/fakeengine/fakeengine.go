@@ -33,7 +33,7 @@ const (
 const (
 	NeedsNetwork Behaviour = "needs-network" // exits unless NetworkFile is in its working directory
 	Bounds       Behaviour = "bounds"        // ends each search on a bound
-	Slowed       Behaviour = "slowed"        // as Bounds, but prints more lines after the probes, as a slow search does
+	Slowed       Behaviour = "slowed"        // as Bounds, but prints more lines in a few searches, as in slow ones
 	Tidy         Behaviour = "tidy"          // leaves TidyFile in its working directory when its input ends
 )
 
@@ -215,7 +215,7 @@ func (f *fake) search(args []string) {
 		fmt.Fprintf(f.out, "info multipv %d score cp 7 lowerbound pv %s\n", i+1, l.move)
 		fmt.Fprintf(f.out, "info string multipv %d score cp 9 pv %s\n", i+1, l.move)
 	}
-	if f.behaviour == Slowed && f.searches > probeSearches {
+	if f.behaviour == Slowed && f.searches > probeSearches && f.searches <= soundSearches {
 		fmt.Fprintf(f.out, "info depth 1 multipv 1 score cp -900 pv %s\n", lines[0].move)
 	}
 	if f.behaviour == Bounds || f.behaviour == Slowed {
