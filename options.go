@@ -17,6 +17,10 @@ type Codec string
 
 // The codecs, from the quickest to the strongest.
 const (
+	// Turbo is built for reading and searching, at the price of a larger
+	// archive. It needs format 2, and uses no model.
+	Turbo Codec = "turbo"
+
 	// Fast uses a few table look-ups for each move.
 	Fast Codec = "fast"
 
@@ -64,7 +68,7 @@ func WithCodec(codec Codec) Option {
 }
 
 // WithFormatVersion chooses the format that a Writer writes, for readers that
-// know no later one. The only one is 1, and 0 stands for the default.
+// know no later one: 1 or 2. The default, 0, is 1 unless the codec needs 2.
 func WithFormatVersion(version int) Option {
 	return func(s *settings) error {
 		s.Version = format.Version(version)

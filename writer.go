@@ -39,6 +39,15 @@ func (z *Writer) Write(p []byte) (int, error) {
 	return z.current.Write(p)
 }
 
+// ReadFrom compresses the rest of r. It spares [io.Copy] a copy. An error of r
+// does not stick.
+func (z *Writer) ReadFrom(r io.Reader) (int64, error) {
+	if z.current == nil {
+		return 0, cmp.Or(z.err, errNotReset)
+	}
+	return z.current.ReadFrom(r)
+}
+
 // Close completes the archive. It does not close the underlying writer.
 func (z *Writer) Close() error {
 	if z.current == nil {

@@ -33,7 +33,8 @@ func Append(name string) (*Appendix, error) {
 }
 
 // EndsInOpenLine reports whether the archive's last game lacks a line end, so
-// that the new text would go on in the same line. It decodes the last block.
+// that the new text would go on in the same line. In format 1 that takes
+// decoding the last block.
 func (a *Appendix) EndsInOpenLine(ctx context.Context, o Options) (bool, error) {
 	info, err := a.file.Stat()
 	if err != nil {
@@ -47,12 +48,15 @@ func (a *Appendix) EndsInOpenLine(ctx context.Context, o Options) (bool, error) 
 	if old.Games() == 0 {
 		return false, nil
 	}
+	if b := old.blocks[len(old.blocks)-1]; old.members[b.member].Version >= container.OpenLineSince {
+		block, err := b.Read(old.file)
+		return err == nil && block.OpenLine, err
+	}
 	var last bytes.Buffer
 	if err := old.CopyGames(ctx, &last, old.Games(), old.Games()); err != nil {
 		return false, err
 	}
-	text := bytes.TrimRight(last.Bytes(), "\x00") // as in UTF-16
-	return !bytes.HasSuffix(text, []byte("\n")) && !bytes.HasSuffix(text, []byte("\r")), nil
+	return container.EndsInOpenLine(last.Bytes()), nil
 }
 
 // Commit makes the complete member a lasting part of the archive.

@@ -246,9 +246,9 @@ func (a *Archive) decodeBlocks(ctx context.Context, blocks []listed, last int64,
 	d.source = sourceOf(blocks, func(b listed) *task {
 		block, err := b.Read(a.file)
 		if err != nil {
-			return &task{err: err}
+			return failed(err)
 		}
-		t := d.newTask(a.members[b.member].Header, block, b.Place)
+		t := d.taskFor(a.members[b.member].Header, block, b.Place)
 		t.games, least = max(b.needed(last), least), 0
 		return t
 	})

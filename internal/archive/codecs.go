@@ -14,29 +14,54 @@ import (
 // A blockCodec is how one codec of one format turns text into payloads, and
 // back. It is safe for concurrent use.
 type blockCodec interface {
-	// newCutter returns a cutter of one input into blocks of at most size bytes,
-	// and how far it looks past that size.
-	newCutter(size int) (cut cutter, lookahead int)
+	// newCutter returns a cutter of one input into pieces of at most size bytes.
+	newCutter(size int) cutter
 
-	// store returns a payload that holds text as it is, and cannot fail. It must
-	// be one that package container knows for stored.
-	store(text []byte, starts []int) ([]byte, block.Stats)
-
-	// decode returns a block's text up to the end of its first n games, and
-	// where these start. Any payload gives a text or an error in bounded time,
-	// and damage behind what the n games need should not matter.
-	decode(ctx context.Context, b *container.Block, n int, progress progressFunc) (text []byte, starts []int, err error)
+	// newDecoder returns a decoder of one block. Any payload gives a text or an
+	// error in bounded time.
+	newDecoder(*container.Block) (textDecoder, error)
 }
 
-// A cutter returns the block at the start of data, which is the input from where
-// the last block ended: at least the size and the lookahead, or all that is left.
-type cutter func(data []byte) plainBlock
+// A cutter returns the piece at the start of data, which is the input from where
+// the last piece ended: the size and the lookahead, or all that is left.
+type cutter func(data []byte) piece
 
-// A plainBlock is a block of text that is yet to be encoded.
-type plainBlock struct {
+// lookahead is how far past a piece's greatest size a cutter looks.
+const lookahead = block.Lookahead
+
+// A piece is text that one thread encodes, as a rule into one block.
+type piece struct {
 	text   []byte
 	starts []int // of its games
-	encode func(context.Context, progressFunc) ([]byte, block.Stats, error)
+
+	// uncounted means that the cutter has not looked for the games, which is left
+	// to the threads. If there are too many, the piece makes several blocks.
+	uncounted bool
+
+	encode encodeFunc
+}
+
+// An encodeFunc codes the block at the start of rest, which is a piece's text or
+// what the blocks before have left of it.
+type encodeFunc func(ctx context.Context, rest []byte, progress progressFunc) (encoded, error)
+
+// encoded is a block's text with its payload.
+type encoded struct {
+	text    []byte
+	starts  []int
+	payload []byte
+	stats   Stats
+}
+
+// A textDecoder decodes one block from its start, some games at a time.
+type textDecoder interface {
+	// decode returns the text up to the end of the first n games, and where these
+	// start. It goes on from the call before, whose results stay as they are.
+	// Damage behind what the n games need should not matter.
+	decode(ctx context.Context, n int, progress progressFunc) (text []byte, starts []int, err error)
+
+	// release lets later blocks reuse the memory of the results.
+	release()
 }
 
 // A progressFunc is told what share of a block is done.
@@ -45,28 +70,32 @@ type progressFunc = func(done, total int)
 // codecFor returns the codec that h describes, with its engine started. It is
 // the one place that chooses by format and codec.
 func (w *workers) codecFor(h container.Header) (blockCodec, error) {
+	if h.Codec == Turbo {
+		return turboCodec{}, nil
+	}
 	model, err := w.modelWith(h.Model)
 	if err != nil {
 		return nil, err
 	}
-	switch h.Coding {
-	case container.Coding{Version: 1, Codec: Fast}:
-		return rankingCodec{moves.Fast(model)}, nil
-	case container.Coding{Version: 1, Codec: Net}:
-		return rankingCodec{moves.Net(model)}, nil
-	case container.Coding{Version: 1, Codec: Engine}:
-		pool, err := w.Engines.matching(w.ctx, h.Engine)
-		if err != nil {
-			return nil, err
-		}
-		return rankingCodec{moves.Engine(model, pool, h.Engine.Depth)}, nil
+	switch h.Codec {
+	case Fast:
+		return rankingCodec{h.Version, moves.Fast(model)}, nil
+	case Net:
+		return rankingCodec{h.Version, moves.Net(model)}, nil
 	}
-	return nil, fmt.Errorf("internal error: format %d has no code for the codec %v", h.Version, h.Codec)
+	pool, err := w.Engines.matching(w.ctx, h.Engine)
+	if err != nil {
+		return nil, err
+	}
+	return rankingCodec{h.Version, moves.Engine(model, pool, h.Engine.Depth)}, nil
 }
 
 // headerFor returns the header that the options give a member of a coding.
 func (w *workers) headerFor(coding container.Coding) (container.Header, error) {
-	h := container.Header{Coding: coding, Model: w.Model.Hash()}
+	h := container.Header{Coding: coding}
+	if coding.Codec != Turbo { // which has no weights
+		h.Model = w.Model.Hash()
+	}
 	if coding.Codec == Engine {
 		pool, err := w.Engines.Open(w.ctx)
 		if err != nil {
@@ -93,25 +122,4 @@ func (o Options) modelWith(hash uint64) (*rank.Model, error) {
 		return nil, fmt.Errorf("%w: the archive needs the weights with hash %016x, and none were given", ErrWrongModel, hash)
 	}
 	return nil, fmt.Errorf("%w: the archive needs the weights with hash %016x, not %s", ErrWrongModel, hash, strings.Join(given, " or "))
-}
-
-// A rankingCodec is the models of package block around a move ranker.
-type rankingCodec struct{ moves moves.Codec }
-
-func (c rankingCodec) newCutter(size int) (cutter, int) {
-	blocks := block.NewCutter(size)
-	return func(data []byte) plainBlock {
-		b := blocks.Cut(data)
-		return plainBlock{b.Text, b.Starts, func(ctx context.Context, progress progressFunc) ([]byte, block.Stats, error) {
-			return block.Encode(ctx, c.moves.WithProgress(progress), b)
-		}}
-	}, block.Lookahead
-}
-
-func (rankingCodec) store(text []byte, starts []int) ([]byte, block.Stats) {
-	return block.Store(&block.Block{Text: text, Starts: starts})
-}
-
-func (c rankingCodec) decode(ctx context.Context, b *container.Block, n int, progress progressFunc) ([]byte, []int, error) {
-	return block.Decode(ctx, c.moves.WithProgress(progress), b.Payload, b.Size, b.Games, n)
 }

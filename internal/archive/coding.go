@@ -3,10 +3,10 @@ package archive
 import (
 	"errors"
 	"fmt"
-	"sort"
 
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/container"
+	"github.com/ccompress/ccompress/internal/game"
 )
 
 // catchPanic turns a panic in a model into an error.
@@ -24,39 +24,52 @@ func (w *workers) isExternal(err error) bool {
 	return w.err() != nil || errors.Is(err, moves.ErrEngine)
 }
 
-// encode codes a block. One that the codec fails on is stored instead, with the
-// failure in the Stats: a fault of ours may cost the user bytes, but no data.
-func (w *workers) encode(coding container.Coding, codec blockCodec, b plainBlock) (*container.Block, Stats, error) {
-	var payload []byte
-	var stats Stats
-	track := w.tracker(len(b.text))
-	err := catchPanic(func() (err error) {
-		payload, stats.Stats, err = b.encode(w.ctx, track)
-		return err
-	})
-	if err != nil {
-		if w.isExternal(err) {
-			return nil, stats, err
+// encode codes a piece. A block that the codec fails on is stored instead, with
+// the failure in the Stats: a fault of ours may cost the user bytes, but no data.
+func (w *workers) encode(coding container.Coding, p piece) (blocks []*container.Block, stats Stats, err error) {
+	track := w.tracker(len(p.text))
+	for len(p.text) > 0 {
+		var e encoded
+		err := catchPanic(func() (err error) {
+			e, err = p.encode(w.ctx, p.text, track)
+			return err
+		})
+		if err != nil {
+			if w.isExternal(err) {
+				return nil, stats, err
+			}
+			e = stored(p.firstBlock())
+			e.stats.Fault, e.stats.FaultyBlocks = err, 1
 		}
-		payload, stats.Stats = codec.store(b.text, b.starts)
-		stats.Fault, stats.FaultyBlocks = err, 1
+		blocks, p.text = append(blocks, container.NewBlock(e.text, e.starts, coding, e.payload)), p.text[len(e.text):]
+		stats.add(e.stats)
 	}
 	track(1, 1)
-	return container.NewBlock(b.text, b.starts, coding, payload), stats, nil
+	return blocks, stats, nil
 }
 
-// decode fills in the task's text, and checks it.
+// firstBlock returns as much of the piece as a block holds.
+func (p piece) firstBlock() (text []byte, starts []int) {
+	if !p.uncounted {
+		return p.text, p.starts
+	}
+	if starts = game.Starts(p.text); len(starts) > container.MaxBlockGames {
+		return p.text[:starts[container.MaxBlockGames]], starts[:container.MaxBlockGames]
+	}
+	return p.text, starts
+}
+
+// decode gives the task its text, and announces each part once it is checked.
 func (w *workers) decode(t *task) error {
-	track := w.tracker(t.block.Size)
 	var err error
 	if t.damaged {
-		w.decodeUpToDamage(t, track)
+		w.decodeUpToDamage(t)
 	} else {
-		err = w.decodeGames(t, t.block.Checkable(t.games), track)
+		err = w.decodeInSteps(t)
 	}
 	switch {
 	case err == nil:
-		track(1, 1)
+		t.track(1, 1)
 		return nil
 	case w.isExternal(err):
 		return fmt.Errorf("%v: %w", t.place, err)
@@ -66,29 +79,47 @@ func (w *workers) decode(t *task) error {
 	return t.place.Damaged(err.Error())
 }
 
-// decodeGames gives the task the block's first n games, if their check holds.
-func (w *workers) decodeGames(t *task, n int, track progressFunc) error {
-	return catchPanic(func() error {
-		text, starts, err := t.codec.decode(w.ctx, t.block, n, track)
+// decodeInSteps stops at the first check, so that output begins early, and then
+// at ever fewer, as each stop wakes the caller and makes engines wait.
+func (w *workers) decodeInSteps(t *task) error {
+	for last := t.block.Checkable(t.games); ; {
+		n := last // STEP
+		if err := w.decodeGames(t, n); err != nil || n == last {
+			return err
+		}
+	}
+}
+
+// decodeUpToDamage gives the task the text up to the last check that holds. It
+// goes on past one that fails, as the damage may lie in the check itself.
+func (w *workers) decodeUpToDamage(t *task) {
+	for _, n := range t.block.Checks() {
+		if err := w.decodeGames(t, n); err != nil && err != errTextCheck {
+			return
+		}
+	}
+}
+
+var errTextCheck = errors.New("the decoded text has the wrong checksum")
+
+// decodeGames takes the task on to the end of n games, if their check holds.
+func (w *workers) decodeGames(t *task, n int) error {
+	return catchPanic(func() (err error) {
+		if t.decoder == nil {
+			if t.decoder, err = t.codec.newDecoder(t.block); err != nil {
+				return err
+			}
+			t.checker = t.block.Checker()
+		}
+		text, starts, err := t.decoder.decode(w.ctx, n, t.track)
 		if err != nil {
 			return err
 		}
-		if !t.block.Verify(text, starts, n) {
-			return errors.New("the decoded text has the wrong checksum")
+		if !t.checker.Holds(text, starts, n) {
+			return errTextCheck
 		}
 		t.text, t.starts = text, starts
+		t.checked <- text
 		return nil
 	})
-}
-
-// decodeUpToDamage gives the task the text up to the last check that holds. A
-// decoder cannot go on from where it stopped, so that check is found by binary
-// search, in at most nine attempts. The whole text comes first, as the damage
-// may lie in an earlier check.
-func (w *workers) decodeUpToDamage(t *task, track progressFunc) {
-	checks := t.block.Checks()
-	fails := func(i int) bool { return w.decodeGames(t, checks[i], track) != nil }
-	if last := len(checks) - 1; fails(last) {
-		sort.Search(last, fails)
-	}
 }

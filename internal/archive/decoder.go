@@ -13,10 +13,38 @@ type task struct {
 	// can be checked, which may be none.
 	damaged bool
 
-	text   []byte
-	starts []int
-	err    error
-	done   chan struct{}
+	decoding
+	track progressFunc
+	err   error
+
+	// checked has the text each time that it has grown, and is closed when the
+	// task is done. Until then the other fields are the worker's.
+	checked chan []byte
+}
+
+func newTask(codec blockCodec, b *container.Block) *task {
+	return &task{block: b, codec: codec, games: b.Games, track: func(int, int) {}, checked: make(chan []byte, len(b.Checks()))}
+}
+
+// A decoding is how far a block is decoded. A later task may take it further.
+type decoding struct {
+	text    []byte // that is checked
+	starts  []int
+	decoder textDecoder
+	checker container.Checker
+}
+
+// release lets later tasks reuse the memory of one that is done, and has no error.
+func (t *task) release() {
+	t.decoder.release()
+	t.block.Release()
+}
+
+// failed returns a task that is done.
+func failed(err error) *task {
+	t := &task{err: err, checked: make(chan []byte)}
+	close(t.checked)
+	return t
 }
 
 // A decoder decodes blocks ahead of its caller, and hands them over in order.
@@ -40,22 +68,34 @@ func (d *decoder) prepare(h container.Header) error {
 	return d.codecErr
 }
 
-// newTask returns the task of decoding a whole block.
-func (d *decoder) newTask(h container.Header, block *container.Block, place container.Place) *task {
-	err := d.prepare(h)
-	return &task{block: block, place: place, codec: d.codec, games: block.Games, err: err}
+// taskFor returns the task of decoding a whole block of a member.
+func (d *decoder) taskFor(h container.Header, block *container.Block, place container.Place) *task {
+	if err := d.prepare(h); err != nil {
+		return failed(err)
+	}
+	t := newTask(d.codec, block)
+	t.place, t.track = place, d.tracker(block.Size)
+	return t
 }
 
-// next returns the next finished task, or nil at the end.
-func (d *decoder) next() *task {
+// take returns the next task, which may still be at work, or nil at the end.
+func (d *decoder) take() (t *task) {
 	d.readAhead()
-	var t *task
 	if len(d.queue) > 0 {
 		t, d.queue[0], d.queue = d.queue[0], nil, d.queue[1:]
-		<-t.done
+	}
+	return t
+}
+
+// next is take for a task that is done.
+func (d *decoder) next() *task {
+	t := d.take()
+	if t != nil {
+		for range t.checked {
+		}
 	}
 	if err := d.err(); err != nil {
-		return &task{err: err}
+		return failed(err)
 	}
 	return t
 }
@@ -67,13 +107,10 @@ func (d *decoder) readAhead() {
 			d.source = nil
 			return
 		}
-		t.done = make(chan struct{})
 		d.queue = append(d.queue, t)
-		if t.err != nil {
-			close(t.done)
-			continue
+		if t.err == nil {
+			d.start(func() { t.err = d.decode(t) }, func() { close(t.checked) })
 		}
-		d.start(func() { t.err = d.decode(t) }, func() { close(t.done) })
 	}
 }
 

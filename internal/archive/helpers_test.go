@@ -80,11 +80,16 @@ func fakeEngines(t testing.TB, b fakeengine.Behaviour) *Engines {
 	return engines
 }
 
-// eachCodec runs a test with the options of every codec.
+var codings = []container.Coding{
+	{Version: 1, Codec: Fast}, {Version: 1, Codec: Net}, {Version: 1, Codec: Engine},
+	{Version: 2, Codec: Fast}, {Version: 2, Codec: Net}, {Version: 2, Codec: Engine}, {Version: 2, Codec: Turbo},
+}
+
+// eachCodec runs a test with the options of every codec of every format.
 func eachCodec(t *testing.T, test func(*testing.T, Options)) {
-	for codec := Fast; codec <= Engine; codec++ {
-		t.Run(codec.String(), func(t *testing.T) {
-			test(t, Options{Codec: codec, BlockSize: MinBlockSize, Engines: fakeEngines(t, fakeengine.Sound)})
+	for _, c := range codings {
+		t.Run(fmt.Sprint(c.Codec, c.Version), func(t *testing.T) {
+			test(t, Options{Version: c.Version, Codec: c.Codec, BlockSize: MinBlockSize, Engines: fakeEngines(t, fakeengine.Sound)})
 		})
 	}
 }

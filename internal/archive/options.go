@@ -22,7 +22,7 @@ import (
 // Versions of the format.
 const (
 	FormatVersion  = format.Newest // the newest that is read and written
-	DefaultVersion = format.V1     // what is written unless Options say otherwise
+	DefaultVersion = format.V1     // what is written unless the Options or their codec need another
 )
 
 // Errors to test for with errors.Is.
@@ -43,6 +43,7 @@ type Codec = container.Codec
 
 // The codecs, from the quickest to the strongest.
 const (
+	Turbo  = container.Turbo
 	Fast   = container.Fast
 	Net    = container.Net
 	Engine = container.Engine
@@ -124,8 +125,8 @@ func (o Options) coding() container.Coding {
 }
 
 func (o Options) withDefaults() Options {
-	o.Version = cmp.Or(o.Version, DefaultVersion)
 	o.Codec = cmp.Or(o.Codec, Net)
+	o.Version = cmp.Or(o.Version, max(DefaultVersion, o.Codec.FirstVersion()))
 	o.Depth = cmp.Or(o.Depth, DefaultDepth)
 	o.BlockSize = cmp.Or(o.BlockSize, DefaultBlockSize)
 	o.Threads = cmp.Or(o.Threads, defaultThreads())

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -12,9 +13,12 @@ import (
 type Reader struct {
 	decoder decoder
 	in      *container.Reader
-	size    int64  // of the blocks read so far
-	ended   bool   // in has returned an error
-	text    []byte // checked, and not yet returned
+	size    int64 // of the blocks read so far
+	ended   bool  // in has returned an error
+
+	current *task  // nil between two
+	text    []byte // of it, as far as it is checked
+	read    int    // bytes of that which were returned
 }
 
 // NewReader reads the first header, and starts the engine that it names.
@@ -44,24 +48,36 @@ func (z *Reader) readBlock() *task {
 		z.size += int64(block.Size)
 		err = z.decoder.allow(z.size)
 	}
-	t := &task{err: err}
-	if err == nil {
-		t = z.decoder.newTask(z.in.Header(), block, place)
+	if err != nil {
+		z.ended = true
+		return failed(err)
 	}
+	t := z.decoder.taskFor(z.in.Header(), block, place)
 	z.ended = t.err != nil
 	return t
 }
 
 // fill makes sure that there is text to return.
 func (z *Reader) fill() error {
-	for len(z.text) == 0 || z.decoder.err() != nil {
-		t := z.decoder.next()
-		if t.err != nil {
-			return z.decoder.stop(t.err)
+	for z.decoder.err() == nil {
+		if z.read < len(z.text) {
+			return nil
 		}
-		z.text = t.text
+		if z.current == nil {
+			if z.current = z.decoder.take(); z.current == nil {
+				break // the run has ended
+			}
+		}
+		if text, ok := <-z.current.checked; ok {
+			z.text = text
+		} else if err := cmp.Or(z.current.err, z.decoder.err()); err != nil {
+			return z.decoder.stop(err)
+		} else {
+			z.current.release()
+			z.current, z.text, z.read = nil, nil, 0
+		}
 	}
-	return nil
+	return z.decoder.stop(nil)
 }
 
 // Read returns io.EOF only at the intact end of an archive. The first error
@@ -70,12 +86,12 @@ func (z *Reader) Read(p []byte) (int, error) {
 	if err := z.fill(); err != nil {
 		return 0, err
 	}
-	n := copy(p, z.text)
-	z.text = z.text[n:]
+	n := copy(p, z.text[z.read:])
+	z.read += n
 	return n, nil
 }
 
-// WriteTo writes the rest of the text to w, a block at a time.
+// WriteTo writes the rest of the text to w, as it is checked.
 func (z *Reader) WriteTo(w io.Writer) (written int64, err error) {
 	for {
 		if err := z.fill(); err == io.EOF {
@@ -83,9 +99,9 @@ func (z *Reader) WriteTo(w io.Writer) (written int64, err error) {
 		} else if err != nil {
 			return written, err
 		}
-		n, err := writeAll(w, z.text)
+		n, err := writeAll(w, z.text[z.read:])
 		written += int64(n)
-		if z.text = z.text[n:]; err != nil {
+		if z.read += n; err != nil {
 			return written, z.decoder.stop(err)
 		}
 	}

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/internal/fakeengine"
+	"github.com/ccompress/ccompress/internal/game"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -39,8 +39,8 @@ func TestEveryCutAndFlip(t *testing.T) {
 				if got, err := decompress(bad, o); !container.IsFault(err) || !strings.HasPrefix(text, got) {
 					t.Fatalf("%s at %d: %d bytes and %v", how, i, len(got), err)
 				}
-				if o.Codec != Fast {
-					continue // the other ways in are the same for every codec
+				if o.Codec == Net || o.Codec == Engine {
+					continue // the other ways in are the same as for fast
 				}
 				if got, err := decompressByIndex(bad, 3, o); !container.IsFault(err) || !strings.HasPrefix(text, got) {
 					t.Fatalf("%s at %d, by the index: %d bytes and %v", how, i, len(got), err)
@@ -199,8 +199,8 @@ func FuzzDecoder(f *testing.F) {
 	text, first := join(games), games[0]
 	engines := fakeEngines(f, fakeengine.Sound)
 	var archives [][]byte
-	for codec := Fast; codec <= Engine; codec++ {
-		data := compress(f, text, Options{Codec: codec, Engines: engines})
+	for _, c := range codings {
+		data := compress(f, text, Options{Version: c.Version, Codec: c.Codec, Engines: engines})
 		rebuild(f, data, func(_ int, b *container.Block) {
 			for _, byIndex := range []bool{false, true} {
 				f.Add(uint8(len(archives)), byIndex, b.Payload, uint16(b.Size), uint8(b.Games))
@@ -208,8 +208,9 @@ func FuzzDecoder(f *testing.F) {
 		})
 		archives = append(archives, data)
 	}
-	stored, _ := block.Store(block.NewCutter(DefaultBlockSize).Cut([]byte(text)))
-	f.Add(uint8(0), false, stored, uint16(len(text)), uint8(len(games)))
+	for _, which := range []int{0, len(archives) - 1} {
+		f.Add(uint8(which), false, stored([]byte(text), game.Starts([]byte(text))).payload, uint16(len(text)), uint8(len(games)))
+	}
 	f.Fuzz(func(t *testing.T, which uint8, byIndex bool, payload []byte, size uint16, games uint8) {
 		// Within the container's limits, nothing stops a block short of the models.
 		size = max(size, uint16(games))

@@ -142,11 +142,11 @@ func (s *salvager) block(b container.FoundBlock, t *task, index []container.Entr
 	case t.err != nil && b.Damaged:
 		s.losses = append(s.losses, Loss{cause: t.err})
 	case t.err != nil:
-		s.lose(s.games+int64(b.Games), t.err)
+		s.recoverPart(t)
+		s.lose(b.GamesBefore()+int64(b.Games), t.err)
 		s.blocks++
 	case b.Damaged && (len(t.text) < b.Size || t.text == nil):
-		s.games += int64(len(t.starts))
-		s.lastIsCut = s.lastIsCut && t.text == nil
+		s.recoverPart(t)
 	default:
 		s.blocks, s.games = s.blocks+1, s.games+int64(b.Games)
 		s.lastIsCut = s.games > 0 && s.blocks < int64(len(index)) && index[s.blocks].Leading
@@ -157,6 +157,12 @@ func (s *salvager) block(b container.FoundBlock, t *task, index []container.Entr
 	}
 	_, err := writeAll(s.w, t.text)
 	return err
+}
+
+// recoverPart counts the games of a block that is not whole.
+func (s *salvager) recoverPart(t *task) {
+	s.games += int64(len(t.starts))
+	s.lastIsCut = s.lastIsCut && t.text == nil
 }
 
 // lose notes that the member's games are lost from where it stands up to last.
@@ -184,17 +190,17 @@ func (s *salvager) decoderOf(m *container.FoundMember) *decoder {
 	d.source = sourceOf(m.Blocks, func(b container.FoundBlock) *task {
 		block, err := b.Read(s.file)
 		if err != nil {
-			return &task{err: err}
+			return failed(err)
 		}
 		h := m.Header
 		if h == (container.Header{}) || h.Coding != block.Coding && !b.Damaged {
 			// The header is lost. The options may repeat it, and the text's
 			// checksum will tell.
 			if h, err = s.headerFor(block.Coding); err != nil {
-				return &task{err: fmt.Errorf("%w: %w", ErrWrongEngine, err)}
+				return failed(fmt.Errorf("%w: %w", ErrWrongEngine, err))
 			}
 		}
-		t := d.newTask(h, block, b.Place)
+		t := d.taskFor(h, block, b.Place)
 		t.damaged = b.Damaged
 		return t
 	})

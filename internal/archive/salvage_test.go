@@ -227,7 +227,7 @@ func storing(t *testing.T, text []byte, size int) []byte {
 	check(t, err)
 	for part := range slices.Chunk(text, size) {
 		text = text[len(part):]
-		payload, _ := rankingCodec{}.store(part, nil)
+		payload := stored(part, nil).payload
 		check(t, w.WriteBlock(container.NewBlock(part, nil, coding, payload), len(text) == 0))
 	}
 	_, err = w.End()

@@ -72,9 +72,9 @@ func (v *Verifier) Verify(ctx context.Context, archive io.Reader, o Options) err
 	return nil
 }
 
-// verifyIfClockDependent decodes a new block before it is written, if the engine
+// verifyIfClockDependent decodes new blocks before they are written, if the engine
 // has shown that a slow search could change its scores.
-func (z *Writer) verifyIfClockDependent(b *container.Block) error {
+func (z *Writer) verifyIfClockDependent(blocks []*container.Block) error {
 	if z.header.Codec != Engine {
 		return nil
 	}
@@ -83,9 +83,12 @@ func (z *Writer) verifyIfClockDependent(b *container.Block) error {
 	if err != nil || !pool.ClockDependent() {
 		return err
 	}
-	err = w.decodeGames(&task{block: b, codec: z.codec}, b.Games, func(done, total int) {})
-	if err != nil && !w.isExternal(err) {
-		return ErrClockDependent
+	for _, b := range blocks {
+		if err := w.decodeGames(newTask(z.codec, b), b.Games); w.isExternal(err) {
+			return err
+		} else if err != nil {
+			return ErrClockDependent
+		}
 	}
-	return err
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/container"
@@ -19,11 +20,20 @@ type Stats struct {
 	InputBytes   int64
 	OutputBytes  int64
 	ResumedBytes int64 // the payloads that Resume kept
+	GeneralBytes int64 // the text that turbo left to its general-purpose coder
 
 	// FaultyBlocks are those that the codec failed on, and that were stored
 	// instead. Fault is the first such failure. The archive is intact.
 	FaultyBlocks int64
 	Fault        error
+}
+
+// add adds what a codec has reported of other blocks.
+func (s *Stats) add(other Stats) {
+	s.Add(other.Stats)
+	s.GeneralBytes += other.GeneralBytes
+	s.FaultyBlocks += other.FaultyBlocks
+	s.Fault = cmp.Or(s.Fault, other.Fault)
 }
 
 // Warning describes the Fault to users, if there is one.
@@ -45,10 +55,11 @@ type Writer struct {
 	kept    []*container.Block // by Resume, and not yet seen again in the input
 	closed  bool
 
-	inFlight chan struct{} // holds a token for each block that is not yet written
-	written  chan struct{} // closed when the latest block is written
+	inFlight chan struct{} // holds a token for each piece that is not yet written
+	written  chan struct{} // closed when the latest piece is written
+	spare    chan []byte   // buffers for text, whose pieces are encoded
 
-	// Each block's job uses these in its turn.
+	// Each piece's job uses these in its turn.
 	out   *container.Writer
 	stats Stats
 }
@@ -86,6 +97,8 @@ func newWriter(ctx context.Context, o Options, connect func(*Writer) error) (*Wr
 		workers:  work,
 		inFlight: make(chan struct{}, work.window()),
 		written:  make(chan struct{}),
+		spare:    make(chan []byte, work.window()+1),
+		full:     work.BlockSize + lookahead,
 	}
 	close(z.written)
 	if z.header, err = work.headerFor(work.coding()); err != nil {
@@ -94,109 +107,154 @@ func newWriter(ctx context.Context, o Options, connect func(*Writer) error) (*Wr
 	if z.codec, err = work.codecFor(z.header); err != nil {
 		return nil, work.stop(err)
 	}
-	z.resetCutter()
+	z.cut = z.codec.newCutter(work.BlockSize)
 	if err := connect(z); err != nil {
 		return nil, work.stop(err)
 	}
 	return z, nil
 }
 
-func (z *Writer) resetCutter() {
-	cut, lookahead := z.codec.newCutter(z.workers.BlockSize)
-	z.cut, z.full = cut, z.workers.BlockSize+lookahead
-}
-
 // Write takes more text. The first error sticks.
 func (z *Writer) Write(p []byte) (n int, err error) {
 	for n < len(p) && z.workers.err() == nil {
-		part := p[n:min(len(p), n+z.full-len(z.text))]
-		z.reserve(len(part))
-		z.text = append(z.text, part...)
-		n += len(part)
-		if len(z.text) == z.full {
-			z.cutBlock()
-		}
+		size := copy(z.room(len(p)-n), p[n:])
+		z.grow(size)
+		n += size
 	}
+	return n, z.failure()
+}
+
+// ReadFrom takes the text in r, and spares io.Copy a copy. An error of r does
+// not end the run.
+func (z *Writer) ReadFrom(r io.Reader) (n int64, err error) {
+	for err == nil && z.workers.err() == nil {
+		var size int
+		size, err = r.Read(z.room(16 << 10))
+		z.grow(size)
+		n += int64(size)
+	}
+	if err == io.EOF {
+		err = nil
+	}
+	return n, cmp.Or(z.failure(), err)
+}
+
+// failure returns what has ended the run, if anything has, with nothing left running.
+func (z *Writer) failure() error {
 	if err := z.workers.err(); err != nil {
-		return n, z.workers.stop(err)
+		return z.workers.stop(err)
 	}
-	return n, nil
+	return nil
 }
 
-// reserve makes room for more text. Short input gets a short buffer, and long
-// input is spared the copies of growing by steps.
-func (z *Writer) reserve(more int) {
+// room returns the space behind the text, for so many more bytes if they fit in
+// a piece. Short input gets a short buffer, and long input is spared the copies
+// of growing by steps.
+func (z *Writer) room(more int) []byte {
 	const short = 64 << 10
-	if need := len(z.text) + more; need > cap(z.text) && need > short {
-		z.text = append(make([]byte, 0, z.full), z.text...)
+	switch need := len(z.text) + more; {
+	case need <= short:
+		z.text = slices.Grow(z.text, more)
+	case cap(z.text) < z.full:
+		z.text = append(z.buffer(), z.text...)
+	}
+	return z.text[len(z.text):min(cap(z.text), z.full)]
+}
+
+// buffer returns an empty buffer for all the text that the cutter wants.
+func (z *Writer) buffer() []byte {
+	select {
+	case spare := <-z.spare:
+		return spare[:0]
+	default:
+		return make([]byte, 0, z.full)
 	}
 }
 
-// cutBlock sends the front of the text on its way.
-func (z *Writer) cutBlock() {
-	var b plainBlock
-	if err := catchPanic(func() error { b = z.cut(z.text); return nil }); err != nil {
-		b.text = z.text[:min(len(z.text), z.workers.BlockSize)]
-		b.encode = func(context.Context, progressFunc) ([]byte, block.Stats, error) { return nil, block.Stats{}, err }
-		z.resetCutter()
+// grow takes so many bytes of the room as text.
+func (z *Writer) grow(size int) {
+	if z.text = z.text[:len(z.text)+size]; len(z.text) == z.full {
+		z.cutPiece()
 	}
-	// The block keeps its bytes: the text only ever grows behind them.
-	z.text = z.text[len(b.text):]
-	if len(z.kept) > 0 {
-		z.compare(b.text)
+}
+
+// cutPiece sends the front of the text on its way.
+func (z *Writer) cutPiece() {
+	var p piece
+	if err := catchPanic(func() error { p = z.cut(z.text); return nil }); err != nil {
+		p.text = z.text[:min(len(z.text), z.workers.BlockSize)]
+		p.encode = func(context.Context, []byte, progressFunc) (encoded, error) { return encoded{}, err }
+		z.cut = z.codec.newCutter(z.workers.BlockSize)
+	}
+	z.inFlight <- struct{}{}
+	var own []byte // the buffer, if only the piece has text in it
+	if rest := z.text[len(p.text):]; len(z.text) == z.full {
+		own, z.text = z.text, append(z.buffer(), rest...)
 	} else {
-		z.submit(b, len(z.text) == 0)
+		z.text = rest
 	}
+	z.submit(z.withoutKept(p), own, len(z.text) == 0)
 }
 
-func (z *Writer) compare(text []byte) {
-	kept := z.kept[0]
-	z.kept = z.kept[1:]
-	if !kept.Holds(text) {
-		z.workers.fail(z.errOtherInput())
-		return
+// withoutKept returns what the blocks that Resume kept leave of a piece.
+func (z *Writer) withoutKept(p piece) piece {
+	for len(z.kept) > 0 && len(p.text) > 0 {
+		kept, text := z.kept[0], p.text
+		if p.uncounted && kept.Games == container.MaxBlockGames {
+			text = text[:min(len(text), kept.Size)]
+		}
+		if !kept.Holds(text) {
+			z.workers.fail(z.errOtherInput())
+			break
+		}
+		z.kept, p.text = z.kept[1:], p.text[len(text):]
+		z.stats.Games += int64(kept.Games)
+		z.stats.InputBytes += int64(kept.Size)
+		z.workers.tracker(kept.Size)(1, 1)
 	}
-	z.stats.Games += int64(kept.Games)
-	z.stats.InputBytes += int64(kept.Size)
-	z.workers.tracker(kept.Size)(1, 1)
+	return p
 }
 
 func (z *Writer) errOtherInput() error {
 	return fmt.Errorf("%w: the input after byte %d, or the block size, is not what the run began with", ErrCannotResume, z.stats.InputBytes)
 }
 
-func (z *Writer) submit(b plainBlock, last bool) {
-	z.inFlight <- struct{}{}
+// submit encodes and writes a piece, which has a token of inFlight.
+func (z *Writer) submit(p piece, buffer []byte, last bool) {
 	previous, written := z.written, make(chan struct{})
 	z.written = written
-	var coded *container.Block
+	var blocks []*container.Block
 	var stats Stats
 	z.workers.start(func() {
 		var err error
-		if coded, stats, err = z.workers.encode(z.header.Coding, z.codec, b); err == nil {
-			err = z.verifyIfClockDependent(coded)
+		if blocks, stats, err = z.workers.encode(z.header.Coding, p); err == nil {
+			err = z.verifyIfClockDependent(blocks)
 		}
 		if err != nil {
 			z.workers.fail(err)
 		}
-		b = plainBlock{} // it is large, and the wait for a turn may be long
+		p = piece{} // it is large, and the wait for a turn may be long
+		if buffer != nil {
+			z.spare <- buffer
+		}
 	}, func() {
 		<-previous
-		if z.workers.err() == nil {
-			z.emit(coded, stats, last)
+		if len(blocks) > 0 && z.workers.err() == nil {
+			z.emit(blocks, stats, last)
 		}
 		close(written)
 		<-z.inFlight
 	})
 }
 
-func (z *Writer) emit(b *container.Block, stats Stats, last bool) {
-	z.stats.Add(stats.Stats)
-	z.stats.InputBytes += int64(b.Size)
-	z.stats.FaultyBlocks += stats.FaultyBlocks
-	z.stats.Fault = cmp.Or(z.stats.Fault, stats.Fault)
-	if err := z.out.WriteBlock(b, last); err != nil {
-		z.workers.fail(err)
+func (z *Writer) emit(blocks []*container.Block, stats Stats, last bool) {
+	z.stats.add(stats)
+	for i, b := range blocks {
+		z.stats.InputBytes += int64(b.Size)
+		if err := z.out.WriteBlock(b, last && i == len(blocks)-1); err != nil {
+			z.workers.fail(err)
+			return
+		}
 	}
 }
 
@@ -215,15 +273,15 @@ func (z *Writer) Close() error {
 
 func (z *Writer) finish() (err error) {
 	for len(z.text) > 0 && z.workers.err() == nil {
-		z.cutBlock()
+		z.cutPiece()
 	}
 	z.workers.jobs.Wait()
 	if len(z.kept) > 0 {
 		return z.errOtherInput()
 	}
 	if z.stats.InputBytes == 0 && z.workers.err() == nil {
-		payload, stats := z.codec.store(nil, nil)
-		z.emit(container.NewBlock(nil, nil, z.header.Coding, payload), Stats{Stats: stats}, true)
+		e := stored(nil, nil)
+		z.emit([]*container.Block{container.NewBlock(nil, nil, z.header.Coding, e.payload)}, e.stats, true)
 	}
 	if err := z.workers.err(); err != nil {
 		return err

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -194,6 +195,7 @@ func TestResumeGivesTheSameArchive(t *testing.T) {
 	eachCodec(t, func(t *testing.T, o Options) {
 		text := join(randomGames(30, 12))
 		want := compress(t, text, o)
+		var plies int64 // that a whole run codes
 		for _, n := range []int{0, 7, len(want) / 2, len(want) - 1, len(want)} {
 			file := partialFile(t, want[:n])
 			z, err := Resume(t.Context(), file, o)
@@ -202,7 +204,8 @@ func TestResumeGivesTheSameArchive(t *testing.T) {
 			if got, err := os.ReadFile(file.Name()); !bytes.Equal(got, want) {
 				t.Errorf("another archive from %d bytes of %d: %v", n, len(want), err)
 			}
-			if s := z.Stats(); s.Games != 30 || (s.ResumedBytes > 0) != (n > 7) || (s.Plies < 30*12) != (n > 7) {
+			plies = cmp.Or(plies, z.Stats().Plies)
+			if s := z.Stats(); s.Games != 30 || (s.ResumedBytes > 0) != (n > 7) || (s.Plies < plies) != (n > 7) {
 				t.Errorf("from %d bytes of %d: %+v", n, len(want), s)
 			}
 		}

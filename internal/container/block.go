@@ -1,9 +1,12 @@
 package container
 
 import (
-	"encoding/binary"
+	"bytes"
 	"hash/crc32"
 	"strings"
+	"sync"
+
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 // A Block is a piece of text that decodes without the others.
@@ -14,9 +17,42 @@ type Block struct {
 	Leading bool // text comes before the first of them, or there are none
 	Payload []byte
 
+	// OpenLine means that the text ends within a line. It is known only from
+	// OpenLineSince on, and spares an append the decoding of the last block.
+	OpenLine bool
+
+	// Extension is for later releases to give a meaning to. A reader checks it
+	// with the rest of the frame, and passes over it.
+	Extension []byte
+
 	// checks are the checksums of ever longer prefixes of the text, each
 	// ending before a game. The last covers all of it.
 	checks []uint32
+}
+
+// The formats that brought fields of a Block.
+const (
+	OpenLineSince   = format.V2
+	extensionsSince = format.V2
+)
+
+// payloads holds the memory of blocks that were released.
+var payloads sync.Pool
+
+// newPayload returns n bytes of any value.
+func newPayload(n int) []byte {
+	if spare, ok := payloads.Get().(*[]byte); ok && cap(*spare) >= n {
+		return (*spare)[:n]
+	}
+	return make([]byte, n, n+n/8) // the next block's is likely to fit too
+}
+
+// Release lets a block that is read later reuse the payload's memory. Nothing
+// may refer to it any more.
+func (b *Block) Release() {
+	payload := b.Payload
+	b.Payload = nil
+	payloads.Put(&payload)
 }
 
 // checkSpacing is the mean bytes of text between checks: what a reader
@@ -26,6 +62,7 @@ const checkSpacing = 128 << 10
 // NewBlock describes text, whose games begin at starts, as coded in payload.
 func NewBlock(text []byte, starts []int, coding Coding, payload []byte) *Block {
 	b := &Block{Coding: coding, Size: len(text), Games: len(starts), Leading: isLeading(text, starts), Payload: payload}
+	b.OpenLine = coding.Version >= OpenLineSince && EndsInOpenLine(text)
 	var sum uint32
 	from := 0
 	for check := range b.checkCount() {
@@ -40,19 +77,32 @@ func NewBlock(text []byte, starts []int, coding Coding, payload []byte) *Block {
 	return b
 }
 
+// EndsInOpenLine reports whether text ends within a line. Zeros at its end do not
+// count, as they may be padding, or half of a line end in UTF-16.
+func EndsInOpenLine(text []byte) bool {
+	text = bytes.TrimRight(text, "\x00")
+	return len(text) > 0 && text[len(text)-1] != '\n' && text[len(text)-1] != '\r'
+}
+
 // MaxPayload is the limit on a payload. It leaves room for text that is stored
 // with the offsets of its games.
 func MaxPayload(size, games int) int64 { return int64(size + 1 + 4*games) }
 
 func (b *Block) withinLimits() bool {
-	return b.Size <= MaxBlockSize && b.Games <= min(b.Size, MaxBlockGames) && int64(len(b.Payload)) <= MaxPayload(b.Size, b.Games)
+	return b.Size <= MaxBlockSize && b.Games <= min(b.Size, MaxBlockGames) && int64(len(b.Payload)) <= MaxPayload(b.Size, b.Games) &&
+		(len(b.Extension) == 0 || b.Version >= extensionsSince && len(b.Extension) <= maxExtension)
 }
 
 // isStored reports whether a payload of a given length, which begins with
-// start, holds the block's text as it is. Only such a payload can contain the
-// frames of another archive.
+// start, holds the block's text as it is.
 func (b *Block) isStored(length int, start string) bool {
 	return length > b.Size && strings.HasPrefix(start, "\x00")
+}
+
+// mayQuote reports whether such a payload can contain the frames of another
+// archive: whether any stretch of the text may stand in it as it is.
+func (b *Block) mayQuote(length int, start string) bool {
+	return b.Codec.keepsLiterals() || b.isStored(length, start)
 }
 
 func isLeading(text []byte, starts []int) bool {
@@ -87,135 +137,27 @@ func (b *Block) Holds(text []byte) bool {
 	return len(text) == b.Size && crc32.ChecksumIEEE(text) == b.checks[len(b.checks)-1]
 }
 
-// Verify reports whether text, with games that begin at starts, is the
-// block's text up to the end of game n, a result of Checkable.
-func (b *Block) Verify(text []byte, starts []int, n int) bool {
-	if len(starts) != n || isLeading(text, starts) != b.Leading {
+// A Checker checks a block's text as it grows, and sums each byte once.
+type Checker struct {
+	block *Block
+	size  int
+	sum   uint32
+}
+
+// Checker returns a Checker for one decoding of the block.
+func (b *Block) Checker() Checker { return Checker{block: b} }
+
+// Holds reports whether text, with games that begin at starts, is the block's
+// text up to the end of game n, a result of Checkable. The text must begin with
+// that of the call before.
+func (c *Checker) Holds(text []byte, starts []int, n int) bool {
+	b := c.block
+	if len(text) < c.size || len(starts) != n || isLeading(text, starts) != b.Leading {
 		return false
 	}
+	c.size, c.sum = len(text), crc32.Update(c.sum, crc32.IEEETable, text[c.size:])
 	if n == b.Games {
-		return b.Holds(text)
+		return c.size == b.Size && c.sum == b.checks[len(b.checks)-1]
 	}
-	return crc32.ChecksumIEEE(text) == b.checks[n/b.stride()-1]
-}
-
-// A link ties a block to those before it in its member. The first block's is
-// zero, and is not written.
-type link struct {
-	blocks   int64
-	games    int64
-	checksum uint32 // of the previous block's frame
-}
-
-// next returns the link behind a block that has l, so many games and a checksum.
-func (l link) next(games int, checksum uint32) link {
-	return link{l.blocks + 1, l.games + int64(games), checksum}
-}
-
-// A frame is a block as it lies in an archive.
-type frame struct {
-	Block
-	link     link
-	sole     bool // the member's only block, with no index after it
-	length   int64
-	checksum uint32
-}
-
-// next returns the link of the block that follows.
-func (fr *frame) next() link { return fr.link.next(fr.Games, fr.checksum) }
-
-// The bits of a block's flags.
-const (
-	codecBits   = 0x3f
-	leadingFlag = 0x40
-	soleFlag    = 0x80
-)
-
-// maxSoleSize bounds the text of a member without an index, since listing
-// such a member means reading all of it.
-const maxSoleSize = 256 << 10
-
-// appendTo appends the frame's bytes, and sets its length and checksum.
-func (fr *frame) appendTo(b []byte) []byte {
-	start := len(b)
-	if fr.link.blocks > 0 {
-		b = append(b, blockMark...)
-		b = binary.AppendUvarint(b, uint64(fr.link.blocks))
-		b = binary.AppendUvarint(b, uint64(fr.link.games))
-		b = order.AppendUint32(b, fr.link.checksum)
-	}
-	flags := fr.number()
-	if fr.Leading {
-		flags |= leadingFlag
-	}
-	if fr.sole {
-		flags |= soleFlag
-	}
-	b = append(b, flags)
-	b = binary.AppendUvarint(b, uint64(fr.Size))
-	b = binary.AppendUvarint(b, uint64(fr.Games))
-	b = binary.AppendUvarint(b, uint64(len(fr.Payload)))
-	for _, check := range fr.checks {
-		b = order.AppendUint32(b, check)
-	}
-	b = appendChecksum(append(b, fr.Payload...), start)
-	fr.length = int64(len(b) - start)
-	fr.checksum = order.Uint32(b[len(b)-checksumSize:])
-	return b
-}
-
-// frame reads a block and checks its checksum.
-func (f *fields) frame(first bool) *frame {
-	fr, payloadSize := f.frameHead(first)
-	f.frameBody(fr, payloadSize)
-	return fr
-}
-
-// maxHeadSize is more than the fields before a payload can take.
-const maxHeadSize = 32 + checksumSize*(MaxBlockSize/checkSpacing+1)
-
-// frameHead reads the fields before the payload.
-func (f *fields) frameHead(first bool) (fr *frame, payloadSize int) {
-	if !first && !strings.HasPrefix(blockMark, f.peek(markSize)) {
-		f.fail(flaw("no block begins here"))
-	}
-	return f.frameHeadWithAnyMark(first)
-}
-
-func (f *fields) frameHeadWithAnyMark(first bool) (fr *frame, payloadSize int) {
-	start := f.offset
-	f.beginSum()
-	fr = new(frame)
-	if !first {
-		f.bytes(markSize)
-		fr.link.blocks = f.number("block number", maxBlocks-1)
-		fr.link.games = f.number("game number", maxBlocks*MaxBlockGames)
-		fr.link.checksum = f.uint32()
-	}
-	flags := f.uint8()
-	fr.Coding, fr.Leading, fr.sole = codingOf(flags&codecBits), flags&leadingFlag != 0, flags&soleFlag != 0
-	fr.Size = int(f.number("size", MaxBlockSize))
-	if fr.Codec == 0 || fr.sole && (!first || fr.Size > maxSoleSize) {
-		f.fail(flaw("impossible flags"))
-	}
-	fr.Games = int(f.number("number of games", int64(min(fr.Size, MaxBlockGames))))
-	payloadSize = int(f.number("payload size", MaxPayload(fr.Size, fr.Games)))
-	for range fr.checkCount() {
-		fr.checks = append(fr.checks, f.uint32())
-	}
-	if f.err != nil {
-		return fr, 0
-	}
-	fr.length = f.offset - start + int64(payloadSize) + checksumSize
-	return fr, payloadSize
-}
-
-func (f *fields) frameBody(fr *frame, payloadSize int) {
-	// A scan tries many false frames, which must not each cost what they claim.
-	if f.file != nil && int64(payloadSize) > f.file.Size()-f.offset {
-		f.fail(ErrTruncated)
-		return
-	}
-	fr.Payload = f.bytes(payloadSize)
-	fr.checksum = f.checksum()
+	return c.sum == b.checks[n/b.stride()-1]
 }

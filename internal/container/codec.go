@@ -15,9 +15,10 @@ const (
 	Fast Codec = 1 + iota
 	Net
 	Engine
+	Turbo
 )
 
-var codecNames = [...]string{Fast: "fast", Net: "net", Engine: "engine"}
+var codecNames = [...]string{Fast: "fast", Net: "net", Engine: "engine", Turbo: "turbo"}
 
 func (c Codec) String() string {
 	if c == 0 || int(c) >= len(codecNames) {
@@ -34,6 +35,10 @@ func ParseCodec(name string) (Codec, error) {
 	return 0, fmt.Errorf("unknown codec %q", name)
 }
 
+// keepsLiterals reports whether the codec may copy text into a payload that is
+// not stored, as turbo's general-purpose coder does with what it cannot shorten.
+func (c Codec) keepsLiterals() bool { return c == Turbo }
+
 // A Coding is a codec as one version of the format defines it.
 type Coding struct {
 	Version format.Version
@@ -47,6 +52,10 @@ var codecNumbers = []Coding{
 	1: {format.V1, Fast},
 	2: {format.V1, Net},
 	3: {format.V1, Engine},
+	4: {format.V2, Fast},
+	5: {format.V2, Net},
+	6: {format.V2, Engine},
+	7: {format.V2, Turbo},
 }
 
 // Validate reports a version that does not exist, or that lacks the codec.
@@ -54,10 +63,18 @@ func (c Coding) Validate() error {
 	switch {
 	case !isVersion(c.Version):
 		return fmt.Errorf("there is no format %d: the newest that this release writes is %d", c.Version, format.Newest)
+	case c.Codec.FirstVersion() == 0:
+		return fmt.Errorf("there is no %v", c.Codec)
 	case !slices.Contains(codecNumbers, c):
-		return fmt.Errorf("format %d has no codec %q", c.Version, c.Codec)
+		return fmt.Errorf("format %d has no codec %q, which needs format %d", c.Version, c.Codec, c.Codec.FirstVersion())
 	}
 	return nil
+}
+
+// FirstVersion returns the oldest format that has the codec, or 0 if none does.
+func (c Codec) FirstVersion() format.Version {
+	i := slices.IndexFunc(codecNumbers, func(row Coding) bool { return row.Codec == c })
+	return codecNumbers[max(i, 0)].Version
 }
 
 func isVersion(version format.Version) bool {

@@ -18,6 +18,7 @@ import (
 const (
 	MaxBlockSize  = 16 << 20 // bytes of text in a block
 	MaxBlockGames = 1 << 16  // games in a block
+	maxExtension  = 8 << 20  // bytes in a block's extension
 	maxBlocks     = 1 << 22  // blocks in a member
 	MaxDepth      = 20
 	MaxHash       = 64 // MiB

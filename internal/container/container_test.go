@@ -12,7 +12,8 @@ import (
 	"testing/iotest"
 )
 
-// In these tests a game starts at each '[', and a payload is its text.
+// In these tests a game starts at each '[', and a payload is its text. A block
+// whose text ends in '+' has an extension.
 func startsOf(text []byte) (starts []int) {
 	for i, c := range text {
 		if c == '[' {
@@ -23,8 +24,14 @@ func startsOf(text []byte) (starts []int) {
 }
 
 func blockOf(coding Coding, text string) *Block {
-	return NewBlock([]byte(text), startsOf([]byte(text)), coding, []byte(text))
+	b := NewBlock([]byte(text), startsOf([]byte(text)), coding, []byte(text))
+	if strings.HasSuffix(text, "+") {
+		b.Extension = []byte(extension)
+	}
+	return b
 }
+
+const extension = "\x07\x05later"
 
 type sample struct {
 	header Header
@@ -36,10 +43,12 @@ var (
 	longText     = "title" + strings.Repeat("["+strings.Repeat("x", 999), 700)
 
 	samples = map[string]sample{
-		"empty":  {Header{Coding: Coding{1, Net}}, []string{""}},
-		"sole":   {Header{Coding: Coding{1, Fast}}, []string{"[one]"}},
-		"blocks": {engineHeader, []string{"[a][b]", "[c][d][e", "...", "][f]"}},
-		"long":   {Header{Coding: Coding{1, Net}}, []string{longText}},
+		"empty":    {Header{Coding: Coding{1, Net}}, []string{""}},
+		"sole":     {Header{Coding: Coding{1, Fast}}, []string{"[one]"}},
+		"blocks":   {engineHeader, []string{"[a][b]", "[c][d][e", "...", "][f]"}},
+		"turbo":    {Header{Coding: Coding{2, Turbo}}, []string{"[a]\n", "[b][c]"}},
+		"extended": {Header{Coding: Coding{2, Net}}, []string{"[a]+", "+", "[b]"}},
+		"long":     {Header{Coding: Coding{1, Net}}, []string{longText}},
 	}
 )
 
@@ -77,7 +86,7 @@ func (m sample) bytes(t testing.TB) []byte { return slices.Concat(m.frames(t)...
 
 // joined returns an archive of several small members, and its blocks' texts.
 func joined(t testing.TB) (data []byte, texts []string) {
-	for _, name := range []string{"blocks", "sole", "empty", "blocks"} {
+	for _, name := range []string{"blocks", "sole", "extended", "turbo", "empty", "blocks"} {
 		data = append(data, samples[name].bytes(t)...)
 		texts = append(texts, samples[name].texts...)
 	}
@@ -169,7 +178,7 @@ func TestOverheadOfOneGame(t *testing.T) {
 }
 
 func TestEveryCut(t *testing.T) {
-	for _, name := range []string{"empty", "sole", "blocks"} {
+	for _, name := range []string{"empty", "sole", "blocks", "extended"} {
 		data := samples[name].bytes(t)
 		wantFault(t, "no bytes", nil, ErrNotArchive)
 		for n := 1; n < len(data); n++ {
@@ -236,15 +245,16 @@ func TestHeaderLimits(t *testing.T) {
 		data []byte
 		want error
 	}{
-		"version":   {[]byte(magic + "\x7f"), ErrTooNew},
-		"codec":     {appendChecksum([]byte(magic+"\x01\x3f"), markSize), ErrTooNew},
-		"no codec":  {with(func(h *Header) { h.Codec = 0 }), ErrDamaged},
-		"no depth":  {with(func(h *Header) { h.Engine.Depth = 0 }), ErrDamaged},
-		"depth":     {with(func(h *Header) { h.Engine.Depth = MaxDepth + 1 }), ErrDamaged},
-		"hash":      {with(func(h *Header) { h.Engine.Hash = MaxHash + 1 }), ErrDamaged},
-		"long name": {with(func(h *Header) { h.Engine.Name = strings.Repeat("x", MaxEngineName+1) }), ErrDamaged},
-		"escape":    {with(func(h *Header) { h.Engine.Name = "\x1b[2J" }), ErrDamaged},
-		"gzip":      {[]byte("\x1f\x8b\x08\x00"), ErrNotArchive},
+		"version":              {[]byte(magic + "\x7f"), ErrTooNew},
+		"codec":                {appendChecksum([]byte(magic+"\x01\x3f"), markSize), ErrTooNew},
+		"other format's codec": {appendChecksum([]byte(magic+"\x01\x07"), markSize), ErrDamaged},
+		"no codec":             {with(func(h *Header) { h.Codec = 0 }), ErrDamaged},
+		"no depth":             {with(func(h *Header) { h.Engine.Depth = 0 }), ErrDamaged},
+		"depth":                {with(func(h *Header) { h.Engine.Depth = MaxDepth + 1 }), ErrDamaged},
+		"hash":                 {with(func(h *Header) { h.Engine.Hash = MaxHash + 1 }), ErrDamaged},
+		"long name":            {with(func(h *Header) { h.Engine.Name = strings.Repeat("x", MaxEngineName+1) }), ErrDamaged},
+		"escape":               {with(func(h *Header) { h.Engine.Name = "\x1b[2J" }), ErrDamaged},
+		"gzip":                 {[]byte("\x1f\x8b\x08\x00"), ErrNotArchive},
 	} {
 		wantFault(t, name, test.data, test.want)
 	}
@@ -253,11 +263,13 @@ func TestHeaderLimits(t *testing.T) {
 func TestBlockLimits(t *testing.T) {
 	header := append([]byte(magic), Header{Coding: Coding{1, Net}}.settings()...)
 	for name, b := range map[string]Block{
-		"size":    {Coding: Coding{1, Net}, Size: MaxBlockSize + 1},
-		"games":   {Coding: Coding{1, Net}, Size: 5, Games: 6},
-		"payload": {Coding: Coding{1, Net}, Size: 5, Payload: make([]byte, 7)},
-		"many":    {Coding: Coding{1, Net}, Size: MaxBlockSize, Games: MaxBlockGames + 1},
-		"codec":   {Coding: Coding{1, Fast}, Size: 5},
+		"size":                  {Coding: Coding{1, Net}, Size: MaxBlockSize + 1},
+		"games":                 {Coding: Coding{1, Net}, Size: 5, Games: 6},
+		"payload":               {Coding: Coding{1, Net}, Size: 5, Payload: make([]byte, 7)},
+		"many":                  {Coding: Coding{1, Net}, Size: MaxBlockSize, Games: MaxBlockGames + 1},
+		"codec":                 {Coding: Coding{1, Fast}, Size: 5},
+		"format":                {Coding: Coding{2, Net}, Size: 5},
+		"extension in format 1": {Coding: Coding{1, Net}, Size: 5, Extension: []byte(extension)},
 	} {
 		b.checks = make([]uint32, b.checkCount())
 		fr := frame{Block: b}
@@ -283,6 +295,7 @@ func TestNumbersHaveOneForm(t *testing.T) {
 
 func TestChecksCoverPrefixes(t *testing.T) {
 	b, starts := blockOf(Coding{1, Net}, longText), startsOf([]byte(longText))
+	checker := b.Checker()
 	for n := range b.Games + 1 {
 		games, text := b.Checkable(n), []byte(longText)
 		if games < n || games > n+b.Games/5 {
@@ -291,11 +304,11 @@ func TestChecksCoverPrefixes(t *testing.T) {
 		if games < b.Games {
 			text = text[:starts[games]]
 		}
-		if !b.Verify(text, starts[:games], games) {
+		if !checker.Holds(text, starts[:games], games) {
 			t.Fatalf("the first %d games fail their check", games)
 		}
 		text[len(text)-1] ^= 1
-		if b.Verify(text, starts[:games], games) {
+		if fresh := b.Checker(); fresh.Holds(text, starts[:games], games) {
 			t.Fatalf("a wrong byte in game %d passes", games)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"sort"
 )
 
-// withoutNested leaves out the runs that lie inside a stored block: its text
+// withoutNested leaves out the runs that lie inside a block which quotes its text: that
 // may be another archive, whose frames a scan finds once the block is damaged.
 // Either end of the block is enough to tell where it lies.
 func (s *scanner) withoutNested(runs []run) []run {
@@ -28,7 +28,7 @@ func (s *scanner) withoutNested(runs []run) []run {
 // within reports whether the run begins after start and ends by end.
 func (r run) within(start, end int64) bool { return max(start, 0) < r[0].start && r.last().end <= end }
 
-// markByHeads marks the runs within the length that a damaged stored block
+// markByHeads marks the runs within the length that a damaged block
 // claims. If bytes of the block are missing, its member goes on within that
 // length, and shows it by an index that lists the block.
 func markByHeads(runs []run, nested []bool) {
@@ -37,16 +37,16 @@ func markByHeads(runs []run, nested []bool) {
 		if r.within(outer.Offset, outer.Offset+outer.length) && !slices.ContainsFunc(r, func(p part) bool { return outer.isListedIn(p.listed) }) {
 			nested[i] = true
 		}
-		if p := r.last(); p.stored && !p.endsMember && !nested[i] {
+		if p := r.last(); p.quotes && !p.endsMember && !nested[i] {
 			outer = p.block
 		}
 	}
 }
 
-// markByEndings marks the runs within a block that a later index lists as
-// longer than its text, or within a sole member that a later footer spans.
+// markByEndings marks the runs within a block that a later index lists, or
+// within a sole member that a later footer spans.
 func (s *scanner) markByEndings(runs []run, nested []bool) {
-	var listed []Entry
+	var index part
 	var soleStart, soleEnd int64
 	next := s.in.file.Size() // where a member begins behind the current run; 0 if none does
 	for i, r := range slices.Backward(runs) {
@@ -54,19 +54,28 @@ func (s *scanner) markByEndings(runs []run, nested []bool) {
 			soleStart, soleEnd = start, next
 		}
 		next = 0
-		at := sort.Search(len(listed), func(i int) bool { return listed[i].Offset >= r[0].start }) - 1
-		nested[i] = r.within(soleStart, soleEnd) ||
-			at >= 0 && listed[at].length > int64(listed[at].Size) && r.within(listed[at].Offset, listed[at].Offset+listed[at].length)
-		if nested[i] {
+		if nested[i] = r.within(soleStart, soleEnd) || r.isQuotedBefore(index); nested[i] {
 			continue
 		}
-		if index := slices.IndexFunc(r, func(p part) bool { return p.kind == indexPart }); index >= 0 {
-			listed = r[index].listed
+		if at := slices.IndexFunc(r, func(p part) bool { return p.kind == indexPart }); at >= 0 {
+			index = r[at]
 		}
 		if r[0].kind == headerPart {
 			next = r[0].start
 		}
 	}
+}
+
+// isQuotedBefore reports whether the run lies within a block of an index that
+// may quote its text, and is not itself listed there.
+func (r run) isQuotedBefore(index part) bool {
+	at := sort.Search(len(index.listed), func(i int) bool { return index.listed[i].Offset >= r[0].start }) - 1
+	if at < 0 {
+		return false
+	}
+	e := index.listed[at]
+	return (index.header.Codec.keepsLiterals() || e.length > int64(e.Size)) && r.within(e.Offset, e.Offset+e.length) &&
+		!slices.ContainsFunc(r, func(p part) bool { return p.kind == blockPart && p.block.isListedIn(index.listed) })
 }
 
 // soleMemberBefore returns where a sole member begins, if the unreadable bytes

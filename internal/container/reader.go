@@ -72,7 +72,7 @@ func (r *Reader) nextFrame() (*frame, Place, error) {
 	place := Place{Block: r.blocks, Offset: r.in.offset}
 	fr, payloadSize := r.in.frameHead(r.member.link.blocks == 0)
 	if r.headsOnly && !fr.sole {
-		r.in.seek(r.in.offset + int64(payloadSize))
+		r.in.seek(r.in.offset + int64(payloadSize+fr.extended))
 		fr.checksum = r.in.uint32()
 	} else {
 		r.in.frameBody(fr, payloadSize)

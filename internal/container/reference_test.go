@@ -55,16 +55,20 @@ func (r *reference) checksum(from int) int {
 	return sum
 }
 
+func codecNumber(h Header) int {
+	return map[string]int{"fast": 1, "net": 2, "engine": 3, "turbo": 4}[h.Codec.String()] + 3*int(h.Version-1)
+}
+
 func (r *reference) header(want Header) (settings []byte) {
 	r.literal("magic", []byte{0x89, 0x43, 0x43, 0x5A})
 	start := r.at
-	r.equal("version", r.u8(), 1)
+	r.equal("version", r.u8(), int(want.Version))
 	codec := r.u8()
-	r.equal("codec", codec&127, map[string]int{"fast": 1, "net": 2, "engine": 3}[want.Codec.String()])
+	r.equal("codec", codec&127, codecNumber(want))
 	if codec&128 != 0 {
 		r.literal("model", binary.LittleEndian.AppendUint64(nil, want.Model))
 	}
-	if codec&127 == 3 {
+	if want.Codec == Engine {
 		r.literal("fingerprint", binary.LittleEndian.AppendUint64(nil, want.Engine.Fingerprint))
 		r.equal("depth", r.u8(), want.Engine.Depth)
 		r.equal("hash", r.u8(), want.Engine.Hash)
@@ -94,12 +98,19 @@ func (r *reference) block(h Header, earlier []referenceEntry, text []byte) (e re
 		e.leading = 1
 	}
 	flags := r.u8()
-	r.equal("codec", flags&63, int(h.Codec))
+	r.equal("codec", flags&15, codecNumber(h))
+	if open := h.Version > 1 && len(text) > 0 && text[len(text)-1] != '\n'; open != (flags&16 != 0) {
+		r.t.Fatalf("the flags are %#x for the text %q", flags, text)
+	}
 	r.equal("leading", flags>>6&1, e.leading)
 	e.size, e.games = r.varint(), r.varint()
 	r.equal("size", e.size, len(text))
 	r.equal("games", e.games, len(starts))
 	r.equal("payload size", r.varint(), len(text))
+	extended := 0
+	if flags&32 != 0 {
+		extended = r.varint()
+	}
 
 	parts := e.size/131072 + 1
 	stride := max(1, (e.games+parts-1)/parts)
@@ -109,6 +120,8 @@ func (r *reference) block(h Header, earlier []referenceEntry, text []byte) (e re
 	}
 	r.equal("last check", r.u32(), crc(text))
 	r.literal("payload", text)
+	r.literal("extension", blockOf(h.Coding, string(text)).Extension)
+	r.equal("size of the extension", extended, bytes.Count(text, []byte("+"))*len(extension))
 	e.checksum = r.checksum(start)
 	e.length = r.at - start
 	return e, flags&128 != 0

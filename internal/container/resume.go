@@ -45,7 +45,7 @@ func Resume(file *os.File, h Header) (*Writer, []*Block, error) {
 			break
 		}
 		w.member.add(fr)
-		fr.Payload = nil
+		fr.Release()
 		kept = append(kept, &fr.Block)
 		tail.offset = w.member.length
 	}

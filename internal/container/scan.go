@@ -8,7 +8,7 @@ import (
 )
 
 // Scan searches a damaged archive for what is left of its members. It finds the
-// frames, leaves out those that are only the text of a stored block, and
+// frames, leaves out those that are only the text of another block, and
 // groups the rest. docs/format.md describes it under "Recovery".
 func Scan(file *io.SectionReader) ([]*FoundMember, error) {
 	s := scanner{in: fieldsAt(file, 0), budget: 16*file.Size() + 16*MaxBlockSize}
@@ -38,7 +38,7 @@ type part struct {
 
 	header Header     // of a header or an index
 	block  FoundBlock // of a block
-	stored bool       // a damaged block holds its text as it is
+	quotes bool       // a damaged block may hold its text as it is
 	listed []Entry    // by an index
 }
 
@@ -213,7 +213,7 @@ func (s *scanner) damagedBlock(first bool, fault error) (p part, ok bool) {
 	if head.err != nil {
 		return p, false
 	}
-	p = part{kind: blockPart, start: start, block: fr.foundAt(start, first), stored: fr.isStored(payloadSize, head.peek(1))}
+	p = part{kind: blockPart, start: start, block: fr.foundAt(start, first), quotes: fr.mayQuote(payloadSize, head.peek(1))}
 	p.block.Damaged, p.faults = true, []error{p.block.explain(fault)}
 	return p, true
 }

@@ -52,7 +52,7 @@ func (f *fields) skipOwnFrames() []byte {
 		data, err := io.ReadAll(io.LimitReader(f.r, fr.length))
 		f.fail(err)
 		if int64(len(data)) < fr.length {
-			if fr.isStored(payloadSize, head.peek(1)) && fr.isOnlyText(data[head.offset:], payloadSize) {
+			if fr.mayQuote(payloadSize, head.peek(1)) && fr.isOnlyText(data[head.offset:], payloadSize) {
 				return nil
 			}
 			return data
@@ -64,12 +64,12 @@ func (f *fields) skipOwnFrames() []byte {
 	return nil
 }
 
-// isOnlyText reports whether rest, which runs from the start of a stored
-// payload to the end of the file, is that payload cut short. The text's check
-// proves it if all the text is there. Otherwise it is taken to be, unless a
+// isOnlyText reports whether rest, which runs from the start of a payload
+// to the end of the file, is that payload cut short. The text's check proves it
+// if all of a stored text is there. Otherwise it is taken to be, unless a
 // whole member ends the file or comes before another unfinished append.
 func (b *Block) isOnlyText(rest []byte, payloadSize int) bool {
-	if len(rest) >= payloadSize {
+	if len(rest) >= payloadSize && b.isStored(payloadSize, string(rest[:min(len(rest), 1)])) {
 		return b.Holds(rest[payloadSize-b.Size : payloadSize])
 	}
 	file := io.NewSectionReader(bytes.NewReader(rest), 0, int64(len(rest)))

@@ -34,7 +34,7 @@ func (w *Writer) WriteBlock(b *Block, last bool) error {
 	w.buf = w.buf[:0]
 	if fr.link.blocks == 0 {
 		w.buf = append(append(w.buf, magic...), w.member.header.settings()...)
-		fr.sole = last && b.Size <= maxSoleSize
+		fr.sole = last && b.Size <= maxSoleSize && len(b.Extension) == 0
 	}
 	w.buf = fr.appendTo(w.buf)
 	w.member.add(&fr)

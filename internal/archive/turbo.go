@@ -1,0 +1,104 @@
+package archive
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/codec/turbo"
+	"github.com/ccompress/ccompress/internal/container"
+	"github.com/ccompress/ccompress/internal/game"
+)
+
+// turboCodec is the codec turbo. It is so quick that fresh memory for each block
+// would be a large part of its time, so all of that comes from pools.
+type turboCodec struct{}
+
+var (
+	turboEncoders = sync.Pool{New: func() any { return new(turboEncoder) }}
+	turboDecoders = sync.Pool{New: func() any { return new(turboDecoder) }}
+)
+
+// newCutter reads no tokens where it can help it, as it runs on one thread and
+// that takes as long as encoding does. Text in which no game plainly starts goes
+// to the other codecs' cutter, until one does again.
+func (turboCodec) newCutter(size int) cutter {
+	var exact *block.Cutter
+	return func(data []byte) piece {
+		if exact == nil {
+			if end := sureEnd(data, size); end > 0 && game.UTF16Order(data) == nil {
+				return piece{text: data[:end], uncounted: true, encode: encodeTurbo((*turbo.Encoder).Encode)}
+			}
+			exact = block.NewCutter(size)
+		}
+		b := exact.Cut(data)
+		text, starts := b.Text, b.Starts
+		if game.SureStart(data, len(text)) == len(text) {
+			exact = nil
+		}
+		return piece{text: text, starts: starts, encode: encodeTurbo(func(e *turbo.Encoder, dst, text []byte) turbo.Result {
+			return e.EncodeAt(dst, text, starts)
+		})}
+	}
+}
+
+// sureEnd returns the end of the input or else the last sure start of a game, if
+// either lies within size. Otherwise it returns 0.
+func sureEnd(data []byte, size int) (end int) {
+	if len(data) <= size {
+		return len(data)
+	}
+	for back := size / 256; back <= size && end == 0; back *= 4 {
+		for at := game.SureStart(data, size-back); at >= 0 && at <= size; at = game.SureStart(data, at+1) {
+			end = at
+		}
+	}
+	return end
+}
+
+type turboEncoder struct {
+	turbo.Encoder
+	payload []byte
+}
+
+func encodeTurbo(encode func(e *turbo.Encoder, dst, text []byte) turbo.Result) encodeFunc {
+	return func(_ context.Context, rest []byte, _ progressFunc) (encoded, error) {
+		e := turboEncoders.Get().(*turboEncoder)
+		r := encode(&e.Encoder, e.payload[:0], rest)
+		result := encoded{rest[:r.Size], slices.Clone(r.Starts), slices.Clone(r.Payload), turboStats(r.Stats)}
+		e.payload = r.Payload
+		turboEncoders.Put(e) // not after a panic, which may leave it in any state
+		return result, nil
+	}
+}
+
+func turboStats(t turbo.Stats) Stats {
+	s := Stats{GeneralBytes: int64(t.Fallback)}
+	s.Games, s.Plies, s.MoveBits = int64(t.Games), int64(t.Plies), 8*float64(t.Moves)
+	s.Parts[block.MovesPart], s.Parts[block.TagsPart] = float64(t.Moves), float64(t.Tags)
+	s.Parts[block.CommentsPart], s.Parts[block.LayoutPart] = float64(t.Annotations), float64(t.Layout)
+	return s
+}
+
+type turboDecoder struct {
+	block  turbo.Block
+	text   []byte
+	starts []int
+}
+
+func (turboCodec) newDecoder(b *container.Block) (textDecoder, error) {
+	d := turboDecoders.Get().(*turboDecoder)
+	if need := b.Size + turbo.Slack; cap(d.text) < need {
+		d.text = make([]byte, need+need/16) // the next block is likely to fit too
+	}
+	d.text, d.starts = d.text[:0], d.starts[:0]
+	return d, d.block.Open(b.Payload, b.Size, b.Games)
+}
+
+func (d *turboDecoder) decode(_ context.Context, n int, _ progressFunc) (_ []byte, _ []int, err error) {
+	d.text, d.starts, err = d.block.Text(d.text, d.starts, len(d.starts), n)
+	return d.text, d.starts, err
+}
+
+func (d *turboDecoder) release() { turboDecoders.Put(d) }
