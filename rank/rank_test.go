@@ -13,7 +13,7 @@ import (
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/codec/policy"
 	"github.com/ccompress/ccompress/internal/game"
-	"github.com/ccompress/ccompress/internal/mainline"
+	"github.com/ccompress/ccompress/internal/codec/mainline"
 	"github.com/ccompress/ccompress/rank"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/codec/cut"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/rank"
@@ -27,7 +27,7 @@ type blockCodec interface {
 type cutter func(data []byte) piece
 
 // lookahead is how far past a piece's greatest size a cutter looks.
-const lookahead = block.Lookahead
+const lookahead = cut.Lookahead
 
 // A piece is text that one thread encodes, as a rule into one block.
 type piece struct {

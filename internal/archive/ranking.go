@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/codec/cut"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/internal/format"
@@ -17,11 +18,11 @@ type rankingCodec struct {
 }
 
 func (c rankingCodec) newCutter(size int) cutter {
-	blocks := block.NewCutter(size)
+	blocks := cut.NewCutter(size)
 	return func(data []byte) piece {
 		b := blocks.Cut(data)
 		return piece{text: b.Text, starts: b.Starts, encode: func(ctx context.Context, _ []byte, progress progressFunc) (encoded, error) {
-			payload, stats, err := block.Encode(ctx, c.moves.WithProgress(progress), b)
+			payload, stats, err := block.Encode(ctx, c.version, c.moves.WithProgress(progress), b)
 			return encoded{b.Text, b.Starts, payload, Stats{Stats: stats}}, err
 		}}
 	}
@@ -30,21 +31,22 @@ func (c rankingCodec) newCutter(size int) cutter {
 // stored returns text as a stored block, which is alike in all codecs and
 // cannot fail.
 func stored(text []byte, starts []int) encoded {
-	payload, stats := block.Store(&block.Block{Text: text, Starts: starts})
+	payload, stats := block.Store(text, starts)
 	return encoded{text, starts, payload, Stats{Stats: stats}}
 }
 
 func (c rankingCodec) newDecoder(b *container.Block) (textDecoder, error) {
-	return rankingDecoder{c, b}, nil
+	d, err := block.NewDecoder(c.version, c.moves.Cheap(), b.Payload, b.Size, b.Games)
+	return rankingDecoder{c.moves, d}, err
 }
 
 type rankingDecoder struct {
-	rankingCodec
-	block *container.Block
+	moves moves.Codec
+	block *block.Decoder
 }
 
 func (d rankingDecoder) decode(ctx context.Context, n int, progress progressFunc) ([]byte, []int, error) {
-	return block.Decode(ctx, d.moves.WithProgress(progress), d.block.Payload, d.block.Size, d.block.Games, n)
+	return d.block.Decode(ctx, d.moves.WithProgress(progress), n)
 }
 
 func (rankingDecoder) release() {}

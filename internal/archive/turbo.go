@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/codec/cut"
 	"github.com/ccompress/ccompress/internal/codec/turbo"
 	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/internal/game"
@@ -24,13 +25,13 @@ var (
 // that takes as long as encoding does. Text in which no game plainly starts goes
 // to the other codecs' cutter, until one does again.
 func (turboCodec) newCutter(size int) cutter {
-	var exact *block.Cutter
+	var exact *cut.Cutter
 	return func(data []byte) piece {
 		if exact == nil {
 			if end := sureEnd(data, size); end > 0 && game.UTF16Order(data) == nil {
 				return piece{text: data[:end], uncounted: true, encode: encodeTurbo((*turbo.Encoder).Encode)}
 			}
-			exact = block.NewCutter(size)
+			exact = cut.NewCutter(size)
 		}
 		b := exact.Cut(data)
 		text, starts := b.Text, b.Starts

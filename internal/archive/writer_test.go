@@ -14,13 +14,13 @@ import (
 	"testing"
 
 	"github.com/ccompress/ccompress/engine"
-	"github.com/ccompress/ccompress/internal/codec/block"
+	"github.com/ccompress/ccompress/internal/codec/cut"
 	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/internal/fakeengine"
 )
 
 func TestFormatHoldsWhatOthersAllow(t *testing.T) {
-	if container.MaxDepth != engine.MaxDepth || container.MaxHash != engine.MaxHash || container.MaxBlockGames < block.MaxGames {
+	if container.MaxDepth != engine.MaxDepth || container.MaxHash != engine.MaxHash || container.MaxBlockGames < cut.MaxGames {
 		t.Error("the container's limits differ from those of engine or model")
 	}
 }
@@ -47,7 +47,7 @@ func TestThreadsAndWriteSizesChangeNothing(t *testing.T) {
 	text := join(randomGames(300, 40)) // longer than the look-ahead
 	o := Options{Codec: Fast, BlockSize: 8 << 10}
 	want := compress(t, text, o)
-	for threads, writeSize := range map[int]int{1: 1, 2: 1000, 3: o.BlockSize + block.Lookahead, 16: 8191} {
+	for threads, writeSize := range map[int]int{1: 1, 2: 1000, 3: o.BlockSize + cut.Lookahead, 16: 8191} {
 		o.Threads = threads
 		var out bytes.Buffer
 		z, err := NewWriter(t.Context(), &out, o)

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/codec/mainline"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/game"
-	"github.com/ccompress/ccompress/internal/mainline"
 )
 
 const (

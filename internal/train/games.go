@@ -11,8 +11,8 @@ import (
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/codec/features"
+	"github.com/ccompress/ccompress/internal/codec/mainline"
 	parser "github.com/ccompress/ccompress/internal/game"
-	"github.com/ccompress/ccompress/internal/mainline"
 )
 
 // A game is a main line to learn from.

@@ -17,8 +17,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/ccompress/ccompress/internal/codec/block"
 )
 
 func main() {
@@ -37,8 +35,8 @@ func prime(ctx context.Context, report io.Writer, root, only string, files []str
 		return err
 	}
 	// Priming takes minutes, so find a wrong directory first.
-	for _, prior := range priors {
-		if _, err := os.Stat(filepath.Dir(filepath.Join(root, prior.Path))); err != nil {
+	for _, p := range priors {
+		if _, err := os.Stat(filepath.Dir(filepath.Join(root, p.path))); err != nil {
 			return fmt.Errorf("not the module's root: %w", err)
 		}
 	}
@@ -46,31 +44,30 @@ func prime(ctx context.Context, report io.Writer, root, only string, files []str
 	if err != nil {
 		return err
 	}
-	for _, prior := range priors {
-		data, err := prior.Make(ctx, samples)
+	for _, p := range priors {
+		data, err := p.make(ctx, samples)
 		if err == nil {
-			err = os.WriteFile(filepath.Join(root, prior.Path), data, 0o666)
+			err = os.WriteFile(filepath.Join(root, p.path), data, 0o666)
 		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", prior.Name, err)
+			return fmt.Errorf("%s: %w", p.name, err)
 		}
-		fmt.Fprintf(report, "%s: %d bytes\n", prior.Path, len(data))
+		fmt.Fprintf(report, "%s: %d bytes\n", p.path, len(data))
 	}
 	return nil
 }
 
 // choose returns the priors in a list of names, or all of them for an empty list.
-func choose(names string) (chosen []block.Prior, err error) {
-	all := block.Priors()
+func choose(names string) (chosen []prior, err error) {
 	if names == "" {
-		return all, nil
+		return allPriors, nil
 	}
 	for name := range strings.SplitSeq(names, ",") {
-		i := slices.IndexFunc(all, func(p block.Prior) bool { return p.Name == name })
+		i := slices.IndexFunc(allPriors, func(p prior) bool { return p.name == name })
 		if i < 0 {
 			return nil, fmt.Errorf("no prior is named %q", name)
 		}
-		chosen = append(chosen, all[i])
+		chosen = append(chosen, allPriors[i])
 	}
 	return chosen, nil
 }

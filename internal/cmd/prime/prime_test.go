@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/ccompress/ccompress/internal/codec/block"
 )
 
 const moduleRoot = "../../.."
@@ -20,16 +18,16 @@ var samples = []string{
 
 func emptyModule(t *testing.T) string {
 	root := t.TempDir()
-	for _, prior := range block.Priors() {
-		if err := os.MkdirAll(filepath.Dir(filepath.Join(root, prior.Path)), 0o777); err != nil {
+	for _, p := range allPriors {
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(root, p.path)), 0o777); err != nil {
 			t.Fatal(err)
 		}
 	}
 	return root
 }
 
-func readPrior(t *testing.T, root string, prior block.Prior) []byte {
-	data, err := os.ReadFile(filepath.Join(root, prior.Path))
+func readPrior(t *testing.T, root string, p prior) []byte {
+	data, err := os.ReadFile(filepath.Join(root, p.path))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,17 +39,17 @@ func TestPriorsAreRepeatableAndFitTheirModels(t *testing.T) {
 	if err := prime(t.Context(), io.Discard, together, "", samples); err != nil {
 		t.Fatal(err)
 	}
-	for _, prior := range block.Priors() {
-		if err := prime(t.Context(), io.Discard, apart, prior.Name, samples); err != nil {
+	for _, p := range allPriors {
+		if err := prime(t.Context(), io.Discard, apart, p.name, samples); err != nil {
 			t.Fatal(err)
 		}
-		made, embedded := readPrior(t, together, prior), readPrior(t, moduleRoot, prior)
-		if !bytes.Equal(made, readPrior(t, apart, prior)) {
-			t.Errorf("%s differs when it is made alone", prior.Name)
+		made, embedded := readPrior(t, together, p), readPrior(t, moduleRoot, p)
+		if !bytes.Equal(made, readPrior(t, apart, p)) {
+			t.Errorf("%s differs when it is made alone", p.name)
 		}
 		// Only the book of openings grows with the samples.
-		if len(made) > len(embedded) || len(made) < len(embedded) && prior.Name != "tags" {
-			t.Errorf("%s has %d bytes, but %d are embedded", prior.Name, len(made), len(embedded))
+		if len(made) > len(embedded) || len(made) < len(embedded) && p.name != "tags" {
+			t.Errorf("%s has %d bytes, but %d are embedded", p.name, len(made), len(embedded))
 		}
 	}
 }

@@ -9,7 +9,7 @@ const (
 	VariationsPart             // the moves of variations
 	TagsPart
 	CommentsPart
-	LayoutPart // spacing, wrapping, spelling, signs, and where comments and variations are
+	LayoutPart // spacing, wrapping, spelling, glyphs, and where comments and variations are
 	TextPart   // what is not chess, or was not understood
 	NumParts
 )

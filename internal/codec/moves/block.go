@@ -16,12 +16,14 @@ const noLimit = math.MaxInt
 // are engines. What each game sees does not depend on their number or timing.
 type blockCoder struct {
 	Codec
-	games     []Coded
-	lanes     []*lane
-	pliesLeft atomic.Int64
+	total      int // games in the block
+	lanes      []*lane
+	pliesLeft  atomic.Int64
+	soleRanker rank.Ranker // where there is no engine
 
 	monitor
 	trie          trie
+	waiting       []Coded // the games that no worker has started
 	started, done int
 }
 
@@ -49,21 +51,33 @@ func (t *monitor) fail(err error) {
 	t.changed.Broadcast()
 }
 
-func newBlockCoder(c Codec, games []*Game, lanes []*lane, maxPlies int) *blockCoder {
-	b := &blockCoder{Codec: c, games: make([]Coded, len(games)), lanes: lanes}
-	for i, g := range games {
-		b.games[i].Game = *g
-	}
+func newBlockCoder(c Codec, games int, lanes []*lane, maxPlies int) *blockCoder {
+	b := &blockCoder{Codec: c, total: games, lanes: lanes}
 	b.changed.L = &b.Mutex
 	b.pliesLeft.Store(int64(maxPlies))
 	return b
 }
 
+// code codes the block's next games.
+func (b *blockCoder) code(ctx context.Context, games []*Game) ([]Coded, error) {
+	coded := make([]Coded, len(games))
+	for i, g := range games {
+		coded[i].Game = *g
+	}
+	b.waiting = coded
+	if err := b.run(ctx); err != nil {
+		return nil, err
+	}
+	return coded, nil
+}
+
 func (b *blockCoder) run(ctx context.Context) error {
 	if b.pool == nil {
-		ranker := b.ranker(rank.Search{})
+		if b.soleRanker == nil {
+			b.soleRanker = b.ranker(rank.Search{})
+		}
 		for {
-			if more, err := b.codeNext(ctx, ranker); !more {
+			if more, err := b.codeNext(ctx, b.soleRanker); !more {
 				return err
 			}
 		}
@@ -132,7 +146,7 @@ func (b *blockCoder) codeNext(ctx context.Context, ranker rank.Ranker) (more boo
 	l.games++
 	b.changed.Broadcast()
 	if b.done++; b.progress != nil {
-		b.progress(b.done, len(b.games))
+		b.progress(b.done, b.total)
 	}
 	return true, nil
 }
@@ -141,15 +155,15 @@ func (b *blockCoder) codeNext(ctx context.Context, ranker rank.Ranker) (more boo
 func (b *blockCoder) start() (*Coded, *lane, *cursor, error) {
 	b.Lock()
 	defer b.Unlock()
-	i := b.started
-	if i == len(b.games) {
+	if len(b.waiting) == 0 {
 		return nil, nil, nil, nil
 	}
-	b.started++
+	g, i := &b.waiting[0], b.started
+	b.waiting, b.started = b.waiting[1:], i+1
 	var cursor *cursor
 	if !b.cheap {
-		cursor = b.trie.enter(&b.games[i].Game, &b.monitor)
+		cursor = b.trie.enter(&g.Game, &b.monitor)
 	}
 	l := b.lanes[i%len(b.lanes)]
-	return &b.games[i], l, cursor, b.await(func() bool { return l.games == i/len(b.lanes) })
+	return g, l, cursor, b.await(func() bool { return l.games == i/len(b.lanes) })
 }

@@ -118,32 +118,45 @@ func (c Codec) EncodeBlock(ctx context.Context, games []*Game) (stream []byte, c
 	if len(games) == 0 {
 		return nil, nil, Cost{}, nil
 	}
-	b := newBlockCoder(c, games, newEncoders(c.lanesFor(games)), noLimit)
-	if err := b.run(ctx); err != nil {
+	b := newBlockCoder(c, len(games), newEncoders(c.lanesFor(games)), noLimit)
+	if coded, err = b.code(ctx, games); err != nil {
 		return nil, nil, Cost{}, err
 	}
 	for _, l := range b.lanes {
 		cost.Choices += float64(l.choiceCost) / 256
 		cost.Ends += float64(l.coder.Spent()-l.choiceCost) / 256
 	}
-	return c.join(b.lanes), b.games, cost, nil
+	return c.join(b.lanes), coded, cost, nil
 }
 
-// DecodeBlock returns a block's games, or its first few, with their main lines.
-// It leaves games as they are. More than maxPlies in all is damage.
-func (c Codec) DecodeBlock(ctx context.Context, stream []byte, games []*Game, maxPlies int) ([]Coded, error) {
-	if len(games) == 0 {
-		return nil, nil
-	}
+// A Decoder decodes the main lines of a block, some at a time.
+type Decoder struct {
+	block *blockCoder
+	err   error
+}
+
+// NewDecoder returns a decoder of a block of so many games. More than maxPlies
+// in all is damage.
+func (c Codec) NewDecoder(stream []byte, games, maxPlies int) *Decoder {
 	lanes, err := c.split(stream)
-	if err != nil {
-		return nil, err
+	return &Decoder{newBlockCoder(c, games, lanes, maxPlies), err}
+}
+
+// Decode returns the block's next games with their main lines. It leaves games
+// as they are.
+func (d *Decoder) Decode(ctx context.Context, games []*Game) (coded []Coded, err error) {
+	if len(games) == 0 {
+		return nil, nil // and a block without games has no stream
 	}
-	b := newBlockCoder(c, games, lanes, maxPlies)
-	if err := b.run(ctx); err != nil {
-		return nil, err
+	if d.err == nil {
+		coded, d.err = d.block.code(ctx, games)
 	}
-	return b.games, nil
+	return coded, d.err
+}
+
+// DecodeBlock decodes a block's games, or its first few, at one go.
+func (c Codec) DecodeBlock(ctx context.Context, stream []byte, games []*Game, maxPlies int) ([]Coded, error) {
+	return c.NewDecoder(stream, len(games), maxPlies).Decode(ctx, games)
 }
 
 // CodeSingle writes or reads one main line by itself, with the caller's coder.

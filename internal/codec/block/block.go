@@ -1,0 +1,99 @@
+// Package block turns a block of a PGN file into a payload, and back. Any bytes
+// come back exactly; what is chess is coded as chess.
+//
+// A payload has three streams: the early tags, which the moves are predicted
+// from; the main lines; and the rest. [Encode] and the [Decoder] take each game
+// through the models of each stream, in the same order. docs/blocks.md describes
+// the payload.
+package block
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/comments"
+	"github.com/ccompress/ccompress/internal/codec/ints"
+	"github.com/ccompress/ccompress/internal/codec/items"
+	"github.com/ccompress/ccompress/internal/codec/layout"
+	"github.com/ccompress/ccompress/internal/codec/mainline"
+	"github.com/ccompress/ccompress/internal/codec/moves"
+	"github.com/ccompress/ccompress/internal/codec/tags"
+)
+
+// A codedGame is what the first two streams say of one game.
+type codedGame struct {
+	early    *tags.Summary
+	mainLine *moves.Coded
+	playable bool // there is no FEN tag, or it is a position of chess
+}
+
+// setUp returns what the move codec knows of a game before its moves. One that
+// is not playable has none, from the normal position.
+func setUp(early *tags.Summary) (line *moves.Game, playable bool) {
+	line = mainline.Before(early)
+	if early.FEN == "" {
+		return line, true
+	}
+	start, err := board.ParseFEN(early.FEN)
+	if err == nil {
+		line.Start = start
+	}
+	return line, err == nil
+}
+
+// A restCoder codes the third stream, in either direction.
+type restCoder struct {
+	c          *coder.Coder
+	tags       *tags.Coder
+	comments   *comments.Coder
+	layout     *layout.Coder
+	duplicates duplicates
+
+	tagsSpent   int64             // in 256ths of a bit
+	observeTags func(tags.Sample) // for training, or nil
+}
+
+// A source is what an encoder has read of a game. A decoder's is empty.
+type source struct {
+	tags  []tags.Tag
+	list  *items.List
+	final *board.Position
+}
+
+// codeGame codes a game's movetext, its late tags and its tag section. A decoder
+// gets its text, which lasts until the next call.
+func (r *restCoder) codeGame(ctx context.Context, g *codedGame, s source) ([]byte, error) {
+	final, err := r.layout.Movetext(ctx, s.list, g.mainLine)
+	if err != nil {
+		return nil, err
+	}
+	facts := tags.Facts{Moves: g.mainLine.Moves, Clocks: r.lastClocks()}
+	if g.playable {
+		facts.Start, facts.Final = &g.mainLine.Start, cmp.Or(s.final, final)
+	}
+	if r.observeTags != nil {
+		r.observeTags(tags.Sample{Tags: s.tags, Facts: facts})
+	}
+	before := r.c.Spent()
+	all := r.tags.AfterMoves(r.c, g.early, s.tags, &facts)
+	r.tagsSpent += r.c.Spent() - before
+	if err := r.tags.Err(); err != nil {
+		return nil, err
+	}
+	return r.layout.TagSection(all)
+}
+
+// lastClocks returns the clocks of the game just coded, as tags.Facts has them.
+func (r *restCoder) lastClocks() [2]int {
+	const tick = 10 // milliseconds
+	clocks := [2]int{-1, -1}
+	for side := range clocks {
+		if left, ok := r.comments.Clock(board.Color(side)); ok {
+			clocks[side] = int(ints.Clamp(left/tick, -1, math.MaxInt32))
+		}
+	}
+	return clocks
+}
