@@ -4,12 +4,33 @@ import "bytes"
 
 // A program that is killed leaves a game cut off at any byte, and its next run
 // writes the next game right after that. So a comment or a tag that was never
-// closed ends where an Event tag begins.
+// closed ends where a game plainly begins: at an Event tag, or two tags in a row.
 
 const (
 	eventStart = `[Event "`
-	maxEvent   = 512 // the longest such tag, with the byte after it
+	maxOpening = 512 // how far the look for those tags goes
 )
+
+// beginsGame reports whether data starts as a game's tags do.
+func beginsGame(data []byte) bool {
+	if data = data[:min(len(data), maxOpening)]; eventLen(data) > 0 {
+		return true
+	}
+	n := plainTagLen(data)
+	return n > 0 && plainTagLen(data[gapEnd(data, n):]) > 0
+}
+
+// plainTagLen returns the length of the tag that data starts with, if it is
+// written as the standard's export format has it, or else 0.
+func plainTagLen(data []byte) int {
+	if len(data) < 2 || data[0] != '[' || classes[data[1]]&letter == 0 {
+		return 0
+	}
+	if name := span(data, 1, letter|digit); hasPrefix(data[name:], ` "`) {
+		return tagEnd(data, name+2)
+	}
+	return 0
+}
 
 // eventLen returns the length of the whole Event tag that data starts with, if
 // its line ends there or goes on with a tag, or else 0.
@@ -17,7 +38,7 @@ func eventLen(data []byte) int {
 	if !hasPrefix(data, eventStart) {
 		return 0
 	}
-	data = data[:min(len(data), maxEvent)]
+	data = data[:min(len(data), maxOpening)]
 	for i := len(eventStart); i < len(data) && classes[data[i]]&lineEnd == 0; i++ {
 		if n := closingEnd(data, i); n > 0 {
 			if next := span(data, n, blank); next < len(data) && (data[next] == '[' || classes[data[next]]&lineEnd != 0) {
@@ -36,7 +57,7 @@ func eventLen(data []byte) int {
 // white space aside.
 func isCutAt(data []byte, i int) bool {
 	i = span(data, i, blank|lineEnd)
-	return i == len(data) && i < MaxToken || eventLen(data[i:]) > 0
+	return i == len(data) && i < MaxToken || beginsGame(data[i:])
 }
 
 // commentLen measures a comment in braces, and reports whether it goes on past
@@ -59,20 +80,14 @@ func commentLen(data []byte) (n int, goesOn bool) {
 		}
 		at += i
 		rest := data[at:]
-		if hasPrefix(rest, eventStart) {
-			end := len(trimRight(data[:at]))
-			if eventLen(rest) > 0 || lineEnds(data[end:at]) > 1 {
-				return end, false
-			}
+		end := len(trimRight(data[:at]))
+		if beginsGame(rest) || hasPrefix(rest, eventStart) && lineEnds(data[end:at]) > 1 {
+			return end, false
 		}
-		if len(data) == MaxToken && len(rest) < maxEvent && mayStartEvent(rest) {
-			return at, true // the next token sees the whole tag
+		if len(data) == MaxToken && len(rest) < maxOpening && (len(rest) == 1 || classes[rest[1]]&letter != 0) {
+			return at, true // the next token sees the whole tags
 		}
 	}
-}
-
-func mayStartEvent(data []byte) bool {
-	return hasPrefix(data, eventStart[:min(len(data), len(eventStart))])
 }
 
 // lineCommentLen measures a comment that runs to the end of its line. One that

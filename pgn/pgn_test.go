@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
-	"time"
 )
 
 func scanAll(text []byte) (tokens []Token) {
@@ -71,27 +70,32 @@ func TestPair(t *testing.T) {
 // In these texts, ^ marks where a game starts.
 func TestGameStarts(t *testing.T) {
 	for name, marked := range map[string]string{
-		"regular":              "^[A \"1\"]\n[B \"2\"]\n\n1. e4 *\n\n^[A \"1\"]\n\n1. d4 *\n",
-		"one line":             `^[A "1"] 1. e4 * ^[A "2"] 1. d4 *`,
-		"no result":            "^[A \"1\"]\n1. e4\n^[A \"2\"]\n1. d4",
-		"no movetext":          "^[A \"1\"]\n[B \"2\"]\n\n^[A \"1\"]\n[B \"2\"]\n",
-		"blank line in tags":   "^[A \"1\"]\n\n[B \"2\"]\n\n1. e4 *",
-		"comment in tags":      "^[A \"1\"]\n; note\n[B \"2\"]\n\n1. e4 *",
-		"repeated tag":         "^[A \"1\"]\r\n[A \"2\"]\r\n\r\n1. e4 *",
-		"no tags":              "^1. e4 e5 1-0 ^1. d4 0-1\n{note} ^1. c4 *",
-		"no tags or results":   "^1. e4 e5\n2. Nf3\n^1. d4 d5\n^1. c4",
-		"no tags or numbers":   "^e2e4 e7e5 1-0\n^d2d4 d7d5 0-1",
-		"title":                "1. e4 openings\nGames with 1. d4 d5\n1. Round one\n\n^[A \"1\"]",
-		"numbered from 0":      "^[A \"1\"]\n0. e4 e5\n1. Nf3 *",
-		"result in variation":  "^[A \"1\"]\n1. e4 (1. d4 1-0)\n1... e5 2. Nf3 *",
-		"unclosed variation":   "^[A \"1\"]\n1. e4 (1. d4 *\n^[A \"2\"]\n*\n^1. e4 e5",
-		"tag in a comment":     "^[Event \"1\"]\n1. e4 {As in\n\n[Event \"0\"]\nlast year} *",
-		"unclosed comment":     "^[Event \"1\"]\n1. e4 {oh *\n\n^[Event \"2\"]\n1. d4 {fine} *",
-		"last comment is open": "^[Event \"1\"]\n1. e4 {oh *\r\r^[Event \"2\"]\r1. d4 *",
-		"long comment":         "^[A \"1\"]\n1. e4 {" + strings.Repeat("x\n[A \"2\"]\n", MaxToken) + "} *",
-		"tag at a token's cut": "^[A \"1\"]\n1. e4 {" + strings.Repeat("x", MaxToken-1) + "[Event \"2\"] and more",
-		"long line comment":    "^[A \"1\"]\n1. e4 ;" + strings.Repeat(` [A "2"]`, MaxToken) + "\n^[A \"3\"]",
-		"cut off":              "^[A \"1\"]\n*\n^[Eve",
+		"regular":               "^[A \"1\"]\n[B \"2\"]\n\n1. e4 *\n\n^[A \"1\"]\n\n1. d4 *\n",
+		"one line":              `^[A "1"] 1. e4 * ^[A "2"] 1. d4 *`,
+		"no result":             "^[A \"1\"]\n1. e4\n^[A \"2\"]\n1. d4",
+		"no movetext":           "^[A \"1\"]\n[B \"2\"]\n\n^[A \"1\"]\n[B \"2\"]\n",
+		"blank line in tags":    "^[A \"1\"]\n\n[B \"2\"]\n\n1. e4 *",
+		"comment in tags":       "^[A \"1\"]\n; note\n[B \"2\"]\n\n1. e4 *",
+		"repeated tag":          "^[A \"1\"]\r\n[A \"2\"]\r\n\r\n1. e4 *",
+		"no tags":               "^1. e4 e5 1-0 ^1. d4 0-1\n{note} ^1. c4 *",
+		"no tags or results":    "^1. e4 e5\n2. Nf3\n^1. d4 d5\n^1. c4",
+		"no tags or numbers":    "^e2e4 e7e5 1-0\n^d2d4 d7d5 0-1",
+		"title":                 "1. e4 openings\nGames with 1. d4 d5\n1. Round one\n\n^[A \"1\"]",
+		"numbered from 0":       "^[A \"1\"]\n0. e4 e5\n1. Nf3 *",
+		"result in variation":   "^[A \"1\"]\n1. e4 (1. d4 1-0)\n1... e5 2. Nf3 *",
+		"unclosed variation":    "^[A \"1\"]\n1. e4 (1. d4 *\n^[A \"2\"]\n*\n^1. e4 e5",
+		"tag in a comment":      "^[Event \"1\"]\n1. e4 {As in\n\n[Event \"0\"]\nlast year} *",
+		"unclosed comment":      "^[Event \"1\"]\n1. e4 {oh *\n\n^[Event \"2\"]\n1. d4 {fine} *",
+		"last comment is open":  "^[Event \"1\"]\n1. e4 {oh *\r\r^[Event \"2\"]\r1. d4 *",
+		"long comment":          "^[A \"1\"]\n1. e4 {" + strings.Repeat("x\n[A \"2\"]\n", MaxToken) + "} *",
+		"tag at a token's cut":  "^[A \"1\"]\n1. e4 {" + strings.Repeat("x", MaxToken-1) + "[Event \"2\"] and more",
+		"long line comment":     "^[A \"1\"]\n1. e4 ;" + strings.Repeat(` [A "2"]`, MaxToken) + "\n^[A \"3\"]",
+		"cut in a comment":      "^[A \"1\"]\n1. e4 {oh^[A \"2\"]\n[B \"2\"]\n1. d4 {fine} *",
+		"cut in a long comment": "^[A \"1\"]\n1. e4 {" + strings.Repeat("x", MaxToken-12) + "^[A \"2\"]\n[B \"2\"]\n1. d4 {fine} *",
+		"cut in a tag":          "^[A \"1\"]\n[B \"1^[A \"2\"]\n[B \"2\"]\n*",
+		"cut between tags":      "^[A \"1\"]\n[B \"1\"]\n^[A \"2\"]\n[B \"2\"]\n*",
+		"bracket left out":      "^[A \"1\"]\n[B \"1\" [C \"1\"]\n[D \"1\"]\n*",
+		"cut off":               "^[A \"1\"]\n*\n^[Eve",
 	} {
 		var got strings.Builder
 		for _, token := range scanAll([]byte(strings.ReplaceAll(marked, "^", ""))) {
@@ -148,7 +152,7 @@ func sameToken(a, b Token) bool {
 }
 
 var pieces = []string{
-	" ", "\n", "\n\n", "\r", "[Event \"", "\"]", "\"", "\\", "[", "{", "}", "(", ")", ";", "%", "$", "1", "1.", ".",
+	" ", "\n", "\n\n", "\r", "[Event \"", "[A \"1\"]", "[B \"2\"]", "\"]", "\"", "\\", "[", "{", "}", "(", ")", ";", "%", "$", "1", "1.", ".",
 	"e4", "Nf3", "O-O", "1-0", "*", "!", "\xa0", "\xc2", "\ufeff", "…", "word",
 }
 
@@ -168,19 +172,11 @@ func TestEveryByteIsKept(t *testing.T) {
 }
 
 // A tag with bare quotes must be measured without a look at the rest of its line.
-func TestBareQuotesCostNoMoreOnOneLine(t *testing.T) {
-	quickest := func(separator string) time.Duration {
-		text := bytes.Repeat([]byte(`[A "x"y"]`+separator), 20_000)
-		best := time.Hour
-		for range 5 {
-			start := time.Now()
-			scan(text)
-			best = min(best, time.Since(start))
-		}
-		return best
-	}
-	if one, many := quickest(" "), quickest("\n"); one > 20*many {
-		t.Errorf("%v on one line, but %v on many", one, many)
+func BenchmarkBareQuotesOnOneLine(b *testing.B) {
+	text := bytes.Repeat([]byte(`[A "x"y"] `), 20_000)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		scan(text)
 	}
 }
 

@@ -29,11 +29,12 @@ type gameState struct {
 	phase       phase
 	tags        int       // counted up to 2
 	firstTags   [2]uint32 // checksums of their names
-	interrupted bool      // more than a line end has come since the last tag
-	broken      bool      // a token has, or that tag was not closed
-	underWay    bool      // a move number past 1 has been seen
-	ended       bool      // by a result
-	depth       int       // of variations
+	eventFirst  bool
+	interrupted bool // more than a line end has come since the last tag
+	broken      bool // a token has, or that tag was not closed
+	underWay    bool // a move number past 1 has been seen
+	ended       bool // by a result
+	depth       int  // of variations
 }
 
 // Scan returns the token at the start of data, as a part of data. The caller
@@ -140,7 +141,7 @@ func (s *Scanner) follow(token Token, rest []byte) (starts bool) {
 // tag takes note of a tag, and reports whether it starts a game.
 func (g *gameState) tag(token Token, rest []byte) (starts bool) {
 	if starts = g.phase != inTags || g.startsAgain(token, rest); starts {
-		*g = gameState{phase: inTags}
+		*g = gameState{phase: inTags, eventFirst: hasPrefix(token.Text, eventStart)}
 	}
 	if g.tags < len(g.firstTags) {
 		g.firstTags[g.tags] = nameSum(token)
@@ -156,14 +157,14 @@ func (g *gameState) startsAgain(token Token, rest []byte) bool {
 	switch {
 	case isEvent && g.broken:
 		return true
-	case !isEvent && !g.interrupted, nameSum(token) != g.firstTags[0]:
+	case !isEvent && g.eventFirst && !g.interrupted, nameSum(token) != g.firstTags[0]:
 		return false // some programs write a blank line among tags
-	case g.interrupted:
+	case g.interrupted, g.broken:
 		return true
 	}
-	// The game was cut off between two tags, unless Event merely stands twice.
-	next, _ := nextWord(rest[:min(len(rest), maxEvent)])
-	return next.Kind == Tag && (g.tags == 1 || nameSum(next) == g.firstTags[1])
+	// The game was cut off between two tags, unless the first merely stands twice.
+	next, _ := nextWord(rest[:min(len(rest), maxOpening)])
+	return next.Kind == Tag && (g.tags == 1 && isEvent || nameSum(next) == g.firstTags[1])
 }
 
 func nameSum(tag Token) uint32 {

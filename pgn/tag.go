@@ -72,7 +72,7 @@ func malformedTagEnd(data []byte, i int) (end int, closed bool) {
 		if n := closingEnd(data, i); n > 0 {
 			return n, true
 		}
-		if eventLen(data[i:]) > 0 {
+		if data[i] == '[' && beginsGame(data[i:]) {
 			return i, false
 		}
 	}

@@ -78,6 +78,7 @@ func TestCutOffGameNeverSwallowsTheNext(t *testing.T) {
 	const movetext = "1. e4 {+0.30/12 0.5s} e5 {[%clk 0:03:00]} (1... c5 {a} 2. Nf3) ; note\n2. Nf3 $1 Nc6 1/2-1/2\n\n"
 	for _, form := range []string{
 		"[Event \"%s\"]\n[Site \"a \\\"b\\\"\"]\n[Result \"1/2-1/2\"]\n\n%s",
+		"[Site \"?\"]\n[Round \"1\"]\n[Event \"%s\"]\n\n%s",
 		"[Event \"%s\"]\n[Site \"?\"]\n\n{no moves} *\n\n%.0s",
 	} {
 		for _, lineEnd := range lineEnds {
@@ -89,7 +90,8 @@ func TestCutOffGameNeverSwallowsTheNext(t *testing.T) {
 			for _, gap := range []string{"", lineEnd, lineEnd + lineEnd} {
 				for n := 1; n <= len(cut); n++ {
 					got := summaries(t, Games, named("First")+cut[:n]+gap+whole)
-					if len(got) != 4 || !slices.Equal(got[2:], want) {
+					uncounted := !strings.HasPrefix(cut, "[Event") && n <= strings.Index(cut, "[Round") // no more than a first tag
+					if len(got) != 4 && !uncounted || !slices.Equal(got[len(got)-2:], want) {
 						t.Errorf("after %q: %q", cut[:n]+gap, got)
 					}
 				}
