@@ -76,6 +76,8 @@ func (s *Scanner) lex(data []byte) (kind Kind, n int) {
 		n, goesOn := commentLen(data)
 		if goesOn {
 			s.unfinished = Comment
+		} else if s.game.phase == inTags && (n == 0 || data[n-1] != '}') {
+			s.game.phase = inMoves // it was cut off, so the next tag is another game's
 		}
 		if n > 0 {
 			return Comment, n

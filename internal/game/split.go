@@ -1,7 +1,6 @@
 package game
 
 import (
-	"bytes"
 	"io"
 	"iter"
 	"slices"
@@ -50,48 +49,6 @@ func Starts(text []byte) (starts []int) {
 		starts = append(starts, t.start)
 	}
 	return starts
-}
-
-// SureReach is how far past a start [SureStart] looks.
-const SureReach = pgn.MaxToken
-
-// SureStart returns the first place from the given one on where a game starts
-// whatever precedes text, or -1. It passes over starts that are not plainly so.
-// The answer holds if text goes on for SureReach bytes after it, or to the end
-// of the input.
-func SureStart(text []byte, from int) int {
-	for at := from; at < len(text); at++ {
-		i := bytes.Index(text[at:], eventStart)
-		if i < 0 {
-			break
-		}
-		if at += i; followsResult(text[:at]) && isEventLine(text[at:]) && !mayCloseComment(text[at:]) {
-			return at
-		}
-	}
-	return -1
-}
-
-var eventStart = []byte(`[Event "`)
-
-// followsResult reports whether text ends in a result's last byte and line ends.
-func followsResult(text []byte) bool {
-	before := bytes.TrimRight(text, " \r\n")
-	return len(before) > 0 && isLineEnd(text[len(text)-1]) && bytes.IndexByte([]byte("012*"), before[len(before)-1]) >= 0
-}
-
-func isEventLine(text []byte) bool {
-	const maxValue = 255
-	value := text[len(eventStart):min(len(text), len(eventStart)+maxValue)]
-	end := bytes.IndexAny(value, "\"\r\n")
-	return end >= 0 && end+2 < len(value) && hasPrefix(value[end:], `"]`) && isLineEnd(value[end+2])
-}
-
-// mayCloseComment reports whether text may be a comment's quotation of a game.
-func mayCloseComment(text []byte) bool {
-	text = text[:min(len(text), SureReach)]
-	end := bytes.IndexByte(text, '}')
-	return end >= 0 && bytes.IndexByte(text[:end], '{') < 0
 }
 
 // maxText is the size of the largest game that is read whole from a stream. It

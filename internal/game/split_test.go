@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -133,6 +134,39 @@ func TestGamesPassOnAReadError(t *testing.T) {
 	}
 }
 
+func checkSureStarts(t *testing.T, text []byte) (found int) {
+	starts := Starts(text)
+	for at := SureStart(text, 0); at >= 0; at = SureStart(text, at+1) {
+		if found++; !slices.Contains(starts, at) {
+			t.Fatalf("no game starts after %q, at %q", text[:at], text[at:])
+		}
+	}
+	return found
+}
+
+func TestSureStart(t *testing.T) {
+	for _, first := range []string{"Event", "Site"} {
+		for _, lineEnd := range lineEnds {
+			text := strings.ReplaceAll("["+first+" \"?\"]\n[Round \"1\"]\n\n1. e4 {[%clk 0:01:00]} 1-0\n\n", "\n", lineEnd)
+			if found := checkSureStarts(t, bytes.Repeat([]byte(text), 4)); found != 3 {
+				t.Errorf("%d sure starts after %q", found, text)
+			}
+		}
+	}
+	pieces := []string{
+		"[Event \"a\"]\n", "[Site \"b\"]\n[Round \"1\"]\n", "[Date \"c\"]\r[Site \"d\"]\r", "[White \"", "[A", "\"]", " 1-0\n", "*\r\n",
+		"1. e4", "1 -", "\n", " ", "{", "}", "(", ";", "%", "\ufeff", "word",
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 100_000 {
+		var text []byte
+		for range 10 {
+			text = append(text, pieces[random.IntN(len(pieces))]...)
+		}
+		checkSureStarts(t, text)
+	}
+}
+
 // FuzzGames checks that every way to read a text agrees with the others.
 func FuzzGames(f *testing.F) {
 	for _, pattern := range []string{"faults/*.pgn", "odd/*.pgn"} {
@@ -152,11 +186,7 @@ func FuzzGames(f *testing.F) {
 		if want := scannedStarts(text); !slices.Equal(starts, want) || len(starts) != len(games) {
 			t.Fatalf("%d games start at %v, and by the scanner at %v", len(games), starts, want)
 		}
-		for at := SureStart(text, 0); at >= 0; at = SureStart(text, at+1) {
-			if !slices.Contains(starts, at) {
-				t.Errorf("no game starts at %d", at)
-			}
-		}
+		checkSureStarts(t, text)
 		for g := range Games(bytes.NewReader(text), Everything) {
 			checkGame(t, g)
 		}

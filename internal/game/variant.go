@@ -32,7 +32,7 @@ func rulesOf(variant []byte) rules {
 	case has("check"):
 		return otherMoves
 	case name == "", name == "?", name == "-", name == "chess", has(chess960Names...),
-		has("standard", "normal", "classic", "orthodox", "position", "odds", "thematic"):
+		has("standard", "normal", "regular", "classic", "orthodox", "position", "odds", "thematic"):
 		return chessRules
 	}
 	return otherMoves
