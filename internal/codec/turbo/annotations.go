@@ -26,36 +26,48 @@ const (
 	evalClasses = 9
 )
 
-// codeAnnotations codes each ply's template and the values of its fields. It
-// reports whether those are in range.
-func codeAnnotations(c *rans.Coder, h *header, plies []ply, t *templates) bool {
-	clocks := clockModel{left: [2]int32{h[firstClock], h[firstClock]}, increment: h[increment], unit: 10}
-	if h[clockInTenths] != 0 {
-		clocks.unit = 1
+// codeAnnotations codes each ply's template, and then the values of the fields.
+// It returns which fields there are, and whether all is in range.
+func codeAnnotations(c *rans.Coder, h *header, plies []ply, t *templates) (fields fieldSet, ok bool) {
+	fields, ok = codeTemplates(c, h, plies, t)
+	if ok && fields.has(clockField) {
+		ok = codeClocks(c, h, plies)
 	}
-	var engine engineModel
+	if ok && fields&engineFields != 0 {
+		ok = codeEngineFields(c, h, plies)
+	}
+	return fields, ok
+}
+
+func codeTemplates(c *rans.Coder, h *header, plies []ply, t *templates) (fields fieldSet, ok bool) {
+	var usual [2]fieldSet
+	for side := range min(2, len(plies)-1) {
+		after := t.get(h[evenTemplate+side])
+		if after == nil {
+			return 0, false
+		}
+		usual[side] = after.fields
+	}
 	last := len(plies) - 1
-	exception := codeRun(c, h, plies, 0)
-	for i := range plies {
-		p, unusual := &plies[i], 0
-		switch {
-		case i == last:
+	for i := 0; i <= last; i++ {
+		exception := min(codeRun(c, h, plies, i), last)
+		for ; i < exception; i++ {
+			plies[i].template, plies[i].fields = h[evenTemplate+i&1], usual[i&1]
+			fields |= usual[i&1]
+		}
+		p := &plies[i]
+		if i == last {
 			p.template = h[lastTemplate]
-		case i == exception:
-			p.template, unusual = int32(c.Int(templateContext+i&1, int(p.template))), 1
-			exception = codeRun(c, h, plies, i+1)
-		default:
-			p.template = h[evenTemplate+i&1]
+		} else {
+			p.template = int32(c.Int(templateContext+i&1, int(p.template)))
 		}
 		after := t.get(p.template)
-		if after == nil || after.has(clockField) && !clocks.code(c, p, i) {
-			return false
+		if after == nil {
+			return 0, false
 		}
-		if after.fields >= 1<<evalField && !engine.code(c, p, after, i&1, unusual) {
-			return false
-		}
+		p.fields, fields = after.fields, fields|after.fields
 	}
-	return true
+	return fields, true
 }
 
 // codeRun codes the first ply from start on whose template is not the usual one.
@@ -66,36 +78,54 @@ func codeRun(c *rans.Coder, h *header, plies []ply, start int) (exception int) {
 			run = i - start + 1
 		}
 	}
-	return start + c.Int(runContext+min(start, 1), run) - 1
+	if run = c.Int(runContext+min(start, 1), run); run == 0 {
+		return len(plies) - 1
+	}
+	return start + run - 1
 }
 
-// A clockModel codes the time spent on each move, by the time left and the
-// pace of the last two plies.
-type clockModel struct {
-	left, spent     [2]int32
-	increment, unit int32
+// codeClocks codes the time spent on each move, by the time left and the pace
+// of the last two plies.
+func codeClocks(c *rans.Coder, h *header, plies []ply) bool {
+	unit, increment := int64(10-9*(h[clockInTenths]&1)), int64(h[increment])
+	left, spent := [2]int64{int64(h[firstClock]), int64(h[firstClock])}, [2]int64{}
+	for i := range plies {
+		p, side := &plies[i], i&1
+		if !p.fields.has(clockField) {
+			continue
+		}
+		pace := bits.Len32(uint32(min(spent[0]+spent[1], 1<<(paceClasses-2)))*2+1) - 1
+		time := bits.Len32(uint32(min(left[side], 1<<(timeClasses-2)))|1) & -ints.FromBool(i >= 2)
+		context, most := clockContext+time*paceClasses+pace, left[side]+increment
+		// A number is one more than the time spent, or 0 before a clock that gains more.
+		var number int64
+		if c.Recording() {
+			number = max(most-int64(p.clock)/unit+1, 0)
+			c.PutNumber(context, number)
+		} else {
+			number = c.Decoder.Number(c.Table(context))
+		}
+		if left[side], spent[side] = most-number+1, number-1; number == 0 {
+			left[side], spent[side] = int64(c.Int(newClockContext, int(int64(p.clock)/unit))), 0
+		}
+		if uint64(left[side]) >= maxClock || left[side]*unit >= maxClock {
+			return false
+		}
+		p.clock = int32(left[side] * unit)
+	}
+	return true
 }
 
-func (m *clockModel) code(c *rans.Coder, p *ply, i int) bool {
-	side := i & 1
-	most := int64(m.left[side]) + int64(m.increment)
-	pace := min(bits.Len32(uint32(m.spent[0]+m.spent[1])), paceClasses-1)
-	time := min(bits.Len32(uint32(m.left[side])|1), timeClasses-1)
-	if i < 2 {
-		time = 0
+func codeEngineFields(c *rans.Coder, h *header, plies []ply) bool {
+	var m engineModel
+	for i := range plies {
+		p := &plies[i]
+		unusual := ints.FromBool(p.template != h[evenTemplate+i&1])
+		if p.fields&engineFields != 0 && !m.code(c, p, i&1, unusual) {
+			return false
+		}
 	}
-	var left, spent int64
-	if c.Recording() {
-		left = int64(p.clock / m.unit)
-		spent = max(most-left, -1)
-	}
-	if spent = c.Number(clockContext+time*paceClasses+pace, spent+1) - 1; spent >= 0 {
-		left = most - spent
-	} else {
-		left, spent = c.Number(newClockContext, left), 0
-	}
-	m.left[side], m.spent[side], p.clock = int32(left), int32(spent), int32(left)*m.unit
-	return uint64(left) < maxClock && p.clock < maxClock
+	return true
 }
 
 // An engineModel codes evals, depths and seconds, each as its change.
@@ -105,14 +135,14 @@ type engineModel struct {
 	change, deepened int32
 }
 
-func (m *engineModel) code(c *rans.Coder, p *ply, after *template, side, unusual int) bool {
-	if after.has(evalField) || after.has(scoreField) {
+func (m *engineModel) code(c *rans.Coder, p *ply, side, unusual int) bool {
+	if p.fields&evalFields != 0 {
 		before := m.evals[side]
 		class := 0
 		if !before.isMate() {
 			class = ints.Clamp(bits.Len32(uint32(ints.Abs(before.value())/4+m.change))-2, 1, evalClasses-1)
 		}
-		sign := int64(1 - 2*side*ints.FromBool(after.has(evalField)))
+		sign := int64(1 - 2*side*ints.FromBool(p.fields.has(evalField)))
 		change := (zigzag(sign*int64(p.eval.value()-before.value())) + 1) * int64(ints.FromBool(p.eval.isMate() == before.isMate()))
 		var e int64
 		if change = c.Number(evalContext+2*class+unusual, change); change > 0 {
@@ -124,15 +154,15 @@ func (m *engineModel) code(c *rans.Coder, p *ply, after *template, side, unusual
 			return false
 		}
 		p.eval, m.evals[side], m.change = eval(e), eval(e), (m.change+int32(change))/2
-		if after.has(evalField) {
+		if p.fields.has(evalField) {
 			m.evals[side^1] = p.eval
 		}
 	}
-	if after.has(depthField) {
+	if p.fields.has(depthField) {
 		p.depth = codeChange(c, depthContext+int(ints.Clamp(m.deepened, -1, 2)+1), p.depth, m.depths[side])
 		m.depths[side], m.deepened = p.depth, p.depth-m.depths[side]
 	}
-	if after.has(secondsField) {
+	if p.fields.has(secondsField) {
 		before := m.seconds[side]
 		places := int32(c.Int(placesContext+int(before&3), int(p.seconds&3)) & 3)
 		same := int32(ints.FromBool(places == before&3))

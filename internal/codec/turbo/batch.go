@@ -1,6 +1,7 @@
 package turbo
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -37,26 +38,37 @@ func (b *Block) Read(ctx context.Context, indexes []int, need game.Need, visit f
 	wanted := b.tags.slotsWhere(func(name string) bool {
 		return need.AllTags || slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
 	})
-	for _, i := range indexes {
-		if err := b.read(&b.game, i, &need, &wanted); err != nil {
+	for indexes := range slices.Chunk(indexes, gamesAhead) {
+		err := b.checkRange(slices.Min(indexes), slices.Max(indexes)+1)
+		if err == nil && (need.Parts > game.TagsOnly || need.Text) {
+			if err = b.load(); err == nil {
+				err = b.decodeAhead(indexes)
+			}
+		}
+		if err != nil {
 			return err
 		}
-		if !visit(i, &b.game) {
-			break
+		for _, i := range indexes {
+			if err := b.read(&b.game, i, &need, &wanted); err != nil || !visit(i, &b.game) {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
 func (b *Block) read(g *game.Game, i int, need *game.Need, wanted *slotSet) error {
-	if err := b.checkRange(i, i+1); err != nil {
-		return err
-	}
 	done, err := b.readColumns(g, i, need, wanted)
 	if err != nil || done && !need.Text {
 		return err
 	}
-	if b.text, b.starts, err = b.Text(b.text[:0], b.starts[:0], i, i+1); err != nil {
+	if err := b.load(); err != nil {
+		return err
+	}
+	if b.text = b.text[:0]; i == 0 {
+		b.text = append(b.text, b.strings.at(0)...)
+	}
+	if b.text, err = b.appendGame(b.text, i); err != nil {
 		return err
 	}
 	if g.Text = b.text; !done {
@@ -86,49 +98,71 @@ func (b *Block) readColumns(g *game.Game, i int, need *game.Need, wanted *slotSe
 	if err := b.load(); err != nil || b.headers[i][plyCount] == 0 {
 		return false, err
 	}
-	if err := b.decodePlies(i, need.Parts == game.Everything); err != nil {
+	l, start, err := b.lane(i)
+	last := b.headers[i][lastTemplate]
+	if g.SetUp(); err != nil || g.Err != nil || g.Start != *start || b.templates.get(last) == nil {
 		return false, err
 	}
-	last := b.templates.get(b.headers[i][lastTemplate])
-	if g.SetUp(); g.Err != nil || g.Start != b.start || last == nil {
-		return false, nil
+	g.Result, g.Moves = resultAtEnd(b.strings.at(int(last))), resize(g.Moves, len(l.moves))
+	for j, m := range l.moves {
+		g.Moves[j] = m.Move()
 	}
-	g.Result, g.Moves = last.result, resize(g.Moves, len(b.plies))
-	for j := range g.Moves {
-		g.Moves[j] = b.plies[j].Move
-	}
-	return need.Parts != game.Everything || b.readAnnotations(g), nil
+	return need.Parts != game.Everything || b.readAnnotations(g, l, &b.headers[i]), nil
 }
 
 // readAnnotations sets the clocks and evals of g, if all templates are plain.
-func (b *Block) readAnnotations(g *game.Game) bool {
-	clocks, evals := resize(g.Clocks, len(b.plies)), resize(g.Evals, len(b.plies))
-	var fields uint8
-	for i := range b.plies {
-		p := &b.plies[i]
-		after := b.templates.compiled[p.template]
-		if !after.plain {
-			return false
-		}
-		fields |= after.fields
-		if clocks[i] = game.NoClock; after.has(clockField) {
-			clocks[i] = 100 * int64(p.clock)
-		}
-		switch evals[i] = (game.Eval{}); {
-		case after.has(evalField):
-			evals[i] = p.eval.forGame()
-		case after.has(scoreField):
-			if evals[i] = p.eval.forGame(); p.eval.isMate() { // in plies
-				evals[i].Value = (evals[i].Value + (evals[i].Value>>31 | 1)) / 2
-			}
-			if g.Start.Turn()^board.Color(i&1) == board.Black {
-				evals[i].Value = -evals[i].Value
+func (b *Block) readAnnotations(g *game.Game, l *lane, h *header) bool {
+	fields, ok := b.decodeAnnotations(l, h)
+	if !ok {
+		return false
+	}
+	plies := b.plies[1:]
+	g.Clocks = resize(g.Clocks, len(plies)*ints.FromBool(fields.has(clockField)))
+	g.Evals = resize(g.Evals, len(plies)*ints.FromBool(fields&evalFields != 0))
+	for i := range plies {
+		if t := plies[i].template; !b.plain[t] {
+			if b.plain[t] = isPlain(b.strings.at(int(t))); !b.plain[t] {
+				return false
 			}
 		}
 	}
-	g.Clocks = clocks[:len(clocks)*ints.FromBool(fields&(1<<clockField) != 0)]
-	g.Evals = evals[:len(evals)*ints.FromBool(fields&(1<<evalField|1<<scoreField) != 0)]
+	for i := range g.Clocks {
+		if g.Clocks[i] = game.NoClock; plies[i].fields.has(clockField) {
+			g.Clocks[i] = 100 * int64(plies[i].clock)
+		}
+	}
+	for i := range g.Evals {
+		p, e := &plies[i], &g.Evals[i]
+		switch *e = (game.Eval{}); {
+		case p.fields.has(evalField):
+			*e = p.eval.forGame()
+		case p.fields.has(scoreField):
+			if *e = p.eval.forGame(); p.eval.isMate() { // in plies
+				e.Value = (e.Value + (e.Value>>31 | 1)) / 2
+			}
+			if g.Start.Turn()^board.Color(i&1) == board.Black {
+				e.Value = -e.Value
+			}
+		}
+	}
 	return true
+}
+
+// isPlain reports whether a game.Parser finds the clock and eval of a template's
+// source in its fields, and nowhere else.
+func isPlain(source []byte) bool {
+	commands := bytes.Count(source, []byte("%"))
+	for _, command := range [...]string{"[%clk " + string(rune(clockField)) + "]", "[%eval " + string(rune(evalField)) + "]"} {
+		commands -= bytes.Count(source, []byte(command))
+	}
+	inComment := false
+	for i, c := range source {
+		// A slash marks an engine's score, and an equals sign its other values.
+		if inComment = c == '{' || inComment && c != '}'; inComment && (c == '=' || c == '/' && source[i-1] != scoreField) {
+			return false
+		}
+	}
+	return commands == 0
 }
 
 func (e eval) forGame() game.Eval {

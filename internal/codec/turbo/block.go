@@ -7,7 +7,6 @@ import (
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/internal/codec/turbo/rans"
 	"github.com/ccompress/ccompress/internal/game"
-	"github.com/ccompress/ccompress/pgn"
 )
 
 // A Block reads a payload, and decodes each part of it when it is first needed.
@@ -39,10 +38,16 @@ type Block struct {
 	counted  []bool
 	sizeLeft int
 
+	// Moves are decoded ahead, for several games at once.
+	ahead   []int // those games' numbers
+	lanes   []lane
+	origins []board.Position
+	moves   []move
+
 	plies           []ply
-	start           board.Position // of the game that they are from
 	unwrapped, text []byte
-	breaks, starts  []int
+	breaks          []int
+	plain           []bool // by template: known to be so
 	fenTags         []game.Tag
 	values, fen     []byte // of tags
 	parser          game.Parser
@@ -56,8 +61,9 @@ func (b *Block) Open(payload []byte, size, games int) error {
 	if len(payload) == 0 || uint(size) > MaxSize || uint(games) > uint(min(size, MaxGames)) {
 		return b.err
 	}
+	fillTables()
 	b.unpacker.reset(size, games)
-	b.tags.count = 0
+	b.tags.count, b.ahead = 0, b.ahead[:0]
 	in := cursor{rest: payload[1:]}
 	switch b.mode = int(payload[0]); b.mode {
 	case storedMode:
@@ -107,6 +113,7 @@ func (b *Block) load() error {
 
 func (b *Block) readIndex() bool {
 	b.templates.reset(&b.strings)
+	b.plain = append(b.plain[:0], make([]bool, b.strings.len())...)
 	b.headers, b.streams = resize(b.headers, b.games), resize(b.streams, b.games)
 	index, ok := b.coder.ReadTables(b.index, indexContexts)
 	if !ok {
@@ -154,8 +161,16 @@ func (b *Block) Text(dst []byte, starts []int, from, to int) (text []byte, _ []i
 		dst = append(dst, b.strings.at(0)...)
 	}
 	for i := from; i < to && err == nil; i++ {
-		starts = append(starts, len(dst))
-		dst, err = b.appendGame(dst, i)
+		if (i-from)%gamesAhead == 0 {
+			next := make([]int, 0, gamesAhead)
+			for j := i; j < min(i+gamesAhead, to); j++ {
+				next = append(next, j)
+			}
+			err = b.decodeAhead(next)
+		}
+		if starts = append(starts, len(dst)); err == nil {
+			dst, err = b.appendGame(dst, i)
+		}
 	}
 	if err == nil && (len(dst)-base > b.size || whole && len(dst)-base < b.size) {
 		err = damaged("the size of its text")
@@ -190,43 +205,68 @@ func (b *Block) appendMovetext(dst []byte, i, limit int) ([]byte, error) {
 		}
 		return append(dst, b.strings.at(int(h[leadTemplate]))...), nil
 	}
-	if err := b.decodePlies(i, true); err != nil {
+	l, start, err := b.lane(i)
+	if err != nil {
 		return dst, err
 	}
-	lead, halfMove := b.templates.get(h[leadTemplate]), uint32(firstHalfMove(&b.start))
-	ok := lead != nil
-	if ok && h[lineWidth] == 0 {
-		dst = b.templates.appendMovetext(dst, lead, b.plies, halfMove, limit)
+	_, ok := b.decodeAnnotations(l, h)
+	if ok = ok && b.templates.get(h[leadTemplate]) != nil; ok && h[lineWidth] == 0 {
+		dst = b.templates.appendMovetext(dst, l.moves, b.plies, firstHalfMove(start), limit)
 	} else if ok {
-		b.unwrapped = b.templates.appendMovetext(b.unwrapped[:0], lead, b.plies, halfMove, b.size)
+		b.unwrapped = b.templates.appendMovetext(b.unwrapped[:0], l.moves, b.plies, firstHalfMove(start), b.size)
 		b.breaks, ok = codeBreaks(&b.coder, b.unwrapped, int(h[lineWidth]), b.breaks[:0])
 		dst = appendWrapped(dst, b.unwrapped, b.breaks, lineEnds[h[lineEnd]&3])
 	}
 	if !ok || !b.coder.Done() {
-		return dst, damaged("a game's layout")
+		return dst, damaged("a game's stream")
 	}
 	return dst, nil
 }
 
-// decodePlies sets b.start and b.plies for a regular game.
-func (b *Block) decodePlies(i int, annotations bool) error {
-	h, p := &b.headers[i], standardStart
-	if b.start = board.Start(); h[fromFEN] != 0 {
-		if err := b.setUp(i); err != nil {
-			return err
+// decodeAnnotations sets b.plies to a game's lead and plies, and leaves b.coder after them.
+func (b *Block) decodeAnnotations(l *lane, h *header) (fields fieldSet, ok bool) {
+	b.plies, b.coder.Decoder = resize(b.plies, 1+len(l.moves)), l.Decoder
+	b.plies[0] = ply{template: h[leadTemplate]}
+	return codeAnnotations(&b.coder, h, b.plies[1:], &b.templates)
+}
+
+// gamesAhead is enough to keep the lanes full, and few enough for the processor's cache.
+const gamesAhead = 64
+
+// decodeAhead decodes the moves of the regular games among some of a loaded block.
+func (b *Block) decodeAhead(games []int) error {
+	b.ahead, b.moves = b.ahead[:0], b.moves[:0]
+	b.lanes, b.origins = resize(b.lanes, len(games)), resize(b.origins, len(games))
+	for _, i := range games {
+		if b.mode != columnsMode || b.headers[i][plyCount] == 0 {
+			continue
 		}
-		p.setUp(&b.start)
+		l, start, before := &b.lanes[len(b.ahead)], &b.origins[len(b.ahead)], len(b.moves)
+		if l.position, *start = standardStart, board.Start(); b.headers[i][fromFEN] != 0 {
+			if err := b.readFEN(start, i); err != nil {
+				b.ahead = b.ahead[:0]
+				return err
+			}
+			l.setUp(start)
+		}
+		b.ahead, b.moves = append(b.ahead, i), resize(b.moves, before+int(b.headers[i][plyCount]))
+		l.moves, l.done = b.moves[before:], 0
+		l.Start(b.streams[i])
 	}
-	b.plies = resize(b.plies, int(h[plyCount]))
-	b.coder.Start(b.streams[i])
-	if !decodeMoves(&b.coder, &p, b.plies) || annotations && !codeAnnotations(&b.coder, h, b.plies, &b.templates) {
-		return damaged("a game's moves")
-	}
+	decodeMoves(b.lanes[:len(b.ahead)])
 	return nil
 }
 
-// setUp sets b.start from a game's FEN tag.
-func (b *Block) setUp(i int) error {
+// lane returns the moves of a regular game, and the position before them.
+func (b *Block) lane(i int) (_ *lane, start *board.Position, err error) {
+	n := slices.Index(b.ahead, i)
+	if n < 0 {
+		n, err = 0, b.decodeAhead([]int{i})
+	}
+	return &b.lanes[n], &b.origins[n], err
+}
+
+func (b *Block) readFEN(start *board.Position, i int) error {
 	slots, _, err := b.tags.schema(i)
 	if err != nil {
 		return err
@@ -235,11 +275,9 @@ func (b *Block) setUp(i int) error {
 	if b.fenTags, err = b.tags.appendTags(b.fenTags[:0], &b.fen, i, slots, &b.tags.fenSlots); err != nil {
 		return err
 	}
-	for _, tag := range b.fenTags {
-		if len(tag.Value) <= pgn.MaxToken {
-			if b.start, err = board.ParseFEN(string(tag.Value)); err == nil {
-				return nil
-			}
+	if len(b.fenTags) == 1 && len(b.fenTags[0].Value) <= maxFEN {
+		if *start, err = board.ParseFEN(string(b.fenTags[0].Value)); err == nil {
+			return nil
 		}
 	}
 	return damaged("a game's FEN")

@@ -10,26 +10,22 @@ import (
 
 // A columnWriter reads a block's games, and makes its payload of columns.
 type columnWriter struct {
-	tags      tagWriter
-	movetext  movetextParser
-	templates templates
-	headers   []header
-	games     rans.Coder // records all the games' streams
-	stepEnds  []int      // of each game in that record
-	index     rans.Coder
-	stats     Stats
+	tags     tagWriter
+	movetext movetextParser
+	headers  []header
+	games    rans.Coder // records all the games' streams
+	stepEnds []int      // of each game in that record
+	index    rans.Coder
+	stats    Stats
 
 	unwrapped, scratch, streams []byte
 	breaks                      []int
 }
 
-// reset starts a block with the text before its first game, which is string 0
-// among the templates.
 func (w *columnWriter) reset(preface []byte) {
+	fillTables()
 	w.tags.reset()
-	w.movetext.templates.reset()
-	w.movetext.templates.add(preface)
-	w.templates.reset(&w.movetext.templates.list)
+	w.movetext.reset(preface)
 	w.games.Record(gameContexts)
 	w.headers, w.stepEnds, w.stats = w.headers[:0], w.stepEnds[:0], Stats{Fallback: len(preface)}
 }
@@ -118,7 +114,7 @@ func (w *columnWriter) addRegular(movetext []byte) bool {
 	var h header
 	start, p := board.Start(), standardStart
 	for _, tag := range w.tags.tags {
-		if string(tag.Name) == "FEN" {
+		if string(tag.Name) == "FEN" && len(tag.Value) <= maxFEN {
 			if set, err := board.ParseFEN(string(tag.Value)); err == nil {
 				start, h[fromFEN] = set, 1
 				p.setUp(&start)
@@ -129,17 +125,15 @@ func (w *columnWriter) addRegular(movetext []byte) bool {
 		movetext = w.unwrapped
 	}
 	m := &w.movetext
-	known, ok := m.templates.len(), w.tags.findSlots()
+	ok := w.tags.findSlots()
 	if ok {
-		h[leadTemplate], ok = m.parse(movetext, &start, &p)
+		h[leadTemplate], ok = m.parse(&w.games, movetext, &start, &p)
 	}
 	if !ok {
-		m.templates.truncate(known)
 		return false
 	}
-	h.summarize(m.plies, &w.templates)
-	encodeMoves(&w.games, m.plies, m.codes)
-	codeAnnotations(&w.games, &h, m.plies, &w.templates)
+	h.summarize(m.plies)
+	codeAnnotations(&w.games, &h, m.plies, &m.templates)
 	if h[lineWidth] > 0 {
 		codeBreaks(&w.games, movetext, int(h[lineWidth]), w.breaks)
 	}
@@ -154,7 +148,7 @@ func (w *columnWriter) addIrregular(game []byte, tags, tagCount int) {
 	if withTags {
 		game = game[tags:]
 	}
-	w.add(header{leadTemplate: w.movetext.templates.number(game, -1)}, withTags, len(game))
+	w.add(header{leadTemplate: w.movetext.sources.number(game, -1)}, withTags, len(game))
 }
 
 func (w *columnWriter) add(h header, withTags bool, fallback int) {
@@ -169,7 +163,7 @@ func (w *columnWriter) appendPayload(dst []byte, p *packer) ([]byte, Stats) {
 	base, stats := len(dst), w.stats
 	dst = w.tags.appendColumns(append(dst, columnsMode), p)
 	stats.Tags = len(dst) - base - 1
-	dst = p.appendPack(dst, &w.movetext.templates.list)
+	dst = p.appendPack(dst, &w.movetext.sources.list)
 
 	w.streams = w.games.AppendTables(w.streams[:0])
 	from := 0

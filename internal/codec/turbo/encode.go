@@ -108,9 +108,8 @@ func (e *Encoder) check(payload, text []byte, starts []int) (err error) {
 		return err
 	}
 	// A few games at a time stay in the processor's cache.
-	const batch = 16
-	for from := 0; from == 0 || from < len(starts); from += batch {
-		to, start, end := min(from+batch, len(starts)), 0, len(text)
+	for from := 0; from == 0 || from < len(starts); from += gamesAhead {
+		to, start, end := min(from+gamesAhead, len(starts)), 0, len(text)
 		if from > 0 {
 			start = starts[from]
 		}

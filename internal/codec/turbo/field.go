@@ -21,6 +21,18 @@ const (
 	fieldEnd
 )
 
+func isField(c byte) bool { return c-1 < fieldEnd-1 }
+
+// A fieldSet has a bit for each field.
+type fieldSet uint8
+
+func (s fieldSet) has(field uint8) bool { return s>>(field&7)&1 != 0 }
+
+const (
+	evalFields   fieldSet = 1<<evalField | 1<<scoreField
+	engineFields          = evalFields | 1<<depthField | 1<<secondsField
+)
+
 // maxField is the room that any field needs.
 const maxField = 16
 
@@ -54,23 +66,46 @@ func cutDecimal(text []byte, most int) (digits, places, n int) {
 
 var powersOfTen = [4]int{1, 10, 100, 1000}
 
-// smallInts holds the digits of each number, and in the top byte how many they are.
-var smallInts = func() (table [1000]uint32) {
-	for i := range table {
+const maxNumberDigits = 7 // of a move
+
+func cutDepth(text []byte) (depth int32, n int) {
+	value, n := cutInt(text, 3)
+	return int32(value), n
+}
+
+func cutSeconds(text []byte) (seconds int32, n int) {
+	digits, places, n := cutDecimal(text, 3)
+	return int32(4*digits + places), n
+}
+
+var (
+	smallInts  [1000]uint32 // the digits of each number, and in the top byte how many they are
+	clockTexts [3600]uint64 // 0:mm:ss. for the seconds of an hour
+)
+
+func fillNumberTexts() {
+	for i := range smallInts {
 		var text [4]byte
 		text[3] = byte(len(strconv.AppendInt(text[:0], int64(i), 10)))
-		table[i] = binary.LittleEndian.Uint32(text[:])
+		smallInts[i] = binary.LittleEndian.Uint32(text[:])
 	}
-	return table
-}()
+	for i := range uint64(len(clockTexts)) {
+		clockTexts[i] = binary.LittleEndian.Uint64([]byte("0:00:00.")) + i/600<<16 + i/60%10<<24 + i%60/10<<40 + i%10<<48
+	}
+}
 
 // putInt writes a number in up to 10 bytes, and returns how many.
 func putInt(dst []byte, value uint32) int {
 	if value >= uint32(len(smallInts)) {
 		return len(strconv.AppendUint(dst[:0], uint64(value), 10))
 	}
-	binary.LittleEndian.PutUint32(dst, smallInts[value])
-	return int(smallInts[value] >> 24)
+	return putSmallInt((*[4]byte)(dst), value)
+}
+
+func putSmallInt(dst *[4]byte, value uint32) int {
+	text := smallInts[value]
+	binary.LittleEndian.PutUint32(dst[:], text)
+	return int(text >> 24)
 }
 
 func putDecimal(dst []byte, digits uint32, places int) int {
@@ -93,14 +128,6 @@ func cutTime(text []byte) (seconds int, ok bool) {
 	return 600*int(m10) + 60*int(m) + 10*int(s10) + int(s), m10 < 6 && m < 10 && s10 < 6 && s < 10
 }
 
-// clockTexts holds 0:mm:ss for the seconds of an hour.
-var clockTexts = func() (table [3600]uint64) {
-	for i := range uint64(len(table)) {
-		table[i] = binary.LittleEndian.Uint64([]byte("0:00:00.")) + i/600<<16 + i/60%10<<24 + i%60/10<<40 + i%10<<48
-	}
-	return table
-}()
-
 // maxClock bounds a clock's tenths of a second.
 const maxClock = 10 * 36000
 
@@ -120,10 +147,10 @@ func cutClock(text []byte) (tenths, n int) {
 	return tenths, 7
 }
 
-func putClock(dst []byte, tenths uint32) int {
+func putClock(dst *[maxField]byte, tenths uint32) int {
 	seconds, tenth := tenths/10, tenths%10
 	dst[8] = '0' + byte(tenth)
-	binary.LittleEndian.PutUint64(dst, clockTexts[seconds%3600]+uint64(seconds/3600))
+	binary.LittleEndian.PutUint64(dst[:], clockTexts[seconds%3600]+uint64(seconds/3600))
 	return 7 + 2*ints.FromBool(tenth != 0)
 }
 

@@ -41,6 +41,7 @@ func codeIndex(c *rans.Coder, headers []header) (plies, size int64) {
 			code(leadTemplate, leadTemplate)
 			continue
 		}
+		h[plyCount] = min(h[plyCount], maxPlies)
 		for value := leadTemplate; value < headerValues; value++ {
 			if value == lastTemplate { // who moved last hints at the result
 				code(value, value+int(h[plyCount]&1)*(headerValues-value))
@@ -61,7 +62,7 @@ func codeIndex(c *rans.Coder, headers []header) (plies, size int64) {
 }
 
 // summarize sets the values of a header that its plies decide.
-func (h *header) summarize(plies []ply, t *templates) {
+func (h *header) summarize(plies []ply) {
 	h[plyCount], h[lastTemplate] = int32(len(plies)), plies[len(plies)-1].template
 	// The usual templates are found by Boyer and Moore's majority vote.
 	var leads [2]int
@@ -76,7 +77,7 @@ func (h *header) summarize(plies []ply, t *templates) {
 	const maxIncrement = 600
 	clocks, unit := [2]int32{-1, -1}, int32(10)
 	for i := range plies {
-		if clock := plies[i].clock; t.get(plies[i].template).has(clockField) {
+		if clock := plies[i].clock; plies[i].fields.has(clockField) {
 			if max(clocks[0], clocks[1]) < 0 {
 				h[firstClock] = clock
 			} else if gain := clock - clocks[i&1]; clocks[i&1] >= 0 && gain <= maxIncrement {

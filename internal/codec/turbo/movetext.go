@@ -2,10 +2,13 @@ package turbo
 
 import (
 	"bytes"
-	"slices"
+	"encoding/binary"
+	"math/bits"
+	"strings"
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/internal/codec/ints"
+	"github.com/ccompress/ccompress/internal/codec/turbo/rans"
 	"github.com/ccompress/ccompress/pgn"
 )
 
@@ -14,66 +17,120 @@ import (
 // start of a game: a main line in SAN with the right numbers, glyphs, comments
 // in braces, variations, and a result at the very end.
 type movetextParser struct {
-	templates dictionary
+	sources   dictionary
+	templates templates
 	plies     []ply
-	codes     []moveCode
 	prose     int // bytes of comments and variations without fields
+
+	// guesses has the last templates between two moves, by the side to move.
+	guesses [2][2]int32
 
 	text     []byte
 	at       int
-	halfMove int    // see appendMovetext
-	source   []byte // of the template being read
-	fields   uint8  // that it has so far
+	halfMove int      // see appendMovetext
+	source   []byte   // of the template being read
+	fields   fieldSet // that it has so far
 }
 
-// parse reads all of text as a game from start. It returns the lead's number.
-func (m *movetextParser) parse(text []byte, start *board.Position, p *position) (lead int32, ok bool) {
-	m.text, m.at, m.halfMove = text, 0, firstHalfMove(start)
-	m.plies, m.codes, m.prose = m.plies[:0], m.codes[:0], 0
-	if start.MoveNumber() == 0 || !m.readTemplate(0, nil) {
-		return 0, false
-	}
-	lead = m.templates.number(m.source, 0)
-	var guesses [2]int32
-	for rules := *start; m.at < len(text); {
-		san := text[m.at:]
-		san = san[:spanOf(san, inSAN)]
-		legal, err := rules.ParseSAN(san)
-		if err != nil {
-			return 0, false
-		}
-		rules.Play(legal)
-		m.codes = append(m.codes, p.describe(p.turned(legal)))
-		m.plies = append(m.plies, ply{move: p.play(p.turned(legal))})
-		m.at, m.halfMove = m.at+len(san), m.halfMove+1
+// reset starts a block with the text before its first game, which is string 0
+// among the sources.
+func (m *movetextParser) reset(preface []byte) {
+	m.sources.reset()
+	m.sources.add(preface)
+	m.templates.reset(&m.sources.list)
+	m.guesses = [2][2]int32{}
+}
 
-		last, guess := &m.plies[len(m.plies)-1], &guesses[m.halfMove&1]
-		correction, ok := last.correctionFor(san)
-		if !ok || !m.readTemplate(correction, last) {
-			return 0, false
-		}
-		*guess = m.templates.number(m.source, *guess)
-		last.template = *guess
+// parse reads all of text as a game from start, and records its moves. It
+// returns the lead's number. If it fails, it leaves no trace.
+func (m *movetextParser) parse(c *rans.Coder, text []byte, start *board.Position, p *position) (lead int32, ok bool) {
+	sources, steps := m.sources.len(), c.Len()
+	m.text, m.at, m.halfMove, m.plies, m.prose = text, 0, firstHalfMove(start), m.plies[:0], 0
+	if ok = start.MoveNumber() > 0 && m.readTemplate(0, nil); ok {
+		lead = m.sources.number(m.source, 0)
 	}
-	return lead, len(m.plies) > 0
+	for rules := *start; ok && m.at < len(text); {
+		ok = len(m.plies) < maxPlies && m.readPly(c, &rules, p)
+	}
+	if ok = ok && len(m.plies) > 0; !ok {
+		m.sources.truncate(sources)
+		m.templates.compiled = m.templates.compiled[:min(sources, len(m.templates.compiled))]
+		m.guesses = [2][2]int32{}
+		c.Truncate(steps)
+	}
+	return lead, ok
+}
+
+func (m *movetextParser) readPly(c *rans.Coder, rules *board.Position, p *position) bool {
+	word, n := cutSAN(m.text[m.at:])
+	legal, err := rules.ParseSAN(m.text[m.at : m.at+n])
+	if err != nil {
+		return false
+	}
+	rules.Play(legal)
+	correction, ok := p.encode(c, legal).correctionFor(word)
+	m.at, m.halfMove, m.plies = m.at+n, m.halfMove+1, append(m.plies, ply{})
+	last, guesses := &m.plies[len(m.plies)-1], &m.guesses[m.halfMove&1]
+	if !ok || correction == 0 && m.matches(guesses[0], last) {
+		return ok
+	}
+	if correction == 0 && m.matches(guesses[1], last) {
+		guesses[0], guesses[1] = guesses[1], guesses[0]
+		return true
+	}
+	prose := m.prose
+	if !m.readTemplate(correction, last) {
+		return false
+	}
+	last.template, last.fields = m.sources.number(m.source, -1), m.fields
+	if correction == 0 && m.at < len(m.text) && m.prose == prose && m.templates.get(last.template) != nil {
+		guesses[0], guesses[1] = last.template, guesses[0]
+	}
+	return true
+}
+
+// matches is a short cut for readTemplate, if the text up to the next move is a
+// known template. The number 0 is none.
+func (m *movetextParser) matches(number int32, p *ply) bool {
+	if number == 0 {
+		return false
+	}
+	after := &m.templates.compiled[number]
+	n := m.templates.match(m.text[m.at:], after, p, m.halfMove/2)
+	if n == 0 || !isLetter(m.text[m.at+n]) {
+		return false
+	}
+	m.at, p.template, p.fields = m.at+n, number, after.fields
+	return true
+}
+
+// cutSAN returns the first bytes that may be a move, as a little-endian word, and
+// how many they are. It looks at eight at once: they are those from # to z but
+// for $ and ?, which begin glyphs.
+func cutSAN(text []byte) (word uint64, n int) {
+	if len(text) < 8 {
+		text = append(make([]byte, 0, 8), text...)[:8]
+	}
+	word = binary.LittleEndian.Uint64(text)
+	ascii := word & (0x7f * eachByte)
+	inside := (ascii + (0x80-'#')*eachByte) &^ (ascii + (0x7f-'z')*eachByte)
+	inside &= ((ascii ^ '$'*eachByte) + 0x7f*eachByte) & ((ascii ^ '?'*eachByte) + 0x7f*eachByte)
+	n = bits.TrailingZeros64(^inside&(0x80*eachByte)|1<<63) / 8
+	return word & (1<<(8*n&63) - 1), n
 }
 
 func firstHalfMove(start *board.Position) int { return 2*start.MoveNumber() + int(start.Turn()) }
 
 // The classes of bytes.
 const (
-	inSAN       = 1 << iota
-	inVariation // outside its comments
-	inComment   // and of no interest there
+	inVariation = 1 << iota // outside its comments
+	inComment               // and of no interest there
 )
 
 var classes = func() (table [256]uint8) {
 	for i := range table {
 		c := byte(i)
-		if isLetter(c) || isDigit(c) || slices.Contains([]byte("=+#-"), c) {
-			table[c] |= inSAN | inVariation
-		}
-		if isSpace(c) || slices.Contains([]byte(".!?$"), c) {
+		if isLetter(c) || isDigit(c) || isSpace(c) || strings.IndexByte("=+#-.!?$", c) >= 0 {
 			table[c] |= inVariation
 		}
 		if c >= fieldEnd && c != '{' && c != '}' && c != '%' {
@@ -104,12 +161,12 @@ func (m *movetextParser) replace(n int, field byte) bool {
 	return n > 0
 }
 
-func (m *movetextParser) lacks(fields uint8) bool { return m.fields&fields == 0 }
+func (m *movetextParser) lacks(fields fieldSet) bool { return m.fields&fields == 0 }
 
 // readTemplate reads up to the next move or the end. The fields' values go to
 // p, which is nil for a lead.
-func (m *movetextParser) readTemplate(correction spelling, p *ply) bool {
-	m.source, m.fields = append(m.source[:0], byte(correction)), 0
+func (m *movetextParser) readTemplate(correction uint8, p *ply) bool {
+	m.source, m.fields = append(m.source[:0], correction), 0
 	for m.at < len(m.text) {
 		rest := m.text[m.at:]
 		spaced := isSpace(m.source[len(m.source)-1])
@@ -144,7 +201,7 @@ func (m *movetextParser) readTemplate(correction spelling, p *ply) bool {
 }
 
 func (m *movetextParser) readNumber() bool {
-	number, n := cutInt(m.text[m.at:], 7)
+	number, n := cutInt(m.text[m.at:], maxNumberDigits)
 	dots := "..."[:1+m.halfMove&1*2]
 	if number != m.halfMove/2 || !m.lacks(1<<numberField) || !hasPrefix(m.text[m.at+n:], dots) {
 		return false
@@ -179,7 +236,7 @@ func (m *movetextParser) readComment(p *ply) bool {
 			clock, n := cutClock(m.text[m.at:])
 			p.clock = int32(clock)
 			m.replace(n, clockField)
-		case p != nil && hasPrefix(rest, "%eval ") && m.lacks(1<<evalField|1<<scoreField):
+		case p != nil && hasPrefix(rest, "%eval ") && m.lacks(evalFields):
 			m.keep(len("%eval "))
 			var n int
 			p.eval, n = cutEval(m.text[m.at:], evalField)
@@ -195,15 +252,14 @@ func (m *movetextParser) readComment(p *ply) bool {
 // readEngineReport reads as much as there is of "+0.20/6 0.065s".
 func (m *movetextParser) readEngineReport(p *ply) {
 	score, n := cutEval(m.text[m.at:], scoreField)
-	if rest := m.text[m.at+n:]; n == 0 || !m.lacks(1<<evalField|1<<scoreField) || len(rest) < 2 || rest[0] != '/' || !isDigit(rest[1]) {
+	if rest := m.text[m.at+n:]; n == 0 || !m.lacks(evalFields) || len(rest) < 2 || rest[0] != '/' || !isDigit(rest[1]) {
 		return
 	}
 	p.eval = score
 	m.replace(n, scoreField)
 	if m.readDepth(p); hasPrefix(m.text[m.at:], " ") {
 		m.keep(1)
-		digits, places, n := cutDecimal(m.text[m.at:], 3)
-		p.seconds = int32(4*digits + places)
+		p.seconds, n = cutSeconds(m.text[m.at:])
 		m.replace(n, secondsField)
 	}
 }
@@ -211,8 +267,8 @@ func (m *movetextParser) readEngineReport(p *ply) {
 // readDepth reads a separator and a depth.
 func (m *movetextParser) readDepth(p *ply) {
 	m.keep(1)
-	depth, n := cutInt(m.text[m.at:], 3)
-	p.depth = int32(depth)
+	var n int
+	p.depth, n = cutDepth(m.text[m.at:])
 	m.replace(n, depthField)
 }
 

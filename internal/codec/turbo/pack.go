@@ -29,13 +29,14 @@ func (l *list) add(s []byte) {
 	l.ends = append(l.ends, int32(len(l.text)))
 }
 
-func (l *list) at(i int) []byte {
-	start := int32(0)
-	if i > 0 {
-		start = l.ends[i-1]
+func (l *list) start(i int) int {
+	if i == 0 {
+		return 0
 	}
-	return l.text[start:l.ends[i]:l.ends[i]]
+	return int(l.ends[i-1])
 }
+
+func (l *list) at(i int) []byte { return l.text[l.start(i):l.ends[i]:l.ends[i]] }
 
 // A dictionary is a list that holds each string once.
 type dictionary struct {

@@ -1,33 +1,40 @@
 package turbo
 
-import "github.com/ccompress/ccompress/board"
+import (
+	"encoding/binary"
 
-// A move is a move with what its SAN needs from the position.
-type move struct {
-	board.Move
-	kind     board.Kind
-	spelling spelling
-}
+	"github.com/ccompress/ccompress/board"
+)
+
+// A move is a board.Move, and above it what its SAN needs from the position: a
+// spelling, and the piece's kind.
+type move uint32
 
 // A spelling says which optional parts a move's SAN has. The model ignores pins
-// and never looks for mate, which would take the legal moves: a template
-// corrects it, as it does a writer with habits of its own.
-type spelling uint8
-
+// and discovered checks, and never looks for mate, which would take the legal
+// moves. A template corrects it, as it does a writer with habits of its own.
 const (
-	withFile spelling = 1 << iota
+	withFile move = 1 << (spellingShift + iota)
 	withRank
 	withCheck
 	withMate // in place of the sign of check
 	withCapture
 
-	corrections = withCapture // how many there are, as the capture is never wrong
+	spellingShift = 16
+	kindShift     = spellingShift + 5
+	corrections   = 16 // how many there are, as the capture is never wrong
 )
 
+// These stand for the kind of a move that castles.
+const longCastling, shortCastling = board.NoKind, board.King + 1
+
+func (m move) Move() board.Move { return board.Move(m) }
+func (m move) kind() board.Kind { return board.Kind(m >> kindShift) }
+
 // originAmong returns what tells a piece's origin from those of its rivals.
-func originAmong(rivals board.Bitboard, from board.Square) spelling {
+func originAmong(rivals board.Bitboard, from uint) move {
 	switch {
-	case rivals&(fileA<<from.File()) == 0:
+	case rivals&(fileA<<(from&7)) == 0:
 		return withFile
 	case rivals&(rank1<<(from&56)) == 0:
 		return withRank
@@ -35,42 +42,80 @@ func originAmong(rivals board.Bitboard, from board.Square) spelling {
 	return withFile | withRank
 }
 
-// maxSAN is the room that putSAN needs.
-const maxSAN = 16
-
-var kindLetters = [8]byte{'?', '?', 'N', 'B', 'R', 'Q', 'K', '?'}
-
-// putSAN writes a move with a correction, and returns its length. Every part is
-// written, and the next overwrites it if it is not wanted: that takes no branch.
-func (m move) putSAN(dst *[maxSAN]byte, correction spelling) int {
-	s, from, to := uint(m.spelling^correction), m.From(), m.To()
-	dst[0] = kindLetters[m.kind&7]
-	n := uint(m.kind+6) >> 3 & 1
-	dst[n] = 'a' + byte(from&7)
-	n += s & 1
-	dst[n] = '1' + byte(from>>3)
-	n += s >> 1 & 1
-	dst[n] = 'x'
-	n += s >> 4 & 1
-	dst[n], dst[n+1] = 'a'+byte(to&7), '1'+byte(to>>3)
-	n += 2
-	if flag := m.Move >> 12; flag == castling {
-		if n = uint(copy(dst[:], "O-O-O")); to > from {
-			n = 3
-		}
-	} else if flag&7 != 0 {
-		dst[n], dst[n+1] = '=', kindLetters[flag&7]
-		n += 2
-	}
-	dst[n&15] = '+' - byte(s&8)
-	return int(n + s>>2&1)
+// A sanForm is the SAN of all moves with one kind and spelling, as a
+// little-endian word. A coordinate is put in its place by a multiplication,
+// which is by 0 if it has none: that takes no branch.
+type sanForm struct {
+	text, file, rank, target uint64
+	length                   int
 }
 
-// correctionFor finds the correction that gives a move's text.
-func (m move) correctionFor(text []byte) (correction spelling, ok bool) {
-	var san [maxSAN]byte
+var (
+	sanForms    [256]sanForm
+	squareTexts [64]uint16
+)
+
+const kindLetters = "??NBRQK?"
+
+func fillSANForms() {
+	for s := range squareTexts {
+		squareTexts[s] = binary.LittleEndian.Uint16([]byte(board.Square(s).String()))
+	}
+	for i := range sanForms {
+		f, m := &sanForms[i], move(i)<<spellingShift
+		add := func(wanted bool, text string) (place uint64) {
+			if wanted {
+				var word [8]byte
+				copy(word[f.length:], text)
+				place = 1 << (8 * f.length)
+				f.text, f.length = f.text|binary.LittleEndian.Uint64(word[:]), f.length+len(text)
+			}
+			return place
+		}
+		switch kind := m.kind(); kind {
+		case longCastling, shortCastling:
+			add(true, "O-O")
+			add(kind == longCastling, "-O")
+		default:
+			add(kind != board.Pawn, kindLetters[kind:kind+1])
+			f.file = add(m&withFile != 0 || kind == board.Pawn && m&withCapture != 0, "a")
+			f.rank = add(m&withRank != 0, "1")
+			add(m&withCapture != 0, "x")
+			f.target = add(true, "\x00\x00")
+		}
+		add(m&(withCheck|withMate) == withCheck, "+")
+		add(m&withMate != 0, "#")
+	}
+}
+
+// san returns a move's text as a little-endian word, and its length. For a move
+// that promotes, withPromotion must follow; the two are apart so that the
+// compiler inlines this one.
+func (m move) san() (text uint64, length int) {
+	f := &sanForms[uint8(m>>spellingShift)]
+	return f.text + f.file*uint64(m&7) + f.rank*uint64(m>>3&7) + f.target*uint64(squareTexts[m>>6&63]), f.length
+}
+
+func (m move) promotes() bool { return m&(6<<12) != 0 }
+
+func (m move) withPromotion(text uint64, length int) (uint64, int) {
+	end := length
+	if m&(withCheck|withMate) != 0 {
+		end--
+	}
+	sign := text >> (8 * end)
+	return text&(1<<(8*end)-1) | ('='|uint64(kindLetters[m>>12&7])<<8|sign<<16)<<(8*end), min(length+2, 8)
+}
+
+// correctionFor finds the bits of a move's spelling that must change to give a text.
+func (m move) correctionFor(text uint64) (correction uint8, ok bool) {
 	for ; correction < corrections; correction++ {
-		if n := m.putSAN(&san, correction); string(san[:n]) == string(text) {
+		m := m ^ move(correction)<<spellingShift
+		word, length := m.san()
+		if m.promotes() {
+			word, _ = m.withPromotion(word, length)
+		}
+		if word == text {
 			return correction, true
 		}
 	}

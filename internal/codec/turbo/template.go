@@ -2,70 +2,90 @@ package turbo
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 )
 
 // A template is the text from one move to the next, with its numbers as fields.
-// A block's list of templates has the correction of the move before as each
-// one's first byte. A game's lead, before its first move, has that form too.
+// Its source, in the block's list, begins with the correction of the move before.
+// A game's lead, before its first move, has that form too.
 type template struct {
-	correction spelling
-	fields     uint8 // a bit for each
 	pieces     []piece
-	room       int // that writing the move and the template needs
-	// plain says that the game's parser finds no clock or eval but the fields.
-	plain  bool
-	result string // that ends it
+	room       int // that writing the move and the template needs; 0 until compiled
+	correction move
+	fields     fieldSet
 }
 
-// A piece is some text and the field after it. It is short and of fixed size,
-// so that it is copied without a call.
+// A piece is some text and the field after it. The text is of fixed size, so
+// that it is copied without a call. Longer text is a field, from start to end
+// of the sources.
 type piece struct {
-	text          [16]byte
+	text          [pieceText]byte
 	length, field uint8
+	start, end    int32
 }
 
-func (t *template) has(field int) bool { return t.fields>>field&1 != 0 }
+const (
+	pieceText = 16
+	pieceRoom = 32 + maxField
+	longText  = fieldEnd
+)
 
-// compile returns the template for a string of the list, or nil if it is none.
-func compile(source []byte) *template {
-	if len(source) == 0 || spelling(source[0]) >= corrections {
+// templates is a block's list of templates, each compiled when it is first used.
+type templates struct {
+	sources  *list
+	compiled []template
+	pieces   []piece
+}
+
+func (t *templates) reset(sources *list) {
+	t.sources, t.compiled, t.pieces = sources, t.compiled[:0], t.pieces[:0]
+}
+
+// get returns a template by its number, or nil if there is none such.
+func (t *templates) get(number int32) *template {
+	if uint(number) < uint(len(t.compiled)) && t.compiled[number].room > 0 {
+		return &t.compiled[number]
+	}
+	return t.compile(int(number))
+}
+
+func (t *templates) compile(number int) *template {
+	if uint(number) >= uint(t.sources.len()) {
 		return nil
 	}
-	t := &template{correction: spelling(source[0]), room: maxSAN + len(source) + maxField*fieldEnd}
-	source = source[1:]
-	t.pieces = make([]piece, 0, len(source)/16+3)
-	var next piece
-	for i, c := range source {
-		if c == noField || c >= fieldEnd {
-			next.text[next.length] = c
-			next.length++
-		} else if t.has(int(c)) {
-			return nil
+	text, at := t.sources.text[:t.sources.ends[number]], t.sources.start(number)
+	if at == len(text) || text[at] >= corrections {
+		return nil
+	}
+	c := template{correction: move(text[at]) << spellingShift, room: len(text) - at + fieldEnd*maxField + pieceRoom}
+	before := len(t.pieces)
+	for at++; at < len(text); at++ {
+		var p piece
+		start := at
+		for at < len(text) && !isField(text[at]) {
+			at++
+		}
+		if at-start > pieceText {
+			t.pieces = append(t.pieces, piece{field: longText, start: int32(start), end: int32(at)})
 		} else {
-			next.field, t.fields = c, t.fields|1<<c
+			p.length = uint8(copy(p.text[:], text[start:at]))
 		}
-		if next.field != noField || int(next.length) == len(next.text) || i == len(source)-1 {
-			t.pieces, next = append(t.pieces, next), piece{}
+		if at < len(text) {
+			if p.field = text[at]; c.fields.has(p.field) {
+				t.pieces = t.pieces[:before]
+				return nil
+			}
+			c.fields |= 1 << p.field
 		}
+		t.pieces = append(t.pieces, p)
 	}
-	t.plain, t.result = isPlain(source), resultAtEnd(source)
-	return t
-}
-
-func isPlain(source []byte) bool {
-	commands := bytes.Count(source, []byte("%"))
-	for _, command := range [...]string{"[%clk " + string(rune(clockField)) + "]", "[%eval " + string(rune(evalField)) + "]"} {
-		commands -= bytes.Count(source, []byte(command))
+	c.pieces = t.pieces[before:]
+	if missing := number + 1 - len(t.compiled); missing > 0 {
+		t.compiled = append(t.compiled, make([]template, missing)...)
 	}
-	inComment := false
-	for i, c := range source {
-		// A slash marks an engine's score, and an equals sign its other values.
-		if inComment = c == '{' || inComment && c != '}'; inComment && (c == '=' || c == '/' && source[i-1] != scoreField) {
-			return false
-		}
-	}
-	return commands == 0
+	t.compiled[number] = c
+	return &t.compiled[number]
 }
 
 var results = [...]string{"1-0", "0-1", "1/2-1/2", "*"}
@@ -80,83 +100,113 @@ func resultAtEnd(text []byte) string {
 	return ""
 }
 
-// A ply is a move and what follows it. A value counts only if the template has
-// its field.
+// A ply is what follows a move. A value counts only if the template has its field.
 type ply struct {
-	move
 	template int32
-	clock    int32 // tenths of a second
+	fields   fieldSet // the template's
+	clock    int32    // tenths of a second
 	eval     eval
 	depth    int32
 	seconds  int32 // four times its digits, plus its decimal places
 }
 
-// put writes the template with a ply's values, and returns its length.
-func (t *template) put(dst []byte, p *ply, number uint32) (n int) {
-	for i := range t.pieces {
-		piece := &t.pieces[i]
-		*(*[16]byte)(dst[n:]) = piece.text
+// appendMovetext appends a game's lead, which is plies[0], and each move with the
+// next ply. Their templates have been compiled. It stops early once dst is longer
+// than limit. halfMove is twice the first move's number, plus one if it is Black's.
+func (t *templates) appendMovetext(dst []byte, moves []move, plies []ply, halfMove, limit int) []byte {
+	n := len(dst)
+	dst = dst[:cap(dst)]
+	for i := range plies {
+		p := &plies[i]
+		after := &t.compiled[p.template]
+		if n+after.room > min(len(dst), limit) {
+			if n > limit {
+				break
+			}
+			dst = slices.Grow(dst[:n], after.room)
+			dst = dst[:cap(dst)]
+		}
+		if i > 0 {
+			m := moves[i-1] ^ after.correction
+			text, length := m.san()
+			if m.promotes() {
+				text, length = m.withPromotion(text, length)
+			}
+			binary.LittleEndian.PutUint64(dst[n:n+8], text)
+			n += length
+		}
+		number := uint32(halfMove+i) / 2
+		for j := range after.pieces {
+			piece, room := &after.pieces[j], (*[pieceRoom]byte)(dst[n:n+pieceRoom])
+			*(*[pieceText]byte)(room[:]) = piece.text
+			n += int(piece.length)
+			switch field := (*[maxField]byte)(room[piece.length&31:]); {
+			case piece.field == noField:
+			case piece.field == numberField && number < uint32(len(smallInts)):
+				n += putSmallInt((*[4]byte)(field[:]), number)
+			case piece.field == clockField:
+				n += putClock(field, uint32(p.clock))
+			default:
+				n += t.putRare(dst[n:], piece, p, number)
+			}
+		}
+	}
+	return dst[:n]
+}
+
+// putRare writes the fields that most games lack.
+func (t *templates) putRare(dst []byte, piece *piece, p *ply, number uint32) int {
+	switch piece.field {
+	case numberField:
+		return putInt(dst, number)
+	case longText:
+		return copy(dst, t.sources.text[piece.start:piece.end])
+	case depthField:
+		return putInt(dst, uint32(p.depth))
+	case secondsField:
+		return putDecimal(dst, uint32(p.seconds>>2), int(p.seconds&3))
+	}
+	return putEval(dst, p.eval, piece.field)
+}
+
+// match reads text as a template, and sets the values of p. It returns the
+// length read, or 0 if the text is another.
+func (t *templates) match(text []byte, after *template, p *ply, number int) (n int) {
+	for i := range after.pieces {
+		piece := &after.pieces[i]
+		if len(text)-n < pieceRoom || !piece.begins((*[pieceText]byte)(text[n:])) {
+			return 0
+		}
 		n += int(piece.length)
+		var value, length int
 		switch piece.field {
 		case noField:
+			continue
 		case numberField:
-			n += putInt(dst[n:], number)
+			if value, length = cutInt(text[n:], maxNumberDigits); value != number {
+				return 0
+			}
 		case clockField:
-			n += putClock(dst[n:], uint32(p.clock))
+			value, length = cutClock(text[n:])
+			p.clock = int32(value)
+		case evalField, scoreField:
+			p.eval, length = cutEval(text[n:], piece.field)
 		case depthField:
-			n += putInt(dst[n:], uint32(p.depth))
+			p.depth, length = cutDepth(text[n:])
 		case secondsField:
-			n += putDecimal(dst[n:], uint32(p.seconds>>2), int(p.seconds&3))
-		default:
-			n += putEval(dst[n:], p.eval, piece.field)
+			p.seconds, length = cutSeconds(text[n:])
 		}
+		if length == 0 {
+			return 0
+		}
+		n += length
 	}
 	return n
 }
 
-// templates is a block's list of templates, each compiled when it is first used.
-type templates struct {
-	sources  *list
-	compiled []*template
-}
-
-func (t *templates) reset(sources *list) {
-	clear(t.compiled)
-	t.sources, t.compiled = sources, t.compiled[:0]
-}
-
-// get returns a template by its number, or nil if there is none such.
-func (t *templates) get(number int32) *template {
-	if uint(number) >= uint(t.sources.len()) {
-		return nil
-	}
-	if missing := t.sources.len() - len(t.compiled); missing > 0 {
-		t.compiled = append(t.compiled, make([]*template, missing)...)
-	}
-	if t.compiled[number] == nil {
-		t.compiled[number] = compile(t.sources.at(int(number)))
-	}
-	return t.compiled[number]
-}
-
-// appendMovetext appends a game's lead and plies, whose templates have been
-// compiled. It stops early once dst is longer than limit. halfMove is twice the
-// first move's number, plus one if it is Black's.
-func (t *templates) appendMovetext(dst []byte, lead *template, plies []ply, halfMove uint32, limit int) []byte {
-	n := len(dst)
-	dst = slices.Grow(dst, lead.room)
-	dst = dst[:cap(dst)]
-	n += lead.put(dst[n:], &ply{}, halfMove/2)
-	for i := 0; i < len(plies) && n <= limit; i++ {
-		p := &plies[i]
-		after := t.compiled[p.template]
-		if len(dst)-n < after.room {
-			dst = slices.Grow(dst[:n], after.room)
-			dst = dst[:cap(dst)]
-		}
-		halfMove++
-		n += p.putSAN((*[maxSAN]byte)(dst[n:]), after.correction)
-		n += after.put(dst[n:], p, halfMove/2)
-	}
-	return dst[:n]
+func (p *piece) begins(text *[pieceText]byte) bool {
+	low := binary.LittleEndian.Uint64(text[:]) ^ binary.LittleEndian.Uint64(p.text[:])
+	high := binary.LittleEndian.Uint64(text[8:]) ^ binary.LittleEndian.Uint64(p.text[8:])
+	n := 8 * uint(p.length)
+	return low&(1<<n-1)|high<<(128-n) == 0
 }

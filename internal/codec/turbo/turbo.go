@@ -18,6 +18,9 @@ const (
 	Slack = 256
 )
 
+// A game with more plies, or a longer FEN, is not regular.
+const maxPlies, maxFEN = 1 << 15, 255
+
 // A payload's first byte is its mode.
 const (
 	storedMode  = iota // the games' starts, and the text

@@ -2,24 +2,24 @@
 // numeral systems (rANS) with static tables. docs/turbo.md has the arithmetic.
 //
 // rANS decodes in the reverse order of encoding, and a block's tables are not
-// known until all its symbols are. So an encoder first records its symbols,
-// then writes the tables, and then writes any runs of the record as streams.
+// known until all its symbols are. So an encoder first records its steps, then
+// writes the tables, and then writes any runs of the record as streams.
 package rans
 
 import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+	"sync"
 )
 
 // low is the least state of a decoder that has words left to read. States stay
 // below low<<32.
-const low = 1 << 24
+const low = 1 << 31
 
-// A Coder records symbols after [Coder.Record], and decodes them after
+// A Coder records numbers after [Coder.Record], and decodes them after
 // [Coder.ReadTables]. Its methods take a value when recording and return it when
-// decoding, so that one function can describe both. Damaged input decodes to
-// arbitrary symbols.
+// decoding, so that one function can describe both.
 type Coder struct {
 	Decoder
 	tables []Table // by context
@@ -27,22 +27,25 @@ type Coder struct {
 	recording bool
 	steps     []step
 	counts    []Counts
-	rawBits   []int64 // by context
 }
 
-// A step is a symbol of a context, or else a span that is already known.
+// A step is what is coded between two refills: a symbol, and then another or
+// some raw bits.
 type step struct {
-	context uint16
-	span
+	first, second span
+	width         uint16 // second is one of 1<<width slots
+	context       uint16 // if there is one, first.start is a symbol of its table
 }
 
 const noContext = 1<<16 - 1
 
-// Record starts a record of symbols in so many contexts.
+// certain is the span of a symbol that takes no bits.
+var certain = span{0, slots}
+
+// Record starts a record of numbers in so many contexts.
 func (c *Coder) Record(contexts int) {
 	c.recording, c.steps = true, c.steps[:0]
 	c.counts = append(c.counts[:0], make([]Counts, contexts)...)
-	c.rawBits = append(c.rawBits[:0], make([]int64, contexts)...)
 }
 
 // Recording reports whether c encodes.
@@ -51,72 +54,88 @@ func (c *Coder) Recording() bool { return c.recording }
 // Len returns the number of steps in the record.
 func (c *Coder) Len() int { return len(c.steps) }
 
-// Put records a symbol of a table that is not the block's own.
-func (c *Coder) Put(t *Table, symbol int) {
-	c.steps = append(c.steps, step{noContext, t.spans[uint8(symbol)]})
+// Truncate drops the steps after the first n. None of them may be a number.
+func (c *Coder) Truncate(n int) { c.steps = c.steps[:n] }
+
+// Put records a step of one symbol, from a table that is not the block's own.
+func (c *Coder) Put(t *Table, symbol uint8) {
+	c.steps = append(c.steps, step{t.spans[symbol], certain, precision, noContext})
 }
 
-// Bits codes the n lowest bits of a value at their face cost.
-func (c *Coder) Bits(n int, value int64) (result int64) {
-	for n > 0 {
-		width := min(n, Precision)
-		n -= width
-		spare := uint(Precision-width) & 15
-		part := uint16(value>>(n&63)) << spare % slots
-		if c.recording {
-			c.steps = append(c.steps, step{noContext, span{part, 1 << spare}})
-		} else {
-			part = uint16(c.state%slots) >> spare << spare
-			c.advance(span{part, 1 << spare})
-			c.Refill()
-		}
-		result = result<<(width&63) | int64(part>>spare)
-	}
-	return result
+// PutPair is Put for a step of two symbols.
+func (c *Coder) PutPair(t *Table, symbol uint8, u *Table, second uint8) {
+	c.steps = append(c.steps, step{t.spans[symbol], u.spans[second], precision, noContext})
+}
+
+const rawWidth = 16
+
+// PutRaw records a step of rawWidth bits.
+func (c *Coder) PutRaw(value uint16) {
+	c.steps = append(c.steps, step{certain, span{value, 1}, rawWidth, noContext})
 }
 
 // Numbers below direct are symbols. The symbol of any other gives its length
 // and its three highest bits, and the rest follow raw.
 const direct = 32
 
-// Number codes a value from 0 to 1<<61 - 1.
-func (c *Coder) Number(context int, value int64) int64 {
-	if c.recording {
-		c.record(context, value)
-		return value
-	}
-	symbol := c.Symbol(&c.tables[context])
-	c.Refill()
-	if symbol < direct {
-		return int64(symbol)
-	}
-	n := symbol/4 - 5
-	return int64(4|symbol&3)<<(n&63) | c.Bits(n, 0)
+// A numberRange holds the numbers that share a symbol. Their lowest width bits
+// are in the symbol's step, and any others in steps of their own.
+type numberRange struct {
+	first           int64
+	mask            uint16
+	width, rawSteps uint8
 }
 
-func (c *Coder) record(context int, value int64) {
-	symbol, n := uint8(value), 0
-	if value >= direct {
-		n = bits.Len64(uint64(value)) - 3
-		symbol = uint8(4*(n+5)) | uint8(value>>n&3)
+var ranges = func() (table [256]numberRange) {
+	for symbol := range table {
+		r, n := &table[symbol], symbol/4-5
+		if r.first = int64(symbol); symbol >= direct {
+			r.first, r.rawSteps = int64(4|symbol&3)<<n, uint8(n/rawWidth)
+			if r.width = uint8(n % rawWidth); r.width == 0 {
+				r.width, r.rawSteps = rawWidth, r.rawSteps-1
+			}
+			r.mask = 1<<r.width - 1
+		}
 	}
-	c.counts[context][symbol]++
-	c.steps = append(c.steps, step{uint16(context), span{start: uint16(symbol)}})
-	if n > 0 {
-		c.rawBits[context] += int64(n)
-		c.Bits(n, value)
+	return table
+}()
+
+// Number codes a value of up to 61 bits.
+func (c *Coder) Number(context int, value int64) int64 {
+	if !c.recording {
+		return c.Decoder.Number(&c.tables[context])
+	}
+	c.PutNumber(context, value)
+	return value
+}
+
+// PutNumber records a number.
+func (c *Coder) PutNumber(context int, value int64) {
+	n := bits.Len64(uint64(value)|direct) - 3
+	symbol := 4*int64(n+5) | value>>(n&63)&3
+	if value < direct {
+		symbol = value
+	}
+	r := &ranges[uint8(symbol)]
+	c.counts[context][uint8(symbol)]++
+	c.steps = append(c.steps, step{span{start: uint16(symbol)}, span{uint16(value) & r.mask, 1}, uint16(r.width), uint16(context)})
+	for i := range r.rawSteps {
+		c.PutRaw(uint16(value >> (r.width + rawWidth*i)))
 	}
 }
 
 // Int is Number for a value below 1<<30. A greater one decodes as that limit.
 func (c *Coder) Int(context, value int) int { return int(min(c.Number(context, int64(value)), 1<<30)) }
 
+// Table returns the table of a context, for [Decoder.Number].
+func (c *Coder) Table(context int) *Table { return &c.tables[context] }
+
 // Cost estimates the bytes that the numbers recorded in a range of contexts
 // take, with their tables.
 func (c *Coder) Cost(from, to int) int {
 	var cost int64
 	for i := from; i < to; i++ {
-		cost += c.counts[i].cost() + c.rawBits[i]<<8
+		cost += c.counts[i].cost()
 	}
 	return int(cost >> 11)
 }
@@ -155,61 +174,40 @@ func (c *Coder) ReadTables(data []byte, contexts int) (rest []byte, ok bool) {
 
 // AppendStream appends the stream of a range of the record's steps.
 func (c *Coder) AppendStream(dst []byte, from, to int) []byte {
-	// Starting from 0, and not from low, saves each stream two bytes.
-	start, state := len(dst), uint64(0)
-	for _, step := range slices.Backward(c.steps[from:to]) {
-		if step.context != noContext {
-			step.span = c.tables[step.context].spans[uint8(step.start)]
+	// Starting from 0, and not from low, saves each stream three bytes.
+	state, steps, divisors := uint64(0), c.steps[from:to], divisors()
+	for i := len(steps) - 1; i >= 0; i-- {
+		first, second, width := steps[i].first, steps[i].second, steps[i].width&63
+		if context := steps[i].context; context != noContext {
+			first = c.tables[context].spans[uint8(first.start)]
 		}
-		size := uint64(step.size)
-		if state >= size*(low<<32/slots) {
+		if state >= uint64(first.size)*uint64(second.size)*(low<<32/slots>>width) {
 			dst = binary.LittleEndian.AppendUint32(dst, uint32(state))
 			state >>= 32
 		}
-		state = state/size*slots + state%size + uint64(step.start)
+		state += divisors[second.size].divide(state)*(1<<width-uint64(second.size)) + uint64(second.start)
+		state += divisors[first.size].divide(state)*(slots-uint64(first.size)) + uint64(first.start)
 	}
 	for ; state > 0; state >>= 8 {
 		dst = append(dst, byte(state))
 	}
-	slices.Reverse(dst[start:])
 	return dst
 }
 
-// A Decoder reads one stream.
-type Decoder struct {
-	state uint64
-	words []byte
+// A divisor divides a state by multiplying it with a reciprocal.
+type divisor struct{ reciprocal, shift uint64 }
+
+func (d *divisor) divide(state uint64) uint64 {
+	high, _ := bits.Mul64(2*state, d.reciprocal)
+	return high >> (d.shift & 63)
 }
 
-// Start begins to decode a stream.
-func (d *Decoder) Start(stream []byte) {
-	head := len(stream) % 4
-	d.state, d.words = 0, stream[head:]
-	for _, b := range stream[:head] {
-		d.state = d.state<<8 | uint64(b)
+var divisors = sync.OnceValue(func() *[slots + 1]divisor {
+	table := new([slots + 1]divisor)
+	for size := uint64(1); size <= slots; size++ {
+		shift := uint64(bits.Len64(size - 1))
+		reciprocal, rest := bits.Div64(1<<shift>>1, 1<<63<<shift, size)
+		table[size] = divisor{reciprocal + min(rest, 1), shift}
 	}
-	d.Refill()
-}
-
-// Symbol decodes a symbol. A call of Refill must follow; the two are apart so
-// that the compiler inlines them.
-func (d *Decoder) Symbol(t *Table) int {
-	symbol := t.symbols[d.state%slots]
-	d.advance(t.spans[symbol])
-	return int(symbol)
-}
-
-func (d *Decoder) advance(s span) {
-	d.state = d.state/slots*uint64(s.size) + d.state%slots - uint64(s.start)
-}
-
-// Refill reads a word if the state has room for it.
-func (d *Decoder) Refill() {
-	if d.state < low && len(d.words) >= 4 {
-		d.state = d.state<<32 | uint64(binary.BigEndian.Uint32(d.words))
-		d.words = d.words[4:]
-	}
-}
-
-// Done reports whether the stream has been decoded exactly to its end.
-func (d *Decoder) Done() bool { return d.state == 0 && len(d.words) == 0 }
+	return table
+})

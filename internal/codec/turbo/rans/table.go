@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// Precision is the number of bits in a table's probabilities.
-	Precision = 10
-	slots     = 1 << Precision
+	// precision is the number of bits in a table's probabilities.
+	precision = 10
+	slots     = 1 << precision
 )
 
 // A Table is a fixed distribution over the symbols 0 to 255.
@@ -62,13 +62,14 @@ func (c *Counts) AppendTable(dst []byte) []byte {
 	return dst
 }
 
-// cost estimates the bits, times 256, of the table and of the symbols.
+// cost estimates the bits, times 256, of the table and of the numbers.
 func (c *Counts) cost() (cost int64) {
-	_, counts := c.used()
+	first, counts := c.used()
 	var total int64
-	for _, count := range counts {
+	for i, count := range counts {
+		r := &ranges[first+i]
 		total += int64(count)
-		cost -= int64(count) * log2(int64(count))
+		cost += int64(count) * (int64(r.width+rawWidth*r.rawSteps)<<8 - log2(int64(count)))
 	}
 	return cost + total*log2(total) + int64(16*min(len(counts), 1)+4*len(counts))<<8
 }
@@ -112,7 +113,7 @@ func (t *Table) Read(data []byte) (rest []byte, ok bool) {
 	return codes[(n+1)/2:], true
 }
 
-func (t *Table) setCertain(symbol int) { t.set(symbol, span{0, slots}) }
+func (t *Table) setCertain(symbol int) { t.set(symbol, certain) }
 
 func (t *Table) set(symbol int, s span) {
 	t.spans[symbol] = s

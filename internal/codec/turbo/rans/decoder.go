@@ -1,0 +1,64 @@
+package rans
+
+import "encoding/binary"
+
+// A Decoder reads one stream. Damaged input decodes to arbitrary symbols.
+type Decoder struct {
+	state uint64
+	left  int      // words to read
+	words []uint32 // from 1 on, and read from the last
+}
+
+// Start begins to decode a stream.
+func (d *Decoder) Start(stream []byte) {
+	d.words = append(d.words[:0], 0)
+	for ; len(stream) >= 4; stream = stream[4:] {
+		d.words = append(d.words, binary.LittleEndian.Uint32(stream))
+	}
+	d.state, d.left = 0, len(d.words)-1
+	for i, b := range stream {
+		d.state |= uint64(b) << (8 * i)
+	}
+	d.Refill()
+	d.Refill()
+}
+
+// Symbol decodes the first or the second symbol of a step.
+func (d *Decoder) Symbol(t *Table) uint8 {
+	slot := d.state % slots
+	symbol := t.symbols[slot]
+	s := &t.spans[symbol]
+	d.state = d.state/slots*uint64(s.size) + slot - uint64(s.start)
+	return symbol
+}
+
+// Refill ends a step: it reads a word if the state is below low and a word is
+// left. A branch on that would be mispredicted.
+func (d *Decoder) Refill() {
+	take := int64(d.state-low) & int64(-d.left) >> 63
+	d.state ^= (d.state ^ (d.state<<32 | uint64(d.words[d.left]))) & uint64(take)
+	d.left += int(take)
+}
+
+// Raw decodes a step of rawWidth bits.
+func (d *Decoder) Raw() uint16 {
+	value := uint16(d.state)
+	d.state >>= rawWidth
+	d.Refill()
+	return value
+}
+
+// Number decodes what [Coder.Number] recorded.
+func (d *Decoder) Number(t *Table) int64 {
+	r := &ranges[d.Symbol(t)]
+	value := r.first | int64(d.state&uint64(r.mask))
+	d.state >>= r.width & 63
+	d.Refill()
+	for i := range r.rawSteps {
+		value |= int64(d.Raw()) << (r.width + rawWidth*i)
+	}
+	return value
+}
+
+// Done reports whether the stream has been decoded exactly to its end.
+func (d *Decoder) Done() bool { return d.state == 0 && d.left == 0 }
