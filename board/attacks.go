@@ -106,7 +106,7 @@ func attacksOfAllPlain(knights, bishops, rooks, occupied Bitboard) (attacks Bitb
 
 // Attacks returns the squares that a piece on s attacks.
 func (p Piece) Attacks(s Square, occupied Bitboard) Bitboard {
-	// Working out every kind's costs less than a branch that is so hard to foresee.
+	// Working out every kind's costs less than a branch that is so hard to predict.
 	ifOneOf := func(kinds uint) Bitboard { return -Bitboard(kinds >> p.Kind() & 1) }
 	return pawnCaptures[p.Color()][s&63]&ifOneOf(1<<Pawn) | KnightAttacks(s)&ifOneOf(1<<Knight) | KingAttacks(s)&ifOneOf(1<<King) |
 		BishopAttacks(s, occupied)&ifOneOf(1<<Bishop|1<<Queen) | RookAttacks(s, occupied)&ifOneOf(1<<Rook|1<<Queen)

@@ -4,6 +4,10 @@
 // Begin with [Start] or [ParseFEN]. A [Position] is a small value: copy it to
 // branch. Every position that this package gives out can be played on, and
 // generating or playing moves does not allocate.
+//
+// Format 1 freezes what decoding calls: the texts that [ParseFEN] accepts and
+// their positions, the order of [Position.LegalMoves], the spelling of
+// [Position.PlaySAN], the values of a [Move], and [Position.Hash].
 package board
 
 import "math/bits"

@@ -15,6 +15,8 @@ const maxCounter = 1_000_000
 // be missing. A castling right or en passant square that could never be used
 // is dropped. It is an error if a side has not exactly one king, a pawn stands
 // on the first or last rank, or the side that has just moved is in check.
+//
+// Format 1 freezes what it accepts: an archive's FEN tags are read with it.
 func ParseFEN(fen string) (Position, error) {
 	var p Position
 	if err := p.readFEN(fen); err != nil {

@@ -147,7 +147,7 @@ func (p *Position) Play(m Move) {
 	default:
 		piece, p.quiet = NewPiece(us, m.Promotion()), 0
 	}
-	// Captures and pawn moves are hard to foresee, so this has no branch on them.
+	// Captures and pawn moves are hard to predict, so this has no branch on them.
 	const pawns = 1<<Pawn | 1<<(8+Pawn)
 	isPawn, victim := Piece(uint(pawns)>>(piece&15)&1), p.take(to)
 	p.put(to, piece)

@@ -16,7 +16,8 @@ func (p *Position) AppendSAN(dst []byte, m Move) []byte {
 	return after.PlaySAN(dst, m)
 }
 
-// PlaySAN is AppendSAN followed by Play, and faster than the two.
+// PlaySAN is AppendSAN followed by Play, and faster than the two. Format 1
+// freezes its spelling: an archive's moves are written with it.
 func (p *Position) PlaySAN(dst []byte, m Move) []byte {
 	dst = p.appendBareSAN(dst, m)
 	p.Play(m)

@@ -4,7 +4,7 @@
 //
 // A [Parser] reads one game's text into a [Game], and [Games] does so for a
 // whole stream. [Starts] and [SureStart] tell where games begin.
-// docs/blocks.md has the rules.
+// docs/games-and-positions.md has the rules.
 //
 // Decoding an archive depends on nothing here but the tables in spellings.go.
 package game

@@ -44,6 +44,7 @@ func TestFaultyFiles(t *testing.T) {
 	)
 	for name, want := range map[string][]string{
 		"clk-centis":              {first + " 1-0"},
+		"cut-between-tags":        {"One:", "Two: d4 d5 0-1"},
 		"cut-in-comment":          {first + " (ply 9: a comment is never closed)", second + " 1-0", third + " 1-0"},
 		"cut-in-comment-merges":   {"One: e4 (ply 2: a comment is never closed)", "Two: d4 d5 c4 0-1"},
 		"cut-in-tag-value":        {"Test 1: (a tag is never closed)", second + " 1-0", third + " 1-0"},
