@@ -130,6 +130,11 @@ func checkText(t *testing.T, text []byte) {
 				t.Fatalf("%.30q: the quick way gives a %v of %d bytes, not a %v of %d", rest, kind, n, wantKind, wantLength)
 			}
 		}
+		if n := plainTagLen(rest); n > 0 {
+			if kind, length := lex(rest, false); kind != Tag || n != length {
+				t.Fatalf("%.30q: the quick way gives a tag of %d bytes, not a %v of %d", rest, n, kind, length)
+			}
+		}
 		joined = append(joined, got.Text...)
 	}
 	if _, err := r.Next(); err != io.EOF || !bytes.Equal(joined, text) {

@@ -54,6 +54,11 @@ func (s *Scanner) Scan(data []byte) Token {
 			return Token{Text: data[:n], Kind: kind}
 		}
 	}
+	if s.game.phase == inTags && s.unfinished == Text {
+		if token := s.scanUsualTag(data); token.Text != nil {
+			return token
+		}
+	}
 	kind, n := s.lex(data)
 	token := Token{Text: data[:n], Kind: kind}
 	if kind == Space {
@@ -66,6 +71,22 @@ func (s *Scanner) Scan(data []byte) Token {
 	}
 	s.midLine = true
 	return token
+}
+
+// scanUsualTag is Scan for a tag in the middle of a game's tags, and the line end
+// before it. It gives no text for anything else.
+func (s *Scanner) scanUsualTag(data []byte) Token {
+	switch g := &s.game; {
+	case hasPrefix(data, "\n["):
+		s.midLine, s.prose = false, false
+		return Token{Text: data[:1], Kind: Space}
+	case g.eventFirst && g.tags == len(g.firstTags) && !g.interrupted && !g.broken && !hasPrefix(data, eventStart):
+		if n := plainTagLen(data); n > 0 {
+			s.midLine = true
+			return Token{Text: data[:n], Kind: Tag}
+		}
+	}
+	return Token{}
 }
 
 // lex is the function lex, with comments that go on over several tokens.

@@ -15,6 +15,9 @@ func (t Token) Pair() (name, value []byte) {
 		return trimBlanks(text), text[len(text):]
 	}
 	name, value = trimBlanks(text[:quote]), text[quote+1:]
+	if n := len(value) - len(`"]`); n >= 0 && hasPrefix(value[n:], `"]`) {
+		return name, value[:n]
+	}
 	if rest, closed := bytes.CutSuffix(value, []byte("]")); closed {
 		if last := len(trimRight(rest)) - 1; last >= 0 && rest[last] == '"' {
 			value = value[:last]
