@@ -76,8 +76,8 @@ func (laterModelError) Error() string { return "it names a model that this relea
 func (laterModelError) Unwrap() error { return ErrTooNew }
 
 func codeModel(c *coder.Coder, s settings) (codec moves.Codec, err error) {
-	if s.Codec == archive.Engine && !c.Decoding() {
-		return codec, errors.New("a single game cannot use the engine codec")
+	if (s.Codec == archive.Engine || s.Codec == archive.Turbo) && !c.Decoding() {
+		return codec, fmt.Errorf("a single game cannot use the %v codec", s.Codec)
 	}
 	fast, kind := s.Codec == archive.Fast, netModel
 	if s.Model != nil {

@@ -29,7 +29,10 @@ func (j *job) appendFile(ctx context.Context, in *input) error {
 
 	e := encoding{in: in, options: j.settings.requested().ForAppend(appendix), newWriter: writerTo(appendix)}
 	if err := e.options.Validate(); err != nil {
-		return withHint(cannot(err), "ccompress repack moves an archive to the newest format")
+		if e.options.Version < appendix.Version {
+			return withHint(cannot(err), "name another codec, or leave out --format-version")
+		}
+		return withHint(cannot(err), fmt.Sprintf("an append keeps the archive's format; ccompress repack --format-version %d changes it", archive.FormatVersion))
 	}
 	remove := j.mayRemove(in, true)
 	if j.verify || remove {

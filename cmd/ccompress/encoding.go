@@ -72,7 +72,7 @@ func (e encoding) writeAndVerify(ctx context.Context, s *settings) (archive.Stat
 
 func (e encoding) write(ctx context.Context, con *console, games io.Reader) (archive.Stats, error) {
 	bar := &progress{con: con, label: displayName(e.in.name), total: e.total, hidden: isTerminal(e.in.file)}
-	if e.options.Codec == archive.Engine {
+	if e.options.Codec != archive.Turbo {
 		bar.onEstimate = func(left time.Duration, exact bool) bool { return e.warnIfLong(con, left, exact) }
 	}
 	defer bar.start(&e.options)()
@@ -100,7 +100,10 @@ func (e encoding) warnIfLong(con *console, left time.Duration, exact bool) bool 
 	if exact {
 		bound = "about"
 	}
-	con.notef("%s: the engine codec will take %s %s; --codec net is far faster and nearly as small",
-		displayName(e.in.name), bound, formatDuration(left))
+	advice := "--turbo is larger, but far faster to write and to read"
+	if e.options.Codec == archive.Engine {
+		advice = "--codec net is far faster and nearly as small, and --turbo the fastest"
+	}
+	con.notef("%s: the %v codec will take %s %s; %s", displayName(e.in.name), e.options.Codec, bound, formatDuration(left), advice)
 	return true
 }

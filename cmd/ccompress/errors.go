@@ -38,7 +38,7 @@ func withHint(err error, hint string) error {
 func explainFlagError(err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		if rest := unknown.GetSpecifiedShortnames(); strings.IndexAny(rest, "0123456789") == 0 {
-			return usagef("there are no levels such as -%c: use --fast, --best or --codec", rest[0])
+			return usagef("there are no levels such as -%c: use --turbo, --fast, --best or --codec", rest[0])
 		}
 	}
 	return usageError{err}

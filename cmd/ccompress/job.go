@@ -26,12 +26,14 @@ var mainCommand = &command{
 With no FILE, or when FILE is -, read stdin and write stdout. The input is kept
 unless --rm is given. A SIZE is a number of bytes with an optional K, M, G or T.
 
-Every codec takes as long to decode as to encode:
+Every codec but turbo takes as long to decode as to encode:
   engine  the smallest archive; a few thousand plies a second on each core;
           opens only with the engine release that wrote it, of which a copy
           is kept in $XDG_DATA_HOME/ccompress
   net     nearly as small and dozens of times as fast; opens anywhere
   fast    larger, and several times as fast again; opens anywhere
+  turbo   larger still, and by far the quickest to read and search; opens
+          wherever format 2 does
   auto    engine if Stockfish is found, the input is at most 8 MiB and its
           games suggest a gain of 3% or more; else net. With --engine, --depth
           or $CCOMPRESS_ENGINE it is always engine
@@ -64,7 +66,7 @@ func defineJob(flags *pflag.FlagSet) action {
 	j := &job{written: safefile.Set{}}
 	flags.BoolVarP(&j.decompress, "decompress", "d", false, "decompress; options for compression are ignored")
 	flags.BoolVarP(&j.test, "test", "t", false, "decompress and check, but write nothing")
-	flags.BoolVarP(&j.list, "list", "l", false, "show sizes, games and codecs, without decoding")
+	flags.BoolVarP(&j.list, "list", "l", false, "show sizes, games, codecs and formats, without decoding")
 	flags.BoolVarP(&j.toStdout, "stdout", "c", false, "write to stdout")
 	j.outputName = pathFlag(flags, "output", "o", "write to `FILE`; for one input only")
 	flags.BoolVarP(&j.force, "force", "f", false, "overwrite files, follow links and allow a terminal")

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ccompress/ccompress/internal/archive"
@@ -18,6 +19,7 @@ type listEntry struct {
 	Games             int64          `json:"games"`
 	Blocks            int64          `json:"blocks"`
 	Codecs            []string       `json:"codecs"`
+	Formats           []int          `json:"formats"`
 	Engines           []listedEngine `json:"engines"`
 	Models            []string       `json:"models"` // the hashes of the user's weights
 }
@@ -33,6 +35,7 @@ func newListEntry(name string, members ...archive.Member) listEntry {
 	for _, m := range members {
 		e.add(listEntry{CompressedBytes: m.CompressedSize, UncompressedBytes: m.Size, Games: m.Games, Blocks: int64(m.Blocks)})
 		e.Codecs = append(e.Codecs, m.Codec.String())
+		e.Formats = append(e.Formats, int(m.Version))
 		if m.Codec == archive.Engine {
 			e.Engines = append(e.Engines, listedEngine{m.Engine.Name, fmt.Sprintf("%016x", m.Engine.Fingerprint), m.Engine.String()})
 		}
@@ -40,7 +43,8 @@ func newListEntry(name string, members ...archive.Member) listEntry {
 			e.Models = append(e.Models, fmt.Sprintf("%016x", m.Model))
 		}
 	}
-	e.Codecs, e.Engines, e.Models = withoutRepeats(e.Codecs), withoutRepeats(e.Engines), withoutRepeats(e.Models)
+	e.Codecs, e.Formats = withoutRepeats(e.Codecs), withoutRepeats(e.Formats)
+	e.Engines, e.Models = withoutRepeats(e.Engines), withoutRepeats(e.Models)
 	return e
 }
 
@@ -60,11 +64,15 @@ func (e *listEntry) add(other listEntry) {
 	e.Blocks += other.Blocks
 }
 
-const listColumns = "%12v %14v %7v %10v  %-7s %s"
+const listColumns = "%12v %14v %7v %10v  %-7s %-7s %s"
 
 func (e listEntry) row() string {
+	var formats []string
+	for _, version := range e.Formats {
+		formats = append(formats, strconv.Itoa(version))
+	}
 	row := fmt.Sprintf(listColumns, e.CompressedBytes, e.UncompressedBytes,
-		percent(e.CompressedBytes, e.UncompressedBytes), e.Games, strings.Join(e.Codecs, ","), e.Name)
+		percent(e.CompressedBytes, e.UncompressedBytes), e.Games, strings.Join(e.Codecs, ","), strings.Join(formats, ","), e.Name)
 	var needs []string
 	for _, engine := range e.Engines {
 		needs = append(needs, engine.text)
@@ -103,7 +111,7 @@ func (l *listing) add(name string, members []archive.Member) error {
 	}
 	var b strings.Builder
 	if l.files++; l.files == 1 {
-		fmt.Fprintf(&b, listColumns+"\n", "compressed", "uncompressed", "ratio", "games", "codec", "name")
+		fmt.Fprintf(&b, listColumns+"\n", "compressed", "uncompressed", "ratio", "games", "codec", "format", "name")
 	}
 	entry := newListEntry(displayName(name), members...)
 	l.total.add(entry)

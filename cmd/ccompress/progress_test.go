@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/ccompress/ccompress/internal/archive"
 )
 
 // follow shows a progress the given rates, in bytes a second, for one second each.
@@ -37,7 +39,7 @@ func TestProgressLine(t *testing.T) {
 }
 
 func TestLongEngineRunIsAnnouncedOnce(t *testing.T) {
-	const advice = "; --codec net is far faster and nearly as small\n"
+	const advice = "; --codec net is far faster and nearly as small, and --turbo the fastest\n"
 	for _, test := range []struct {
 		name          string
 		total         int64
@@ -51,7 +53,7 @@ func TestLongEngineRunIsAnnouncedOnce(t *testing.T) {
 	} {
 		var screen strings.Builder
 		con := &console{stderr: &screen}
-		e := encoding{in: &input{name: "games.pgn"}}
+		e := encoding{in: &input{name: "games.pgn"}, options: archive.Options{Codec: archive.Engine}}
 		if test.verify {
 			e.readBack = func() io.Reader { return nil }
 		}

@@ -62,15 +62,22 @@ type report struct {
 	BitsPerPly     float64          `json:"bits_per_ply"`
 	Streams        map[string]int64 `json:"streams"`   // bytes by part; they add up to OutputBytes
 	Fallbacks      map[string]int64 `json:"fallbacks"` // games with moves stored as text, by reason
+	Format         int              `json:"format"`
+
+	// GeneralBytes is the text that turbo left to its general-purpose coder.
+	GeneralBytes *int64 `json:"general_bytes,omitempty"`
 }
 
 func newReport(name, outputName string, done outcome) report {
 	stats := done.Stats
 	r := report{
-		Input: name, Output: outputName, Codec: done.codec.String(), Engine: done.engine, Depth: done.depth,
+		Input: name, Output: outputName, Format: int(stats.Version), Codec: done.codec.String(), Engine: done.engine, Depth: done.depth,
 		Games: stats.Games, Plies: stats.Plies, VariationPlies: stats.VariationPlies,
 		InputBytes: stats.InputBytes, OutputBytes: stats.OutputBytes,
 		Streams: streamSizes(stats), Fallbacks: map[string]int64{},
+	}
+	if done.codec == archive.Turbo {
+		r.GeneralBytes = &stats.GeneralBytes
 	}
 	if stats.Plies > 0 {
 		r.BitsPerPly = math.Round(stats.MoveBits/float64(stats.Plies)*1e4) / 1e4
@@ -123,6 +130,9 @@ func (r *reporter) showDetails(report report) {
 	for _, name := range largestFirst(report.Streams) {
 		size := report.Streams[name]
 		r.con.println(fmt.Sprintf("  %-12s %12d bytes %7s", name, size, percent(size, report.OutputBytes)))
+	}
+	if size := report.GeneralBytes; size != nil {
+		r.con.println(fmt.Sprintf("  %d bytes of the text (%s) went through the general-purpose coder", *size, percent(*size, report.InputBytes)))
 	}
 	for _, reason := range largestFirst(report.Fallbacks) {
 		r.con.println(fmt.Sprintf("  %s fell back to text: %s", plural(report.Fallbacks[reason], "game"), reason))

@@ -43,8 +43,9 @@ type settings struct {
 
 func defineSettings(flags *pflag.FlagSet) *settings {
 	s := &settings{said: map[string]bool{}}
-	codecs := []string{autoCodec, archive.Engine.String(), archive.Net.String(), archive.Fast.String()}
-	s.codec = choiceFlag(flags, "codec", codecs, "use the codec `NAME`: auto (the default), engine, net or fast")
+	codecs := []string{autoCodec, archive.Engine.String(), archive.Net.String(), archive.Fast.String(), archive.Turbo.String()}
+	s.codec = choiceFlag(flags, "codec", codecs, "use the codec `NAME`: auto (the default), engine, net, fast or turbo")
+	switchFlag(flags, "turbo", "", "the same as --codec turbo: larger, but the quickest to read and search", func() { *s.codec = archive.Turbo.String() })
 	switchFlag(flags, "fast", "", "the same as --codec fast", func() { *s.codec = archive.Fast.String() })
 	switchFlag(flags, "best", "", fmt.Sprintf("the same as --codec engine --depth %d", bestDepth), func() {
 		*s.codec, s.defaultDepth = archive.Engine.String(), bestDepth
@@ -75,6 +76,9 @@ func (s *settings) start(con *console) error {
 		Engines:   s.newEngines(*s.engines...),
 	}
 	s.verifiers = s.newEngines()
+	if err := s.requested().Validate(); err != nil {
+		return usagef("%v", err)
+	}
 	return addModels(&s.options, *s.models)
 }
 
@@ -127,8 +131,11 @@ func (s *settings) settleCodec(ctx context.Context, o *archive.Options, name str
 		}
 	}
 	o.Codec = choice.Codec
-	if err := o.Validate(); err != nil {
-		return nil, err
+	if err := o.Validate(); err != nil { // the codec is an older archive's
+		return nil, withHint(err, "name another with --codec")
+	}
+	if o.Codec == archive.Turbo && o.Model != nil && s.isNews("model") {
+		s.con.notef("--model has no effect on the %v codec", o.Codec)
 	}
 	if o.Codec == archive.Engine {
 		o.Depth = cmp.Or(o.Depth, archive.DefaultDepth)

@@ -13,8 +13,8 @@ import (
 var version string
 
 func versionText() string {
-	return fmt.Sprintf("ccompress %s\nreads and writes archive format 1 to format %d, with the codecs %v, %v and %v\n",
-		cmp.Or(version, moduleVersion()), archive.FormatVersion, archive.Engine, archive.Net, archive.Fast)
+	return fmt.Sprintf("ccompress %s\nreads and writes archive format 1 to format %d, with the codecs %v, %v, %v and %v\n",
+		cmp.Or(version, moduleVersion()), archive.FormatVersion, archive.Engine, archive.Net, archive.Fast, archive.Turbo)
 }
 
 // moduleVersion is the version that go install or go build recorded.

@@ -11,12 +11,14 @@ import (
 
 	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/container"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 // Stats say what a Writer did. Of the blocks that Resume kept, only the games
 // and the bytes are counted.
 type Stats struct {
 	block.Stats
+	Version      format.Version
 	InputBytes   int64
 	OutputBytes  int64
 	ResumedBytes int64 // the payloads that Resume kept
@@ -77,7 +79,8 @@ func NewWriter(ctx context.Context, w io.Writer, o Options) (*Writer, error) {
 // Writer left in file. It wants the whole input again, and compares instead of
 // coding as far as the archive got. The default format is the one that it began in.
 func Resume(ctx context.Context, file *os.File, o Options) (*Writer, error) {
-	if begun, err := container.NewReader(io.NewSectionReader(file, 0, math.MaxInt64)); err == nil {
+	begun, err := container.NewReader(io.NewSectionReader(file, 0, math.MaxInt64))
+	if err == nil && begun.Header().Version >= o.Codec.FirstVersion() {
 		o.Version = cmp.Or(o.Version, begun.Header().Version)
 	}
 	return newWriter(ctx, o, func(z *Writer) (err error) {
@@ -107,7 +110,7 @@ func newWriter(ctx context.Context, o Options, connect func(*Writer) error) (*Wr
 	if z.codec, err = work.codecFor(z.header); err != nil {
 		return nil, work.stop(err)
 	}
-	z.cut = z.codec.newCutter(work.BlockSize)
+	z.cut, z.stats.Version = z.codec.newCutter(work.BlockSize), work.Version
 	if err := connect(z); err != nil {
 		return nil, work.stop(err)
 	}

@@ -29,10 +29,10 @@ _ccompress() {
 		;;
 	repack)
 		case $previous in
-		--codec) choices='auto engine net fast' ;;
+		--codec) choices='auto engine net fast turbo' ;;
 		--depth|--format-version|-T|--threads|--block-size|--max-output) return ;;
 		esac
-		options='--codec --fast --best --depth --engine --no-keep-engine --model --format-version -T --threads --block-size --max-output --old-engine --old-model -q --quiet -v --verbose --json -h --help'
+		options='--codec --turbo --fast --best --depth --engine --no-keep-engine --model --format-version -T --threads --block-size --max-output --old-engine --old-model -q --quiet -v --verbose --json -h --help'
 		;;
 	train)
 		case $previous in
@@ -42,10 +42,10 @@ _ccompress() {
 		;;
 	*)
 		case $previous in
-		--codec) choices='auto engine net fast' ;;
+		--codec) choices='auto engine net fast turbo' ;;
 		--depth|--format-version|-T|--threads|--block-size|--max-output|--games) return ;;
 		esac
-		options='-d --decompress -t --test -l --list -c --stdout -o --output -f --force -k --keep --rm -r --recursive --codec --fast --best --depth --engine --no-keep-engine --model --format-version -T --threads --block-size --max-output --verify --unpack --append --resume --games --salvage -q --quiet -v --verbose --json -V --version -h --help'
+		options='-d --decompress -t --test -l --list -c --stdout -o --output -f --force -k --keep --rm -r --recursive --codec --turbo --fast --best --depth --engine --no-keep-engine --model --format-version -T --threads --block-size --max-output --verify --unpack --append --resume --games --salvage -q --quiet -v --verbose --json -V --version -h --help'
 		;;
 	esac
 	if [[ -n $choices ]]; then
