@@ -51,6 +51,9 @@ type prefix struct {
 	block  *listed
 	text   []byte
 	starts []int
+
+	// paused is the task that has decoded them, until a caller takes it further.
+	paused atomic.Pointer[task]
 }
 
 // Open reads the index of an archive. It decodes nothing and starts no engine.
@@ -203,15 +206,15 @@ func (a *Archive) prefixes(ctx context.Context, first, last int64) iter.Seq2[*pr
 			return
 		}
 		blocks := a.blocksOf(first, last)
-		least := 0
+		var paused *task
 		if p := a.recent.Load(); p != nil && p.block == &blocks[0] {
 			if len(p.starts) < max(p.block.needed(last), min(p.block.Games, 1)) {
-				least = 2 * len(p.starts) // so that asking for game after game takes linear time
+				paused = p.paused.Swap(nil)
 			} else if blocks = blocks[1:]; !yield(p, nil) {
 				return
 			}
 		}
-		if err := a.decodeBlocks(ctx, blocks, last, least, yield); err != nil {
+		if err := a.decodeBlocks(ctx, blocks, last, paused, yield); err != nil {
 			yield(nil, err)
 		}
 	}
@@ -231,7 +234,8 @@ func (a *Archive) checkRange(ctx context.Context, first, last int64) error {
 	return nil
 }
 
-func (a *Archive) decodeBlocks(ctx context.Context, blocks []listed, last int64, least int, yield func(*prefix, error) bool) error {
+// decodeBlocks goes on from paused in the first block, unless that is nil.
+func (a *Archive) decodeBlocks(ctx context.Context, blocks []listed, last int64, paused *task, yield func(*prefix, error) bool) error {
 	work, err := newWorkers(ctx, a.options)
 	if err != nil {
 		return err
@@ -244,12 +248,16 @@ func (a *Archive) decodeBlocks(ctx context.Context, blocks []listed, last int64,
 		}
 	}
 	d.source = sourceOf(blocks, func(b listed) *task {
-		block, err := b.Read(a.file)
-		if err != nil {
+		var t *task
+		if paused != nil {
+			t = d.taskFor(a.members[b.member].Header, paused.block, b.Place)
+			t.decoding, paused = paused.decoding, nil
+		} else if block, err := b.Read(a.file); err != nil {
 			return failed(err)
+		} else {
+			t = d.taskFor(a.members[b.member].Header, block, b.Place)
 		}
-		t := d.taskFor(a.members[b.member].Header, block, b.Place)
-		t.games, least = max(b.needed(last), least), 0
+		t.games = b.needed(last)
 		return t
 	})
 	for i := range blocks {
@@ -257,7 +265,10 @@ func (a *Archive) decodeBlocks(ctx context.Context, blocks []listed, last int64,
 		if t.err != nil {
 			return t.err
 		}
-		p := &prefix{&blocks[i], t.text, t.starts}
+		p := &prefix{block: &blocks[i], text: t.text, starts: t.starts}
+		if len(t.starts) < t.block.Games {
+			p.paused.Store(t)
+		}
 		a.recent.Store(p)
 		if !yield(p, nil) {
 			break

@@ -97,9 +97,24 @@ func TestAccessTouchesOnlyItsBlock(t *testing.T) {
 	wantError(t, err, ErrDamaged, "block 3")
 }
 
+// checkedGames returns the games of a block with four checks.
+var checkedGames = sync.OnceValue(func() []string {
+	games := randomGames(800, 2)
+	for i := range games {
+		games[i] += strings.Repeat("\n", 500)
+	}
+	return games
+})
+
 func TestAccessDecodesACheckedPrefix(t *testing.T) {
-	games := randomGames(1500, 24)
-	data := compress(t, join(games), Options{Codec: Fast})
+	for _, codec := range []Codec{Fast, Turbo} {
+		t.Run(codec.String(), func(t *testing.T) { testAccessDecodesACheckedPrefix(t, Options{Codec: codec}) })
+	}
+}
+
+func testAccessDecodesACheckedPrefix(t *testing.T, o Options) {
+	games := checkedGames()
+	data := compress(t, join(games), o)
 	a := open(t, data, Options{})
 	if got, err := copyGames(a, 2, 2); got != games[1] {
 		t.Fatalf("got %q, %v", got, err)
@@ -107,16 +122,33 @@ func TestAccessDecodesACheckedPrefix(t *testing.T) {
 	if decoded := len(a.recent.Load().starts); decoded > len(games)/2 {
 		t.Errorf("decoded %d games", decoded)
 	}
+	first := &a.recent.Load().text[0]
 	for i, want := range games {
 		if got, err := copyGames(a, int64(i+1), int64(i+1)); got != want {
 			t.Fatalf("game %d: got %q, %v", i+1, got, err)
 		}
 	}
+	if &a.recent.Load().text[0] != first {
+		t.Error("the block was decoded anew")
+	}
+
+	var readers sync.WaitGroup
+	a = open(t, data, Options{})
+	for step := 50; step < 54; step++ {
+		readers.Go(func() {
+			for n := 1; n <= len(games); n += step {
+				if got, err := copyGames(a, int64(n), int64(n)); got != games[n-1] {
+					t.Errorf("game %d, among other readers: got %q, %v", n, got, err)
+				}
+			}
+		})
+	}
+	readers.Wait()
 
 	// A payload that decodes smoothly to other text is what a wrong answer of an
 	// engine can amount to.
 	var other []byte
-	rebuild(t, compress(t, strings.Replace(join(games), "Test", "Best", 1), Options{Codec: Fast}),
+	rebuild(t, compress(t, strings.Replace(join(games), "Test", "Best", 1), o),
 		func(_ int, b *container.Block) { other = b.Payload })
 	_, err := copyGames(open(t, rebuild(t, data, func(_ int, b *container.Block) { b.Payload = other }), Options{}), 1, 1)
 	wantError(t, err, ErrDamaged, "wrong checksum")

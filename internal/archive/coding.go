@@ -83,7 +83,7 @@ func (w *workers) decode(t *task) error {
 // at ever fewer, as each stop wakes the caller and makes engines wait.
 func (w *workers) decodeInSteps(t *task) error {
 	for last := t.block.Checkable(t.games); ; {
-		n := last // STEP
+		n := t.block.Checkable(min(2*len(t.starts), last))
 		if err := w.decodeGames(t, n); err != nil || n == last {
 			return err
 		}

@@ -75,6 +75,24 @@ func TestBlocksBeforeAFaultAreDelivered(t *testing.T) {
 	}
 }
 
+func TestTextComesOutAsFarAsItIsChecked(t *testing.T) {
+	games := checkedGames()
+	for _, codec := range []Codec{Fast, Turbo} {
+		o := Options{Codec: codec}
+		var other []byte // a payload whose last game differs
+		rebuild(t, compress(t, strings.Replace(join(games), `"800"`, `"801"`, 1), o), func(_ int, b *container.Block) { other = b.Payload })
+		bad := rebuild(t, compress(t, join(games), o), func(_ int, b *container.Block) { b.Payload = other })
+		got, err := decompress(bad, o)
+		wantError(t, err, ErrDamaged, "wrong checksum")
+		if got != join(games[:400]) {
+			t.Errorf("%v: got %d bytes", codec, len(got))
+		}
+		if got, losses, _ := salvage(t, bad); got != join(games[:400]) || !strings.Contains(fmt.Sprint(losses), "lost games 401-800") {
+			t.Errorf("%v: salvaged %d bytes, with the losses %q", codec, len(got), losses)
+		}
+	}
+}
+
 func TestMaxOutput(t *testing.T) {
 	text := join(randomGames(30, 12))
 	data := compress(t, text, small)

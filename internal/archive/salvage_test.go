@@ -80,10 +80,11 @@ func blockGames(n int) []string {
 	return games
 }
 
-// joinMembers returns an archive with a member for each list of games, and all the games.
+// joinMembers returns an archive with a member for each list of games, and all
+// the games. The members take turns in two codecs.
 func joinMembers(t *testing.T, members ...[]string) (data []byte, games []string) {
-	for _, member := range members {
-		data = append(data, compress(t, join(member), small)...)
+	for i, member := range members {
+		data = append(data, compress(t, join(member), []Options{smallTurbo, small}[i%2])...)
 	}
 	return data, slices.Concat(members...)
 }
@@ -235,6 +236,10 @@ func storing(t *testing.T, text []byte, size int) []byte {
 	return out.Bytes()
 }
 
+func containsAny(text string, games []string) bool {
+	return slices.ContainsFunc(games, func(game string) bool { return strings.Contains(text, game) })
+}
+
 func TestInnerArchiveIsNeverSalvagedAsText(t *testing.T) {
 	games := blockGames(7)
 	inner, _ := joinMembers(t, games[:4], games[4:5])
@@ -261,7 +266,7 @@ func TestInnerArchiveIsNeverSalvagedAsText(t *testing.T) {
 				fmt.Sprint(length, " zeros"): zeroed(outer, i, length),
 			} {
 				got, _, _ := salvage(t, bad)
-				if slices.ContainsFunc(games[:5], func(game string) bool { return strings.Contains(got, game) }) {
+				if containsAny(got, games[:5]) {
 					t.Fatalf("%s, %s at %d of %d: inner games came out", name, how, i, len(outer))
 				}
 				if name == "joined" && how == "flip" && i >= len(before) && i < len(outer)-len(after) &&
@@ -288,7 +293,7 @@ func TestUnfinishedAppendOfAnArchive(t *testing.T) {
 			if a := open(t, killed, small); a.Games() != 1 || !a.UnfinishedAppend() {
 				t.Fatalf("killed after %d bytes: %d games", n, a.Games())
 			}
-			if got, _, _ := salvage(t, killed); strings.Count(got, "[Event ") != 1 {
+			if got, _, _ := salvage(t, killed); !strings.HasPrefix(got, games[0]) || containsAny(got, games[1:]) {
 				t.Fatalf("killed after %d bytes: salvaged %q", n, got)
 			}
 			for _, tail := range []string{"", pending + "more"} {

@@ -116,7 +116,7 @@ func TestArchiveWithinTurboIsNotItsText(t *testing.T) {
 		}
 		for i := 0; i < len(outer); i += 3 {
 			for how, bad := range map[string][]byte{"flip": flipped(outer, int64(i)), "cut": outer[:i], "zeros": zeroed(outer, i, 30)} {
-				if got, _, _ := salvage(t, bad); strings.Contains(got, "[Event ") {
+				if got, _, _ := salvage(t, bad); containsAny(got, games) {
 					t.Fatalf("%s, %s at %d: inner games came out", name, how, i)
 				}
 			}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/codec/cut"
+	"github.com/ccompress/ccompress/internal/codec/turbo"
 	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/internal/fakeengine"
 )
@@ -22,6 +23,9 @@ import (
 func TestFormatHoldsWhatOthersAllow(t *testing.T) {
 	if container.MaxDepth != engine.MaxDepth || container.MaxHash != engine.MaxHash || container.MaxBlockGames < cut.MaxGames {
 		t.Error("the container's limits differ from those of engine or model")
+	}
+	if container.MaxBlockGames != turbo.MaxGames || container.MaxBlockSize != turbo.MaxSize {
+		t.Error("the container's limits differ from turbo's")
 	}
 }
 
@@ -44,22 +48,24 @@ func TestIncompressibleInputHardlyGrows(t *testing.T) {
 }
 
 func TestThreadsAndWriteSizesChangeNothing(t *testing.T) {
-	text := join(randomGames(300, 40)) // longer than the look-ahead
-	o := Options{Codec: Fast, BlockSize: 8 << 10}
-	want := compress(t, text, o)
-	for threads, writeSize := range map[int]int{1: 1, 2: 1000, 3: o.BlockSize + cut.Lookahead, 16: 8191} {
-		o.Threads = threads
-		var out bytes.Buffer
-		z, err := NewWriter(t.Context(), &out, o)
-		check(t, err)
-		for part := range slices.Chunk([]byte(text), writeSize) {
-			z.Write(part)
+	text := join(randomGames(600, 40)) // longer than the look-ahead
+	for _, codec := range []Codec{Fast, Turbo} {
+		o := Options{Codec: codec, BlockSize: 8 << 10}
+		want := compress(t, text, o)
+		for threads, writeSize := range map[int]int{1: 1, 2: 1000, 3: o.BlockSize + lookahead, 16: 8191} {
+			o.Threads = threads
+			var out bytes.Buffer
+			z, err := NewWriter(t.Context(), &out, o)
+			check(t, err)
+			for part := range slices.Chunk([]byte(text), writeSize) {
+				z.Write(part)
+			}
+			check(t, z.Close())
+			if !bytes.Equal(out.Bytes(), want) {
+				t.Errorf("%d threads and writes of %d bytes give another archive", threads, writeSize)
+			}
+			wantText(t, want, o, text)
 		}
-		check(t, z.Close())
-		if !bytes.Equal(out.Bytes(), want) {
-			t.Errorf("%d threads and writes of %d bytes give another archive", threads, writeSize)
-		}
-		wantText(t, want, o, text)
 	}
 }
 
