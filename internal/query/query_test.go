@@ -195,6 +195,18 @@ func TestBadFiltersAreNamed(t *testing.T) {
 	}
 }
 
+func TestNumbers(t *testing.T) {
+	for text, want := range map[string]Numbers{
+		"7": {{7, 7}}, "7-": {{7, Open}}, "9-12, 5,1": {{1, 1}, {5, 5}, {9, 12}}, "3-6,1-2,5-,9": {{1, Open}},
+		"": nil, "-": nil, "-7": nil, "9-7": nil, "1-0": nil, "1-2-3": nil, "+1": nil, "1,": nil, "1-99999999999999999999": nil,
+	} {
+		var got Numbers
+		if err := got.Add(text); !slices.Equal(got, want) || (err == nil) != (want != nil) {
+			t.Errorf("%q gives %v, %v; want %v", text, got, err, want)
+		}
+	}
+}
+
 func TestInputsRunOn(t *testing.T) {
 	for want, f := range map[string]Filter{
 		"[1 2 3 5 6]": {Unique: true},

@@ -25,7 +25,7 @@ type Search struct {
 	seen  map[digest]struct{} // nil unless duplicates are dropped
 	left  int64               // until the limit
 
-	limit int64
+	limit, firstOfInput int64
 }
 
 // New returns a Search, or an [Error].
@@ -46,6 +46,12 @@ func New(f Filter, charset game.Charset, threads int) (*Search, error) {
 	return s, nil
 }
 
+// Games returns the number of games so far. It is for between runs.
+func (s *Search) Games() int64 { return s.games }
+
+// FirstOfInput returns the number of the first game of the latest run.
+func (s *Search) FirstOfInput() int64 { return s.firstOfInput }
+
 // Finished reports whether no later input can hold a match.
 func (s *Search) Finished() bool { return s.finishedAt(s.games, s.left) }
 
@@ -59,6 +65,13 @@ type Collector interface {
 	Add(number int64, g *game.Game)
 }
 
+// Rows are a Collector that writes its matches, in its turn.
+type Rows interface {
+	Collector
+	// Flush writes the rows, which may not be used again.
+	Flush() error
+}
+
 // Run searches one input, and yields in order a Collector for each batch that
 // has matches. An error is the last thing it yields.
 func Run[C Collector](ctx context.Context, s *Search, batches iter.Seq2[game.Batch, error], need game.Need, newCollector func() C) iter.Seq2[C, error] {
@@ -67,6 +80,7 @@ func Run[C Collector](ctx context.Context, s *Search, batches iter.Seq2[game.Bat
 		*task
 	}
 	return func(yield func(C, error) bool) {
+		s.firstOfInput = s.games + 1
 		var workers errgroup.Group
 		workers.SetLimit(s.threads)
 		ctx, cancel := context.WithCancel(ctx)
