@@ -18,6 +18,7 @@ type Archive struct {
 	ctx     context.Context
 	games   *archive.Archive
 	charset game.Charset
+	threads int
 	unwatch func() bool
 }
 
@@ -33,7 +34,7 @@ func OpenArchive(r io.ReaderAt, size int64, options ...Option) (*Archive, error)
 		return nil, err
 	}
 	unwatch := context.AfterFunc(s.context(), func() { games.Close() })
-	return &Archive{s.context(), games, s.charset, unwatch}, nil
+	return &Archive{s.context(), games, s.charset, s.ThreadCount(), unwatch}, nil
 }
 
 // Len returns the number of games.

@@ -148,3 +148,23 @@ func ExampleEncodePosition() {
 	fmt.Printf("%x: %s\n", key, fen)
 	// Output: f6: rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -
 }
+
+func ExampleSearch() {
+	games := strings.NewReader(`[White "Player A"]
+[TimeControl "180+2"]
+
+1. e4 {[%clk 0:03:00]} c5 {[%clk 0:02:58]} *
+
+[White "Player B"]
+[TimeControl "900+10"]
+
+1. d4 *
+`)
+	for record, err := range ccompress.Search(games, ccompress.Filter{Speeds: []string{"blitz"}}) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(record.Number, record.Tag("White"), record.UCI, record.Clocks)
+	}
+	// Output: 1 Player A [e2e4 c7c5] [3m0s 2m58s]
+}

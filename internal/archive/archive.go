@@ -123,7 +123,7 @@ func (a *Archive) CopyGames(ctx context.Context, w io.Writer, first, last int64)
 		}
 		text := p.span(first, last)
 		size += int64(len(text))
-		if err := a.options.allow(size); err != nil {
+		if err := a.options.Allow(size); err != nil {
 			return err
 		}
 		if _, err := writeAll(w, text); err != nil {
@@ -167,7 +167,7 @@ func (a *Archive) check(ctx context.Context, size int64) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return a.options.allow(size)
+	return a.options.Allow(size)
 }
 
 // continues reports whether the block's last game goes on in the next block.

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 
+	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/codec/cut"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/container"
@@ -88,6 +90,22 @@ func (w *workers) codecFor(h container.Header) (blockCodec, error) {
 		return nil, err
 	}
 	return rankingCodec{h.Version, moves.Engine(model, pool, h.Engine.Depth)}, nil
+}
+
+// gameReaderFor returns a reader of a block's games. It leaves finding an engine
+// or a model until the moves are asked for.
+func (w *workers) gameReaderFor(h container.Header, b *container.Block, progress progressFunc) (gameReader, error) {
+	if h.Codec == Turbo {
+		return newTurboReader(b)
+	}
+	d, err := block.NewDecoder(h.Version, h.Codec == Fast, b.Payload, b.Size, b.Games)
+	return &rankingReader{version: h.Version, block: d, ranker: sync.OnceValues(func() (moves.Codec, error) {
+		codec, err := w.codecFor(h)
+		if err != nil {
+			return moves.Codec{}, err
+		}
+		return codec.(rankingCodec).moves.WithProgress(progress), nil
+	})}, err
 }
 
 // headerFor returns the header that the options give a member of a coding.

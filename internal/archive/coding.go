@@ -67,16 +67,24 @@ func (w *workers) decode(t *task) error {
 	} else {
 		err = w.decodeInSteps(t)
 	}
-	switch {
-	case err == nil:
-		t.track(1, 1)
-		return nil
-	case w.isExternal(err):
-		return fmt.Errorf("%v: %w", t.place, err)
-	case t.block.Codec == Engine:
-		return t.place.Damaged(err.Error() + " (or the engine answers differently than it did)")
+	if err != nil {
+		return w.explain(err, t.block, t.place)
 	}
-	return t.place.Damaged(err.Error())
+	t.track(1, 1)
+	return nil
+}
+
+// explain says what it means that a block failed to decode.
+func (w *workers) explain(err error, b *container.Block, place container.Place) error {
+	switch {
+	case errors.Is(err, ErrWrongEngine), errors.Is(err, ErrWrongModel):
+		return err
+	case w.isExternal(err):
+		return fmt.Errorf("%v: %w", place, err)
+	case b.Codec == Engine:
+		return place.Damaged(err.Error() + " (or the engine answers differently than it did)")
+	}
+	return place.Damaged(err.Error())
 }
 
 // decodeInSteps stops at the first check, so that output begins early, and then

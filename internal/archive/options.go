@@ -129,14 +129,17 @@ func (o Options) withDefaults() Options {
 	o.Version = cmp.Or(o.Version, max(DefaultVersion, o.Codec.FirstVersion()))
 	o.Depth = cmp.Or(o.Depth, DefaultDepth)
 	o.BlockSize = cmp.Or(o.BlockSize, DefaultBlockSize)
-	o.Threads = cmp.Or(o.Threads, defaultThreads())
+	o.Threads = o.ThreadCount()
 	return o
 }
 
+// ThreadCount returns Threads, or its default.
+func (o Options) ThreadCount() int { return cmp.Or(o.Threads, defaultThreads()) }
+
 func defaultThreads() int { return min(runtime.GOMAXPROCS(0), MaxThreads) }
 
-// allow checks an amount of output against MaxOutput.
-func (o Options) allow(size int64) error {
+// Allow checks an amount of output against MaxOutput.
+func (o Options) Allow(size int64) error {
 	if o.MaxOutput > 0 && size > o.MaxOutput {
 		return fmt.Errorf("%w: the text is longer than %d bytes", ErrOutputLimit, o.MaxOutput)
 	}

@@ -46,7 +46,7 @@ func (z *Reader) readBlock() *task {
 	block, place, err := z.in.Next()
 	if err == nil {
 		z.size += int64(block.Size)
-		err = z.decoder.allow(z.size)
+		err = z.decoder.Allow(z.size)
 	}
 	if err != nil {
 		z.ended = true

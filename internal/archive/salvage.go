@@ -152,7 +152,7 @@ func (s *salvager) block(b container.FoundBlock, t *task, index []container.Entr
 		s.lastIsCut = s.games > 0 && s.blocks < int64(len(index)) && index[s.blocks].Leading
 	}
 	s.size += int64(len(t.text))
-	if err := s.allow(s.size); err != nil {
+	if err := s.Allow(s.size); err != nil {
 		return err
 	}
 	_, err := writeAll(s.w, t.text)

@@ -36,6 +36,9 @@ func newReader(in *fields) (*Reader, error) {
 // Header returns the header of the latest block, or at first the archive's.
 func (r *Reader) Header() Header { return r.member.header }
 
+// MemberGames returns the games so far in the member of the latest block.
+func (r *Reader) MemberGames() int64 { return r.member.link.games }
+
 // UnfinishedAppend reports whether Next skipped one on its way to io.EOF.
 func (r *Reader) UnfinishedAppend() bool { return r.unfinished }
 
