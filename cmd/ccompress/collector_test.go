@@ -13,7 +13,7 @@ func TestMemoryLimitLeavesRoomForWindow(t *testing.T) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
 	for name, long := range map[string]bool{"long.pgn.zst": true, "game.pgn.gz": false} {
 		err := allowingForWindow(1, func() error {
-			games, err := openPGN(t.Context(), filepath.Join("..", "..", "internal", "files", "unpack", "testdata", name))
+			games, err := openGames(t.Context(), filepath.Join("..", "..", "internal", "files", "unpack", "testdata", name))
 			if err != nil {
 				return err
 			}

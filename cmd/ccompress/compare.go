@@ -131,7 +131,7 @@ func (c *comparison) measure(ctx context.Context, con *console, files []string) 
 	games := compare.NewInput(len(files), *c.sample)
 	for _, name := range files {
 		con.status("reading " + displayName(name))
-		if err := readGamesInto(ctx, games, name); err != nil {
+		if err := readPGN(ctx, name, *c.engine, *c.model, games.Read); err != nil {
 			return nil, err
 		}
 	}
@@ -147,18 +147,6 @@ func (c *comparison) measure(ctx context.Context, con *console, files []string) 
 	return compare.Games(ctx, games, compare.Options{
 		Codecs: c.codecs, Model: model, Engines: engines, Depth: *c.depth, Progress: progress,
 	})
-}
-
-func readGamesInto(ctx context.Context, games *compare.Input, name string) error {
-	r, err := openPGN(ctx, name)
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	if err := games.Read(r); err != nil {
-		return inFile(name, err)
-	}
-	return nil
 }
 
 func (c *comparison) print(con *console, report *compare.Report) error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -114,3 +115,22 @@ func printable(text string) string {
 	}
 	return b.String()
 }
+
+// A printableWriter makes lines printable. Each Write must end between characters.
+type printableWriter struct{ w io.Writer }
+
+func (p printableWriter) Write(text []byte) (int, error) {
+	var shown bytes.Buffer
+	for line := range strings.Lines(lineEnds.Replace(string(text))) {
+		content, ended := strings.CutSuffix(line, "\n")
+		if shown.WriteString(printable(content)); ended {
+			shown.WriteByte('\n')
+		}
+	}
+	if _, err := shown.WriteTo(p.w); err != nil {
+		return 0, err
+	}
+	return len(text), nil
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\t", " ", "\ufeff", "")

@@ -54,7 +54,7 @@ func (j *job) decompressFile(ctx context.Context, in *input) (err error) {
 func (j *job) decode(ctx context.Context, in *input, w io.Writer, toTerminal bool) ([]archive.Loss, error) {
 	options := j.settings.options
 	bar := &progress{con: j.con, label: displayName(in.name), total: decodedSize(in), hidden: toTerminal}
-	if j.games.isSet() {
+	if j.games != nil {
 		bar.total = func() (int64, bool) { return 0, false }
 	}
 	defer bar.start(&options)()
@@ -67,14 +67,13 @@ func (j *job) decode(ctx context.Context, in *input, w io.Writer, toTerminal boo
 			return nil, err
 		}
 		return archive.Salvage(ctx, w, source, source.Size(), options)
-	case j.games.isSet():
+	case j.games != nil:
 		a, err := j.openArchive(in, options)
 		if err != nil {
 			return nil, err
 		}
 		defer a.Close()
-		first, last := j.games.within(a.Games())
-		return nil, a.CopyGames(ctx, w, first, last)
+		return nil, copyGames(ctx, w, a, j.games, options)
 	}
 	if err := checkNeeds(ctx, in, options); err != nil {
 		return nil, err

@@ -59,37 +59,26 @@ func newInput(ctx context.Context, name string, file *os.File) (in *input, err e
 	return in, nil
 }
 
-// openPGN opens a file of games, or stdin for "-", and unpacks it if it is packed.
-func openPGN(ctx context.Context, name string) (io.ReadCloser, error) {
-	in, err := openInput(ctx, name)
+// unpacked returns the input's content without any general-purpose packing.
+func (in *input) unpacked() (io.Reader, error) {
+	whole, err := in.whole()
 	if err != nil {
 		return nil, err
-	}
-	games, err := in.unpacked()
-	if err != nil {
-		in.Close()
-		return nil, inFile(name, err)
-	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{games, in}, nil
-}
-
-// unpacked returns the input's content without any general-purpose packing.
-func (in *input) unpacked() (_ io.Reader, err error) {
-	var whole *io.SectionReader
-	if in.info.Mode().IsRegular() {
-		if whole, err = in.randomAccess(); err != nil {
-			return nil, err
-		}
-		whole = io.NewSectionReader(countedFile{in.ctx, whole, &in.read}, 0, whole.Size())
 	}
 	if in.content, err = unpack.NewReader(in.Reader, in.name, whole); err != nil {
 		return nil, err
 	}
 	in.closers = append(in.closers, in.content)
 	return in.content, nil
+}
+
+// whole returns a regular file for reading at any offset, and nil for another kind.
+func (in *input) whole() (*io.SectionReader, error) {
+	if !in.info.Mode().IsRegular() {
+		return nil, nil
+	}
+	file, err := in.randomAccess()
+	return io.NewSectionReader(countedFile{in.ctx, file, &in.read}, 0, file.Size()), err
 }
 
 // isPacked reports whether the input is being unpacked.

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/pflag"
 
 	"github.com/ccompress/ccompress/internal/files/safefile"
+	"github.com/ccompress/ccompress/internal/query"
 )
 
 var mainCommand = &command{
@@ -41,7 +43,7 @@ A greater --depth, as with --best, slows both directions several times over.
 
 The exit code is 0 for success, 1 for a failure and 2 for a usage error. In
 gzip, 2 is a warning; here a warning alone leaves the code 0.`,
-	define: defineJob,
+	define: func(flags *pflag.FlagSet) action { return newJob(flags).run },
 }
 
 // A job is the main command: it compresses, decompresses, tests or lists files.
@@ -51,7 +53,7 @@ type job struct {
 	outputName                         *string
 	toStdout, force, remove, recursive bool
 	unpack, verify, appending, resume  bool
-	games                              gameRange
+	games                              query.Numbers
 	salvage                            bool
 
 	settings *settings
@@ -62,7 +64,7 @@ type job struct {
 	written  safefile.Set // the outputs so far
 }
 
-func defineJob(flags *pflag.FlagSet) action {
+func newJob(flags *pflag.FlagSet) *job {
 	j := &job{written: safefile.Set{}}
 	flags.BoolVarP(&j.decompress, "decompress", "d", false, "decompress; options for compression are ignored")
 	flags.BoolVarP(&j.test, "test", "t", false, "decompress and check, but write nothing")
@@ -78,11 +80,11 @@ func defineJob(flags *pflag.FlagSet) action {
 	flags.BoolVar(&j.unpack, "unpack", false, "read the PGN inside a .zst, .gz, .bz2, .xz, .zip or .tar input")
 	flags.BoolVar(&j.appending, "append", false, "add the input's games to the archive that -o names")
 	flags.BoolVar(&j.resume, "resume", false, "continue an interrupted run, and keep its work if it is interrupted again")
-	flags.Func("games", "with -d, write only a `RANGE` of games, counted from 1: 7, 7-9 or 7-", j.games.parse)
+	flags.Func("games", "with -d, write only the games whose numbers are in `LIST`, such as 1,5,9-12,20-", j.games.Add)
 	flags.BoolVar(&j.salvage, "salvage", false, "with -d, write every intact block of a damaged archive")
 	j.reporter = defineReporter(flags)
 	flags.BoolVarP(&j.version, "version", "V", false, "show the version and the formats that it reads")
-	return j.run
+	return j
 }
 
 func (j *job) run(ctx context.Context, con *console, operands []string) error {
@@ -131,6 +133,16 @@ func (j *job) run(ctx context.Context, con *console, operands []string) error {
 	return cmp.Or(listing.finish(), err)
 }
 
+// isMainJob reports whether args begin with a file's name, and are valid for the
+// main job.
+func isMainJob(args []string) bool {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.Usage = func() {}
+	j := newJob(flags)
+	info, err := os.Stat(args[0])
+	return err == nil && flags.Parse(args) == nil && j.checkUsage(flags.Args()) == nil && (!info.IsDir() || j.recursive)
+}
+
 func (j *job) readsArchives() bool { return j.decompress || j.test || j.list }
 
 const jsonNeedsFile = "--json prints on stdout, so the archive needs an output file"
@@ -139,7 +151,7 @@ func (j *job) checkUsage(operands []string) error {
 	named := *j.outputName != ""
 	toStdout := j.toStdout || *j.outputName == standardStream || !named && slices.Contains(operands, standardStream)
 	decoding := j.decompress || j.test
-	partial := j.games.isSet() || j.salvage
+	partial := j.games != nil || j.salvage
 	for _, rule := range []struct {
 		broken  bool
 		mistake string
@@ -151,8 +163,8 @@ func (j *job) checkUsage(operands []string) error {
 		{named && (j.test || j.list), "-t and -l write no file, so -o cannot be combined with them"},
 		{partial && !decoding, "--games and --salvage need -d or -t"},
 		{partial && j.remove, "--rm cannot be combined with --games or --salvage, which may leave games out"},
-		{j.games.isSet() && j.salvage, "--games cannot be combined with --salvage"},
-		{j.games.isSet() && !j.test && !named && !toStdout, "--games needs -c or -o"},
+		{j.games != nil && j.salvage, "--games cannot be combined with --salvage"},
+		{j.games != nil && !j.test && !named && !toStdout, "--games needs -c or -o"},
 		{j.appending && j.readsArchives(), "--append cannot be combined with -d, -t or -l"},
 		{j.appending && (!named || toStdout), "--append needs the archive's name: ccompress --append -o ARCHIVE FILE"},
 		{j.appending && j.resume, "--append cannot be combined with --resume"},

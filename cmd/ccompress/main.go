@@ -37,6 +37,10 @@ type command struct {
 
 	// define declares the flags and returns what to run once they are parsed.
 	define func(flags *pflag.FlagSet) action
+
+	// yieldsToFile is for a subcommand that came after the first release, in
+	// which its name stood for a file.
+	yieldsToFile bool
 }
 
 type example struct{ line, effect string }
@@ -45,7 +49,7 @@ type example struct{ line, effect string }
 type action func(ctx context.Context, con *console, operands []string) error
 
 // subcommands count only as the first argument.
-var subcommands = []*command{compareCommand, gameCommand, positionCommand, repackCommand, trainCommand}
+var subcommands = []*command{searchCommand, exportCommand, compareCommand, gameCommand, positionCommand, repackCommand, trainCommand}
 
 func main() {
 	ctx, dieIfSignalled := watchSignals()
@@ -75,7 +79,7 @@ func run(ctx context.Context, con *console, args []string) int {
 
 func chooseCommand(args []string) (cmd *command, rest []string) {
 	for _, cmd := range subcommands {
-		if len(args) > 0 && args[0] == cmd.name {
+		if len(args) > 0 && args[0] == cmd.name && !(cmd.yieldsToFile && isMainJob(args)) {
 			return cmd, args[1:]
 		}
 	}

@@ -45,42 +45,50 @@ func (j *job) createOutput(ctx context.Context, in *input) (*output, error) {
 }
 
 func (j *job) openTarget(ctx context.Context, in *input, target string) (*output, error) {
-	stdout, _ := os.Stdout.Stat()
-	existing, _ := os.Stat(target) // nil if there is none
-	if target == standardStream {
-		existing = stdout
-	}
-	if in.info.Mode().IsRegular() && os.SameFile(in.info, existing) {
+	if existing, _ := statOutput(target); in.info.Mode().IsRegular() && os.SameFile(in.info, existing) {
 		return nil, errSameFile
 	}
-	// A rename must not replace a link such as /dev/stdout.
-	if target == standardStream || isLink(target) && os.SameFile(existing, stdout) {
-		return &output{Writer: j.con.stdout, name: "stdout", terminal: isTerminal(os.Stdout)}, j.reads.checkOutput(standardStream)
-	}
-
 	// With -f, games.pgn.gz would otherwise replace the archive of games.pgn.
-	if j.written.Has(target) {
+	if target != standardStream && j.written.Has(target) {
 		return nil, withHint(fmt.Errorf("%s is the output of an earlier input", target), "use -o to give this one another name")
 	}
-	if err := j.reads.checkOutput(target); err != nil {
+	create := safefile.Create
+	if j.resume && !j.decompress {
+		create = safefile.Resume
+	}
+	// An append that makes the archive must spare one that appears meanwhile.
+	return openOutput(ctx, j.con, j.reads, target, safefile.Existing(j.force && !j.appending), create)
+}
+
+// openOutput opens stdout, a device or a FIFO as it is, and a regular file with create.
+func openOutput(ctx context.Context, con *console, reads readSet, target string, replace safefile.Existing,
+	create func(string, safefile.Existing) (*safefile.File, error)) (*output, error) {
+	stdout, _ := os.Stdout.Stat()
+	existing, _ := statOutput(target) // nil if there is none
+	// A rename must not replace a link such as /dev/stdout.
+	if target == standardStream || isLink(target) && os.SameFile(existing, stdout) {
+		return &output{Writer: con.stdout, name: "stdout", terminal: isTerminal(os.Stdout)}, reads.checkOutput(standardStream)
+	}
+	if err := reads.checkOutput(target); err != nil {
 		return nil, err
 	}
-
-	// An append that makes the archive must spare one that appears meanwhile.
-	replace := safefile.Existing(j.force && !j.appending)
-	create := func() (*safefile.File, error) { return safefile.Create(target, replace) }
 	if existing != nil && !existing.Mode().IsRegular() {
-		file, err := await(ctx, create) // opening a FIFO waits for a reader
+		// Opening a FIFO waits for a reader.
+		file, err := await(ctx, func() (*safefile.File, error) { return safefile.Create(target, replace) })
 		if err != nil {
 			return nil, err
 		}
 		return &output{interruptible(ctx, file.Handle()), target, file, isTerminal(file.Handle())}, nil
 	}
-	if j.resume && !j.decompress {
-		create = func() (*safefile.File, error) { return safefile.Resume(target, replace) }
-	}
-	file, err := create()
+	file, err := create(target, replace)
 	return &output{Writer: file, name: target, file: file}, err
+}
+
+func statOutput(target string) (fs.FileInfo, error) {
+	if target == standardStream {
+		return os.Stdout.Stat()
+	}
+	return os.Stat(target)
 }
 
 func isLink(name string) bool {
@@ -90,6 +98,14 @@ func isLink(name string) bool {
 
 // isFile reports whether the output will be a regular file of its own.
 func (o *output) isFile() bool { return o.file != nil && !o.file.Special() }
+
+// text returns the writer for output that is text.
+func (o *output) text() io.Writer {
+	if o.terminal {
+		return printableWriter{o}
+	}
+	return o
+}
 
 // discard removes an output that was not finished.
 func (o *output) discard() {

@@ -31,20 +31,6 @@ func TestFormatSize(t *testing.T) {
 	}
 }
 
-func TestParseGameRange(t *testing.T) {
-	for text, want := range map[string]gameRange{"7": {7, 7}, "7-7": {7, 7}, "1000-1010": {1000, 1010}, "7-": {7, 0}} {
-		var got gameRange
-		if err := got.parse(text); got != want || err != nil {
-			t.Errorf("%q gives %v, %v; want %v", text, got, err, want)
-		}
-	}
-	for _, text := range []string{"", "-", "0", "-7", "9-7", "1-0", "1-2-3", "1,2", "+1", "1-99999999999999999999"} {
-		if err := new(gameRange).parse(text); err == nil {
-			t.Errorf("%q gives no error", text)
-		}
-	}
-}
-
 func TestPrintable(t *testing.T) {
 	for text, want := range map[string]string{
 		`C:\échecs "♞".pgn`: `C:\échecs "♞".pgn`,
@@ -58,16 +44,12 @@ func TestPrintable(t *testing.T) {
 }
 
 func FuzzArguments(f *testing.F) {
-	for _, seed := range []string{"4MiB", "7-9", "a\x1b\xff"} {
+	for _, seed := range []string{"4MiB", "a\x1b\xff"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if size, err := parseSize(text); err == nil && size < 0 {
 			t.Errorf("size %d", size)
-		}
-		var g gameRange
-		if g.parse(text) == nil && (g.first < 1 || g.last != 0 && g.last < g.first) {
-			t.Errorf("range %v", g)
 		}
 		if shown := printable(text); !utf8.ValidString(shown) || strings.ContainsFunc(shown, unicode.IsControl) {
 			t.Errorf("shown as %q", shown)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -71,7 +72,7 @@ func (j *trainJob) run(ctx context.Context, con *console, files []string) error 
 	if j.Pool != nil {
 		defer j.Pool.Close()
 	}
-	corpus, err := readCorpus(ctx, con, files)
+	corpus, err := j.readCorpus(ctx, con, files)
 	if err != nil {
 		return err
 	}
@@ -170,20 +171,20 @@ func (j *trainJob) openEngine(ctx context.Context, con *console) error {
 	return err
 }
 
-func readCorpus(ctx context.Context, con *console, files []string) (*train.Corpus, error) {
+func (j *trainJob) readCorpus(ctx context.Context, con *console, files []string) (*train.Corpus, error) {
 	var corpus train.Corpus
 	for _, name := range files {
 		con.status("reading " + name)
-		pgn, err := openPGN(ctx, name)
+		err := readPGN(ctx, name, *j.engine, *j.base, func(text io.Reader) error {
+			games, err := corpus.Read(text)
+			if err == nil {
+				con.notef("%s: %d games", name, games)
+			}
+			return err
+		})
 		if err != nil {
 			return nil, err
 		}
-		games, err := corpus.Read(pgn)
-		pgn.Close()
-		if err != nil {
-			return nil, inFile(name, err)
-		}
-		con.notef("%s: %d games", name, games)
 	}
 	return &corpus, nil
 }
