@@ -7,6 +7,22 @@ _ccompress() {
 		previous=${COMP_WORDS[COMP_CWORD-2]}
 	fi
 	case ${COMP_WORDS[1]} in
+	search)
+		case $previous in
+		--speed) choices='ultrabullet bullet blitz rapid classical correspondence' ;;
+		--player|--white|--black|--min-elo|--max-elo|--tag|--position|--pieces|--material|--sample|--seed|--games|--limit|--encoding|-T|--threads|--max-output) return ;;
+		esac
+		options='--player --white --black --min-elo --max-elo --speed --tag --position --pieces --material --unique --sample --seed --invert --games --limit --count --numbers -o --output -f --force --encoding --engine --model -T --threads --max-output -q --quiet -h --help'
+		;;
+	export)
+		case $previous in
+		--speed) choices='ultrabullet bullet blitz rapid classical correspondence' ;;
+		--format) choices='jsonl csv parquet' ;;
+		--columns) choices='number Event Site Date Round White Black result WhiteElo BlackElo WhiteRatingDiff BlackRatingDiff WhiteTitle BlackTitle UTCDate UTCTime TimeControl ECO Opening Termination tags fen moves uci clocks evals mates error' ;;
+		--player|--white|--black|--min-elo|--max-elo|--tag|--position|--pieces|--material|--sample|--seed|--games|--limit|--encoding|-T|--threads|--max-output) return ;;
+		esac
+		options='--player --white --black --min-elo --max-elo --speed --tag --position --pieces --material --unique --sample --seed --invert --games --limit --format --columns -o --output -f --force --encoding --engine --model -T --threads --max-output -q --quiet -h --help'
+		;;
 	compare)
 		case $previous in
 		--codecs) choices='board-text board-nibbles descriptive algebraic from-to piece-to to-piece index uniform huffman engine-order engine-scores fast net engine gzip zstd xz' ;;
@@ -54,7 +70,7 @@ _ccompress() {
 		COMPREPLY=($(compgen -W "$options" -- "$word"))
 	else
 		if ((COMP_CWORD == 1)); then
-			COMPREPLY=($(compgen -W 'compare game position repack train' -- "$word"))
+			COMPREPLY=($(compgen -W 'search export compare game position repack train' -- "$word"))
 		fi
 		while IFS= read -r reply; do
 			COMPREPLY+=("$reply")
