@@ -9,6 +9,8 @@ import (
 // of checks of Three-check, and the operations of EPD, of which hmvc and fmvn
 // become its counters. What it does not understand, it leaves for the parser of
 // FENs to refuse.
+//
+// Format 2 freezes it: an archive's FEN tags are read with it.
 func StandardFEN(text string) string {
 	const positionFields = 4
 	before, _, hasOperations := strings.Cut(text, ";")

@@ -6,7 +6,8 @@
 // whole stream. [Starts] and [SureStart] tell where games begin.
 // docs/games-and-positions.md has the rules.
 //
-// Decoding an archive depends on nothing here but the tables in spellings.go.
+// Decoding an archive depends on nothing here but [StandardFEN] and the tables
+// in spellings.go.
 package game
 
 import (

@@ -21,6 +21,8 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/mainline"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/codec/tags"
+	"github.com/ccompress/ccompress/internal/format"
+	"github.com/ccompress/ccompress/internal/game"
 )
 
 // A codedGame is what the first two streams say of one game.
@@ -30,14 +32,21 @@ type codedGame struct {
 	playable bool // there is no FEN tag, or it is a position of chess
 }
 
+// extendedFENs may go on with the operations of EPD or counts of checks.
+const extendedFENs = format.V2
+
 // setUp returns what the move codec knows of a game before its moves. One that
 // is not playable has none, from the normal position.
-func setUp(early *tags.Summary) (line *moves.Game, playable bool) {
+func (m *models) setUp(early *tags.Summary) (line *moves.Game, playable bool) {
 	line = mainline.Before(early)
 	if early.FEN == "" {
 		return line, true
 	}
-	start, err := board.ParseFEN(early.FEN)
+	fen := early.FEN
+	if m.version >= extendedFENs {
+		fen = game.StandardFEN(fen)
+	}
+	start, err := board.ParseFEN(fen)
 	if err == nil {
 		line.Start = start
 	}

@@ -142,7 +142,7 @@ func (d *Decoder) decodeGames(ctx context.Context, n int) error {
 	games, lines := make([]codedGame, len(early)), make([]*moves.Game, len(early))
 	for i := range games {
 		games[i].early = early[i]
-		lines[i], games[i].playable = setUp(early[i])
+		lines[i], games[i].playable = d.models.setUp(early[i])
 	}
 	coded, err := d.mainLines.Decode(ctx, lines)
 	if err != nil {

@@ -50,12 +50,13 @@ func Train(ctx context.Context, version format.Version, codec moves.Codec, b *cu
 
 // An encoder makes the payload of one block.
 type encoder struct {
-	block *cut.Block
-	codec moves.Codec
-	tags  *tags.Coder
-	rest  *restCoder
-	games []readGame
-	stats Stats
+	models models
+	block  *cut.Block
+	codec  moves.Codec
+	tags   *tags.Coder
+	rest   *restCoder
+	games  []readGame
+	stats  Stats
 }
 
 // A readGame is what an encoder keeps of a game between the streams.
@@ -67,7 +68,7 @@ type readGame struct {
 
 func newEncoder(version format.Version, codec moves.Codec, b *cut.Block, t Trainers) *encoder {
 	m := newModels(version, codec.Cheap(), len(b.Text))
-	e := &encoder{block: b, codec: codec, tags: m.newTagCoder(), games: make([]readGame, len(b.Starts))}
+	e := &encoder{models: m, block: b, codec: codec, tags: m.newTagCoder(), games: make([]readGame, len(b.Starts))}
 	e.rest = m.newRestCoder(coder.NewEncoder(), e.tags, codec, t)
 	return e
 }
@@ -101,7 +102,7 @@ func (e *encoder) encodeEarlyTags() (stream []byte, lines []*moves.Game, err err
 		g.tokens = reader.Read(e.block.Game(i))
 		g.early = e.tags.BeforeMoves(c, g.tokens.Tags)
 		var play items.Play
-		if lines[i], g.playable = setUp(g.early); g.playable {
+		if lines[i], g.playable = e.models.setUp(g.early); g.playable {
 			play = reader.Play(&g.tokens, &lines[i].Start)
 		}
 		lines[i].Moves, g.final = play.Moves, play.Final

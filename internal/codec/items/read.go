@@ -104,6 +104,14 @@ func (g *Game) foreignLanguages() (languages []game.Language) {
 
 func (g *Game) word(i int) []byte { return g.section.Spans[i].In(g.section.Text) }
 
+func (g *Game) isDoubleForfeit(i int) bool {
+	if g.word(i)[0] != '0' {
+		return false
+	}
+	result := slices.IndexFunc(g.Tags, func(tag tags.Tag) bool { return bytes.EqualFold(tag.Name, []byte("Result")) })
+	return result >= 0 && game.IsDoubleForfeit(g.word(i), g.Tags[result].Value, g.section.Text[g.section.Spans[i].End:])
+}
+
 func (r *Reader) play(g *Game, start *board.Position, language game.Language) (p Play) {
 	r.lines = append(r.lines[:0], line{before: *start, after: *start})
 	r.moves = r.moves[:0]
@@ -112,6 +120,7 @@ func (r *Reader) play(g *Game, start *board.Position, language game.Language) (p
 		switch meaning := &g.meanings[i]; meaning.Kind {
 		case Unplayed, Move, Null:
 			*meaning = Meaning{Kind: Unplayed}
+			over = over || depth == 0 && g.isDoubleForfeit(i)
 			if !l.stopped && !over && depth <= MaxDepth {
 				*meaning = r.playMove(&p, l, g.word(i), language)
 			}
