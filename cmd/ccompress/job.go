@@ -140,7 +140,10 @@ func isMainJob(args []string) bool {
 	flags.Usage = func() {}
 	j := newJob(flags)
 	info, err := os.Stat(args[0])
-	return err == nil && flags.Parse(args) == nil && j.checkUsage(flags.Args()) == nil && (!info.IsDir() || j.recursive)
+	if err != nil || flags.Parse(args) != nil || j.checkUsage(flags.Args()) != nil || info.IsDir() && !j.recursive {
+		return false
+	}
+	return j.readsArchives() || j.force || !slices.ContainsFunc(flags.Args(), func(name string) bool { return hasSuffix(name, suffix) })
 }
 
 func (j *job) readsArchives() bool { return j.decompress || j.test || j.list }
