@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"os"
 	"strings"
 	"testing"
@@ -47,12 +48,21 @@ func TestReport(t *testing.T) {
 	for _, row := range []string{
 		"| games | 1,200,034 | 3,000 | 2,000 | 900 (0.45) |",
 		"| games | 2.250 |",
-		"| games | engine | 2.000 / 4.000 | 4.00 / 2.00 | 6.00 / 5.00 | 4.0 / 2.0 |",
-		"| games | engine | 4.000 / 8.000 | 4.00 / 2.00 | 6.00 / 5.00 | 2.0 / 1.0 |",
+		"| games | engine | 2.000 / 4.000 | 0.6 / 0.3 | 4 / 0.25 | 6.00 / 5.00 | 4.0 / 2.0 |",
+		"| games | engine | 4.000 / 8.000 | 0.3 / 0.2 | 4 / 0.25 | 6.00 / 5.00 | 2.0 / 1.0 |",
 		"| games | 90.0% / 80.0% |",
 	} {
 		if !strings.Contains(got, row+"\n") {
 			t.Errorf("no row %s in\n%s", row, got)
+		}
+	}
+}
+
+func TestJobAndPeerMustAgree(t *testing.T) {
+	s := shell{ctx: t.Context(), dir: t.TempDir()}
+	for peer, agrees := range map[string]bool{"echo 7": true, "echo 8": false} {
+		if _, err := s.measure(job{ours: "echo 7", peer: peer, same: bytes.Equal}, 1); (err == nil) != agrees {
+			t.Errorf("%s: %v", peer, err)
 		}
 	}
 }

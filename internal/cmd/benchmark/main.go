@@ -1,13 +1,16 @@
 // Benchmark runs ccompress beside zstd, xz and zpaq on a folder of PGN files.
 // It gives each one thread, checks each round trip, and prints Markdown tables
-// of sizes and speeds.
+// of sizes and speeds. With -jobs it times reading, searching and exporting one
+// large Lichess file instead, beside zstd, awk and pgn-extract.
 //
 //	go build ./cmd/ccompress
 //	go run ./internal/cmd/benchmark -program ./ccompress FOLDER
+//	go run ./internal/cmd/benchmark -program ./ccompress -jobs -tools turbo,fast,net FILE
 package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -23,10 +26,11 @@ func main() {
 	log.SetFlags(0)
 	log.SetPrefix("benchmark: ")
 	program := flag.String("program", "ccompress", "the ccompress `binary` to measure")
-	names := flag.String("tools", "zstd,xz,zpaq,fast,net,engine", "the other compressors and the codecs to run, as a `list`")
+	names := flag.String("tools", "zstd,xz,zpaq,turbo,fast,net,engine", "the other compressors and the codecs to run, as a `list`")
 	runs := flag.Int("runs", 3, "take the best time of `n` runs; engine runs once")
+	timeJobs := flag.Bool("jobs", false, "time the jobs of reading one file, for the codecs among the tools")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: benchmark [flags] FOLDER")
+		fmt.Fprintln(os.Stderr, "usage: benchmark [flags] FOLDER, or benchmark -jobs [flags] FILE")
 		flag.PrintDefaults()
 	}
 	flag.Parse()
@@ -40,7 +44,11 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if err := benchmark(ctx, os.Stdout, flag.Arg(0), tools, *runs); err != nil {
+	run := benchmark
+	if *timeJobs {
+		run = benchmarkJobs
+	}
+	if err := run(ctx, os.Stdout, flag.Arg(0), tools, *runs); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -65,6 +73,24 @@ func benchmark(ctx context.Context, out io.Writer, folder string, tools []tool, 
 		return fmt.Errorf("%s has no .pgn files", folder)
 	}
 	_, err = io.WriteString(out, report(files))
+	return err
+}
+
+func benchmarkJobs(ctx context.Context, out io.Writer, path string, tools []tool, runs int) error {
+	var program string
+	var codecs []string
+	for _, t := range tools {
+		if t.ours && t.label != engineLabel {
+			program, codecs = t.program, append(codecs, t.label)
+		}
+	}
+	if codecs == nil {
+		return errors.New("-jobs needs turbo, fast or net among the tools")
+	}
+	t, err := measureJobs(ctx, path, program, codecs, runs)
+	if err == nil {
+		_, err = io.WriteString(out, t.markdown("Jobs, by CPU time on one thread"))
+	}
 	return err
 }
 
@@ -102,7 +128,7 @@ func toolNamed(name, ccompress string) (tool, error) {
 		compress := fmt.Sprintf("add %s %s -m5 -t1", packed, original)
 		decompress := fmt.Sprintf("extract %s %s -to %s -t1", packed, original, restored)
 		return tool{zpaqLabel, name, compress, decompress, false, false}, nil
-	case "fast", "net", engineLabel:
+	case "turbo", "fast", "net", engineLabel:
 		compress := fmt.Sprintf("-T1 --codec %s --no-keep-engine --json -o %s %s", name, packed, original)
 		decompress := fmt.Sprintf("-T1 -d -o %s %s", restored, packed)
 		return tool{name, ccompress, compress, decompress, false, true}, nil

@@ -84,10 +84,9 @@ func bitsPerPly(files []file) table {
 	return t
 }
 
-// speeds compares with zstd's compressing in both directions, since nothing
-// here decompresses as zstd does, and with zpaq in the same direction.
+// speeds compares with zstd and zpaq, each in the same direction.
 func speeds(files []file, clock func(timing) time.Duration) table {
-	t := table{{"File", "Tool", "Seconds", "Times zstd's compressing", "Times zpaq", "Thousand plies a second"}}
+	t := table{{"File", "Tool", "Seconds", "MB/s", "Times zstd's speed", "Times zpaq's", "Thousand plies a second"}}
 	for _, f := range files {
 		zstd, _ := f.result(zstdLabel)
 		zpaq, _ := f.result(zpaqLabel)
@@ -96,7 +95,8 @@ func speeds(files []file, clock func(timing) time.Duration) table {
 			t = append(t, []string{
 				f.name, r.label,
 				pair("%.3f", func(d int) float64 { return seconds(r, d) }),
-				pair("%.2f", func(d int) float64 { return seconds(zstd, 0) / seconds(r, d) }),
+				pair("%.1f", func(d int) float64 { return float64(f.size) / 1e6 / seconds(r, d) }),
+				pair("%.3g", func(d int) float64 { return seconds(zstd, d) / seconds(r, d) }),
 				pair("%.2f", func(d int) float64 { return seconds(zpaq, d) / seconds(r, d) }),
 				pair("%.1f", func(d int) float64 { return float64(r.Plies) / 1000 / seconds(r, d) }),
 			})
