@@ -1,0 +1,5 @@
+package format
+
+type Version int
+
+const Later Version = 99
