@@ -19,14 +19,16 @@ func TestGoldenEncodeArchives(t *testing.T) {
 		depth, _ := strconv.Atoi(row[3])
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			text := goldenText(t, name)
+			text, want := goldenText(t, name), golden(t, name)
+			version := int(want[len("\x89CCZ")])
 			var got bytes.Buffer
-			w, err := ccompress.NewWriter(&got, ccompress.WithCodec(codec), ccompress.WithBlockSize(blockSize), ccompress.WithDepth(depth))
+			w, err := ccompress.NewWriter(&got, ccompress.WithFormatVersion(version), ccompress.WithCodec(codec),
+				ccompress.WithBlockSize(blockSize), ccompress.WithDepth(depth))
 			if err != nil {
 				t.Fatal(err)
 			}
 			w.Write(text)
-			if err, want := w.Close(), golden(t, name); err != nil || !bytes.Equal(got.Bytes(), want) {
+			if err := w.Close(); err != nil || !bytes.Equal(got.Bytes(), want) {
 				t.Errorf("the text compresses to other bytes: %d, not %d; error: %v", got.Len(), len(want), err)
 			}
 		})
