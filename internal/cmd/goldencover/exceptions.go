@@ -110,10 +110,10 @@ func (list exceptions) renewed(r report) (next exceptions) {
 		entry := entryOf(line)
 		if !slices.Contains(r.stale, entry) {
 			next = append(next, line)
-		} else if i := slices.IndexFunc(missed, func(b branch) bool { return b.wasCalled(entry) }); i >= 0 {
-			key := missed[i].key()
-			next = append(next, strings.Replace(line, entry, key, 1))
-			missed = slices.DeleteFunc(missed, func(b branch) bool { return b.key() == key })
+		} else if i := slices.IndexFunc(missed, func(b branch) bool { return b.newNameFor(entry) != "" }); i >= 0 {
+			renamed := missed[i].newNameFor(entry)
+			next = append(next, strings.Replace(line, entry, renamed, 1))
+			missed = slices.DeleteFunc(missed, func(b branch) bool { return b.isExceptedBy(renamed) })
 		}
 	}
 	if len(missed) > 0 {
@@ -122,15 +122,22 @@ func (list exceptions) renewed(r report) (next exceptions) {
 	return next
 }
 
-// wasCalled reports whether an entry would name the branch but for a renaming,
-// either of its function or within its condition.
-func (b branch) wasCalled(entry string) bool {
-	function, text, _ := strings.Cut(entry, ": ")
-	_, method, _ := strings.Cut(function, ".")
-	sameFunction := function == b.function || strings.HasSuffix(b.function, "."+method)
+// newNameFor returns what an entry should become, if it would name the branch but
+// for a renaming of its function or within its condition. Otherwise it returns "".
+func (b branch) newNameFor(entry string) string {
+	function, text, isBranch := strings.Cut(entry, ": ")
+	sameFunction := strings.EqualFold(withoutReceiver(function), withoutReceiver(b.function))
 	hasCondition := strings.ContainsAny(text, "(.=<>[")
-	return text == b.text && (sameFunction || hasCondition) || sameFunction && withoutNames(text) == withoutNames(b.text)
+	switch {
+	case sameFunction && !isBranch:
+		return b.function
+	case sameFunction && withoutNames(text) == withoutNames(b.text), hasCondition && text == b.text:
+		return b.key()
+	}
+	return ""
 }
+
+func withoutReceiver(function string) string { return function[strings.Index(function, ".")+1:] }
 
 var name = regexp.MustCompile(`[A-Za-z_][\w.]*`)
 

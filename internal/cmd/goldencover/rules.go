@@ -20,7 +20,7 @@ const frozen = format.V1
 
 var (
 	isDecoding = regexp.MustCompile(`(?i)(^|\.)decoding(\(\))?$`)
-	isRefusal  = regexp.MustCompile(`(?i)^(panic|errors\.New|fmt\.Errorf)$|(^|\.)(fail|damaged)$`)
+	isRefusal  = regexp.MustCompile(`(?i)^(panic|errors\.New|fmt\.Errorf)$|(^|\.)(fail|reject|damaged)$`)
 	errorType  = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
 )
 
