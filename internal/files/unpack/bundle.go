@@ -11,7 +11,9 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -27,10 +29,20 @@ type entries func() (entry, error)
 
 const tarMagicStart, tarMagicEnd = 257, 265
 
-// isTar accepts POSIX's magic and version, and GNU's.
+// isTar accepts POSIX's magic and version, and GNU's. Version 7's format has
+// zeros there, and is known by the octal fields that follow the name.
 func isTar(start []byte) bool {
-	return len(start) >= tarMagicEnd && hasMagic("ustar\x0000", "ustar  \x00")(start[tarMagicStart:])
+	if len(start) < tarMagicEnd {
+		return false
+	}
+	const nameSize = 100
+	magic := string(start[tarMagicStart:tarMagicEnd])
+	return magic == "ustar\x0000" || magic == "ustar  \x00" ||
+		strings.Trim(magic, "\x00") == "" && tarNumbers.Match(start[nameSize:tarMagicStart])
 }
+
+// tarNumbers matches the mode, owner, group, size, time and checksum.
+var tarNumbers = regexp.MustCompile(`^( *[0-7]+[ \x00]+){6}`)
 
 // tarEntries reads on past the end of a tar file, as cat may have joined
 // another to it, and as a checksum around it is tested only at its own end.

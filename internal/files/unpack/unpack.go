@@ -83,6 +83,8 @@ func (z *Reader) open(r *bufio.Reader, name string, whole *io.SectionReader, lay
 		return r, nil
 	case format == nil && (named.Readable() || named == CCZ):
 		return nil, fmt.Errorf("not in the %s format", named.Name)
+	case unreadable == CCZ:
+		return nil, errors.New("this is a ccompress archive: decompress it first")
 	case !unreadable.Readable():
 		return nil, fmt.Errorf("cannot unpack %s data: unpack it with its own program first", unreadable.Name)
 	case layer == maxLayers:

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -142,6 +143,20 @@ func tarred(files ...string) string {
 	return b.String()
 }
 
+// withoutMagic turns the first header of a tar file into Version 7's.
+func withoutMagic(tarred string) string {
+	file := []byte(tarred)
+	clear(file[tarMagicStart:512])
+	checksum := file[148:156]
+	copy(checksum, "        ")
+	sum := 0
+	for _, b := range file[:512] {
+		sum += int(b)
+	}
+	copy(checksum, fmt.Sprintf("%06o\x00", sum))
+	return string(file)
+}
+
 const a, b = "1. e4 *\n", "1. d4 *\n"
 
 func TestUnpacks(t *testing.T) {
@@ -154,6 +169,7 @@ func TestUnpacks(t *testing.T) {
 		"other files":      {zipped("readme.txt", "hello", "__MACOSX/._a.pgn", "\x00\x05", "a.pgn", a), a},
 		"packed members":   {tarred("a.pgn.gz", gz(a), "b.zip", zipped("b.pgn", b)), a + b},
 		"packed tar":       {gz(tarred("a.pgn", a, "b.pgn", b)), a + b},
+		"old tar":          {withoutMagic(tarred("a.pgn", a)), a},
 		"joined tars":      {tarred("a.pgn", a) + tarred("b.pgn", b), a + b},
 		"open last lines":  {zipped("a.pgn", "1. e4 1-0", "empty.pgn", "", "b.pgn", "1. d4 *"), "1. e4 1-0\n1. d4 *"},
 		"CR ends a line":   {tarred("a.pgn", "*\r", "b.pgn", b), "*\r" + b},
