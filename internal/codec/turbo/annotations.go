@@ -30,8 +30,12 @@ const (
 // It returns which fields there are, and whether all is in range.
 func codeAnnotations(c *rans.Coder, h *header, plies []ply, t *templates) (fields fieldSet, ok bool) {
 	fields, ok = codeTemplates(c, h, plies, t)
-	if ok && fields.has(clockField) {
-		ok = codeClocks(c, h, plies)
+	switch {
+	case !ok || !fields.has(clockField):
+	case c.Recording():
+		encodeClocks(c, h, plies)
+	default:
+		ok = decodeClocks(c, h, plies)
 	}
 	if ok && fields&engineFields != 0 {
 		ok = codeEngineFields(c, h, plies)
@@ -73,10 +77,12 @@ func codeTemplates(c *rans.Coder, h *header, plies []ply, t *templates) (fields 
 // codeRun codes the first ply from start on whose template is not the usual one.
 func codeRun(c *rans.Coder, h *header, plies []ply, start int) (exception int) {
 	run := 0 // for none before the last ply
-	for i := start; c.Recording() && run == 0 && i < len(plies)-1; i++ {
-		if plies[i].template != h[evenTemplate+i&1] {
-			run = i - start + 1
+	if c.Recording() {
+		i, usual := start, [2]int32{h[evenTemplate], h[oddTemplate]}
+		for i < len(plies)-1 && plies[i].template == usual[i&1] {
+			i++
 		}
+		run = (i - start + 1) * ints.FromBool(i < len(plies)-1)
 	}
 	if run = c.Int(runContext+min(start, 1), run); run == 0 {
 		return len(plies) - 1
@@ -84,34 +90,61 @@ func codeRun(c *rans.Coder, h *header, plies []ply, start int) (exception int) {
 	return start + run - 1
 }
 
-// codeClocks codes the time spent on each move, by the time left and the pace
-// of the last two plies.
-func codeClocks(c *rans.Coder, h *header, plies []ply) bool {
-	unit, increment := int64(10-9*(h[clockInTenths]&1)), int64(h[increment])
-	left, spent := [2]int64{int64(h[firstClock]), int64(h[firstClock])}, [2]int64{}
+// A clock is coded as one more than the time spent on its move, or as 0 and then
+// whole if it gained more than the increment. The context is the time left, and
+// the pace of the last two plies.
+func contextOfClock(ply int, left, spent uint32) int {
+	time := bits.Len32(min(left, 1<<(timeClasses-2))|1) & ((1 - ply) >> 63)
+	return time*paceClasses + bits.Len32(min(spent, 1<<(paceClasses-2)))
+}
+
+// clockUnit returns the tenths in a unit of a game's coded times.
+func (h *header) clockUnit() uint32 { return 10 - 9*uint32(h[clockInTenths]&1) }
+
+func encodeClocks(c *rans.Coder, h *header, plies []ply) {
+	left, spent := [2]uint32{uint32(h[firstClock]), uint32(h[firstClock])}, [2]uint32{}
+	for i := range plies {
+		if !plies[i].fields.has(clockField) {
+			continue
+		}
+		context, most, now := contextOfClock(i, left[i&1], spent[0]+spent[1]), left[i&1]+uint32(h[increment]), uint32(plies[i].clock)
+		if h[clockInTenths] == 0 {
+			now /= 10
+		}
+		if left[i&1], spent[i&1] = now, most-now; now <= most {
+			c.PutNumber(clockContext+context, int64(most-now)+1)
+		} else {
+			c.PutNumber(clockContext+context, 0)
+			c.PutNumber(newClockContext, int64(now))
+			spent[i&1] = 0
+		}
+	}
+}
+
+func decodeClocks(c *rans.Coder, h *header, plies []ply) (ok bool) {
+	left, spent := [2]uint32{uint32(h[firstClock]), uint32(h[firstClock])}, [2]uint32{}
+	tables, unit, gain := c.Tables()[clockContext:], h.clockUnit(), uint32(h[increment])
 	for i := range plies {
 		p, side := &plies[i], i&1
 		if !p.fields.has(clockField) {
 			continue
 		}
-		pace := bits.Len32(uint32(min(spent[0]+spent[1], 1<<(paceClasses-2)))*2+1) - 1
-		time := bits.Len32(uint32(min(left[side], 1<<(timeClasses-2)))|1) & -ints.FromBool(i >= 2)
-		context, most := clockContext+time*paceClasses+pace, left[side]+increment
-		// A number is one more than the time spent, or 0 before a clock that gains more.
-		var number int64
-		if c.Recording() {
-			number = max(most-int64(p.clock)/unit+1, 0)
-			c.PutNumber(context, number)
-		} else {
-			number = c.Decoder.Number(c.Table(context))
+		symbol := c.Symbol(&tables[contextOfClock(i, left[side], spent[0]+spent[1])])
+		switch {
+		case symbol-1 < rans.Direct-1:
+			c.Refill()
+			spent[side] = uint32(symbol - 1)
+			left[side] += gain - spent[side]
+		case symbol == 0:
+			c.Refill()
+			left[side], spent[side] = uint32(c.Number(newClockContext, 0)), 0
+		default:
+			spent[side] = uint32(c.NumberOf(symbol) - 1)
+			left[side] += gain - spent[side]
 		}
-		if left[side], spent[side] = most-number+1, number-1; number == 0 {
-			left[side], spent[side] = int64(c.Int(newClockContext, int(int64(p.clock)/unit))), 0
-		}
-		if uint64(left[side]) >= maxClock || left[side]*unit >= maxClock {
+		if p.clock = int32(left[side] * unit); uint32(p.clock) >= maxClock {
 			return false
 		}
-		p.clock = int32(left[side] * unit)
 	}
 	return true
 }

@@ -116,7 +116,7 @@ func (b *Block) readAnnotations(g *game.Game, l *lane, h *header) bool {
 	if !ok {
 		return false
 	}
-	plies := b.plies[1:]
+	plies := b.plies
 	g.Clocks = resize(g.Clocks, len(plies)*ints.FromBool(fields.has(clockField)))
 	g.Evals = resize(g.Evals, len(plies)*ints.FromBool(fields&evalFields != 0))
 	for i := range plies {

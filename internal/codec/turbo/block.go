@@ -211,9 +211,9 @@ func (b *Block) appendMovetext(dst []byte, i, limit int) ([]byte, error) {
 	}
 	_, ok := b.decodeAnnotations(l, h)
 	if ok = ok && b.templates.get(h[leadTemplate]) != nil; ok && h[lineWidth] == 0 {
-		dst = b.templates.appendMovetext(dst, l.moves, b.plies, firstHalfMove(start), limit)
+		dst = b.templates.appendMovetext(dst, h[leadTemplate], l.moves, b.plies, firstHalfMove(start), limit)
 	} else if ok {
-		b.unwrapped = b.templates.appendMovetext(b.unwrapped[:0], l.moves, b.plies, firstHalfMove(start), b.size)
+		b.unwrapped = b.templates.appendMovetext(b.unwrapped[:0], h[leadTemplate], l.moves, b.plies, firstHalfMove(start), b.size)
 		b.breaks, ok = codeBreaks(&b.coder, b.unwrapped, int(h[lineWidth]), b.breaks[:0])
 		dst = appendWrapped(dst, b.unwrapped, b.breaks, lineEnds[h[lineEnd]&3])
 	}
@@ -223,11 +223,10 @@ func (b *Block) appendMovetext(dst []byte, i, limit int) ([]byte, error) {
 	return dst, nil
 }
 
-// decodeAnnotations sets b.plies to a game's lead and plies, and leaves b.coder after them.
+// decodeAnnotations sets b.plies for a game, and leaves b.coder after them.
 func (b *Block) decodeAnnotations(l *lane, h *header) (fields fieldSet, ok bool) {
-	b.plies, b.coder.Decoder = resize(b.plies, 1+len(l.moves)), l.Decoder
-	b.plies[0] = ply{template: h[leadTemplate]}
-	return codeAnnotations(&b.coder, h, b.plies[1:], &b.templates)
+	b.plies, b.coder.Decoder = resize(b.plies, len(l.moves)), l.decoder
+	return codeAnnotations(&b.coder, h, b.plies, &b.templates)
 }
 
 // gamesAhead is enough to keep the lanes full, and few enough for the processor's cache.
@@ -251,7 +250,7 @@ func (b *Block) decodeAhead(games []int) error {
 		}
 		b.ahead, b.moves = append(b.ahead, i), resize(b.moves, before+int(b.headers[i][plyCount]))
 		l.moves, l.done = b.moves[before:], 0
-		l.Start(b.streams[i])
+		l.decoder.Start(b.streams[i])
 	}
 	decodeMoves(b.lanes[:len(b.ahead)])
 	return nil

@@ -65,6 +65,12 @@ type columnCoder struct {
 // are in range. A cell is predicted by the last one that had the same value in
 // the key column, or else by the one before. key and base may be nil.
 func (cc *columnCoder) code(c, key, base *column, used []int32) bool {
+	if c.strings.len() == 1 && c.flags&hasPatterns == 0 {
+		for _, cell := range used {
+			c.cells[cell] = 0
+		}
+		return true
+	}
 	if key != nil {
 		cc.lastWithKey = resize(cc.lastWithKey, key.strings.len())
 		for i := range cc.lastWithKey {

@@ -2,6 +2,7 @@ package turbo
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/internal/codec/turbo/rans"
@@ -112,22 +113,22 @@ func endsGame(text []byte, at int) bool {
 // addRegular adds the game whose tags were read last, if its movetext is regular.
 func (w *columnWriter) addRegular(movetext []byte) bool {
 	var h header
-	start, p := board.Start(), standardStart
+	start := board.Start()
 	for _, tag := range w.tags.tags {
 		if string(tag.Name) == "FEN" && len(tag.Value) <= maxFEN {
 			if set, err := board.ParseFEN(string(tag.Value)); err == nil {
 				start, h[fromFEN] = set, 1
-				p.setUp(&start)
 			}
 		}
 	}
 	if w.unwrapped, w.breaks = unwrap(w.unwrapped[:0], w.breaks[:0], movetext, &h); h[lineWidth] > 0 {
-		movetext = w.unwrapped
+		movetext = slices.Grow(w.unwrapped, shortRoom)
+		w.unwrapped = movetext
 	}
 	m := &w.movetext
 	ok := w.tags.findSlots()
 	if ok {
-		h[leadTemplate], ok = m.parse(&w.games, movetext, &start, &p)
+		h[leadTemplate], ok = m.parse(&w.games, movetext, &start)
 	}
 	if !ok {
 		return false
@@ -137,7 +138,7 @@ func (w *columnWriter) addRegular(movetext []byte) bool {
 	if h[lineWidth] > 0 {
 		codeBreaks(&w.games, movetext, int(h[lineWidth]), w.breaks)
 	}
-	w.add(h, true, m.prose)
+	w.add(h, true, m.newProse)
 	return true
 }
 
@@ -148,7 +149,10 @@ func (w *columnWriter) addIrregular(game []byte, tags, tagCount int) {
 	if withTags {
 		game = game[tags:]
 	}
-	w.add(header{leadTemplate: w.movetext.sources.number(game, -1)}, withTags, len(game))
+	sources := &w.movetext.sources
+	before := len(sources.text)
+	h := header{leadTemplate: sources.number(game, -1)}
+	w.add(h, withTags, len(sources.text)-before)
 }
 
 func (w *columnWriter) add(h header, withTags bool, fallback int) {

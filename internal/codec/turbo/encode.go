@@ -39,14 +39,14 @@ type Result struct {
 //
 // A payload is decoded and compared with the text before it is returned.
 func (e *Encoder) Encode(dst, text []byte) Result {
-	starts, size := e.columns.find(text)
+	starts, size := e.columns.find(slices.Clip(text))
 	return e.finish(dst, text[:size], starts)
 }
 
 // EncodeAt is Encode for a text with at most MaxGames games whose starts, in
 // rising order, are known. The text may begin anywhere, and be in any encoding.
 func (e *Encoder) EncodeAt(dst, text []byte, starts []int) Result {
-	e.columns.cut(text, starts)
+	e.columns.cut(slices.Clip(text), starts)
 	return e.finish(dst, text, starts)
 }
 

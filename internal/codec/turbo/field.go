@@ -12,16 +12,14 @@ import (
 // what is written back the same, and gives the length 0 for anything else.
 const (
 	noField      = iota
-	numberField  // the next move's number
-	clockField   // 0:02:59 or 0:02:59.5
 	evalField    // 0.2, -1.25 or #-3, from White's side
 	scoreField   // +0.20, 0.00 or -M5, from the mover's side
 	depthField   // 12
 	secondsField // 0.065 or 12
+	clockField   // 0:02:59 or 0:02:59.5
+	numberField  // the next move's number
 	fieldEnd
 )
-
-func isField(c byte) bool { return c-1 < fieldEnd-1 }
 
 // A fieldSet has a bit for each field.
 type fieldSet uint8
@@ -96,10 +94,15 @@ func fillNumberTexts() {
 
 // putInt writes a number in up to 10 bytes, and returns how many.
 func putInt(dst []byte, value uint32) int {
-	if value >= uint32(len(smallInts)) {
-		return len(strconv.AppendUint(dst[:0], uint64(value), 10))
+	switch {
+	case value < 1e3:
+		return putSmallInt((*[4]byte)(dst), value)
+	case value < 1e6:
+		n, low := putSmallInt((*[4]byte)(dst), value/1000), smallInts[value%1000]
+		binary.LittleEndian.PutUint32(dst[n:], low<<((24-8*(low>>24))&31)|0x303030)
+		return n + 3
 	}
-	return putSmallInt((*[4]byte)(dst), value)
+	return len(strconv.AppendUint(dst[:0], uint64(value), 10))
 }
 
 func putSmallInt(dst *[4]byte, value uint32) int {
@@ -108,8 +111,9 @@ func putSmallInt(dst *[4]byte, value uint32) int {
 	return int(text >> 24)
 }
 
-func putDecimal(dst []byte, digits uint32, places int) int {
-	unit := uint32(powersOfTen[places&3])
+func putSeconds(field *[maxField]byte, seconds int32) int {
+	dst, digits, places := field[:], uint32(seconds>>2), int(seconds&3)
+	unit := uint32(powersOfTen[places])
 	n := putInt(dst, digits/unit)
 	if places == 0 {
 		return n
@@ -119,30 +123,28 @@ func putDecimal(dst []byte, digits uint32, places int) int {
 	return n + 1 + places
 }
 
-// cutTime reads :mm:ss as seconds.
-func cutTime(text []byte) (seconds int, ok bool) {
-	if len(text) < 6 || text[0] != ':' || text[3] != ':' {
-		return 0, false
-	}
-	m10, m, s10, s := text[1]-'0', text[2]-'0', text[4]-'0', text[5]-'0'
-	return 600*int(m10) + 60*int(m) + 10*int(s10) + int(s), m10 < 6 && m < 10 && s10 < 6 && s < 10
+// padded returns the start of a text for a cut that looks at whole words.
+func padded(text []byte) *[maxField]byte {
+	var field [maxField]byte
+	copy(field[:], text)
+	return &field
 }
 
 // maxClock bounds a clock's tenths of a second.
 const maxClock = 10 * 36000
 
 // cutClock reads a clock under ten hours, as tenths of a second.
-func cutClock(text []byte) (tenths, n int) {
-	if len(text) < 7 || !isDigit(text[0]) {
+func cutClock(text *[maxField]byte) (tenths int32, n int) {
+	// The bytes of 0:00:00, and what takes each past 127 if it is more than in 9:59:59.
+	const zero, headroom = 0x30303a30303a30, 0x767a7f767a7f76
+	digits := (binary.LittleEndian.Uint64(text[:]) ^ zero) & (1<<56 - 1)
+	if (digits|(digits+headroom))&(0x80*eachByte) != 0 {
 		return 0, 0
 	}
-	seconds, ok := cutTime(text[1:])
-	if !ok {
-		return 0, 0
-	}
-	tenths = 10 * (3600*int(text[0]-'0') + seconds)
-	if len(text) > 8 && text[7] == '.' && text[8]-'1' < 9 {
-		return tenths + int(text[8]-'0'), 9
+	pairs := digits * (10<<8 + 1) >> 8
+	tenths = 36000*int32(digits&15) + 600*int32(uint8(pairs>>16)) + 10*int32(uint8(pairs>>40))
+	if text[7] == '.' && text[8]-'1' < 9 {
+		return tenths + int32(text[8]-'0'), 9
 	}
 	return tenths, 7
 }
@@ -164,27 +166,23 @@ func (e eval) isMate() bool { return e&1 != 0 }
 func (e eval) value() int32 { return int32(e >> 1) }
 
 // cutEval reads an evalField or a scoreField.
-func cutEval(text []byte, field byte) (e eval, n int) {
-	negative, mate := false, false
-	for ; n < min(len(text), 2) && !isDigit(text[n]); n++ {
-		negative, mate = negative || text[n] == '-', mate || text[n] == '#' || text[n] == 'M'
-	}
-	digits, places, length := cutDecimal(text[n:], 2)
+func cutEval(text *[maxField]byte, field byte) (e eval, n int) {
+	negative, mate := text[0] == '-' || text[1] == '-', text[0] == '#' || text[1] == 'M'
+	n = ints.FromBool(!isDigit(text[0])) + ints.FromBool(mate && !isDigit(text[1]))
+	digits, places, _ := cutDecimal(text[n:], 2)
 	if !mate {
-		digits *= powersOfTen[2-places]
+		digits *= powersOfTen[(2-places)&3]
 	}
-	if negative {
-		digits = -digits
-	}
-	e = eval(2*digits + ints.FromBool(mate))
+	e = eval(2*digits*(1-2*ints.FromBool(negative)) + ints.FromBool(mate))
 	var written [maxField]byte
-	if n = putEval(written[:], e, field); length == 0 || !hasPrefix(text, string(written[:n])) {
+	n = putEval(&written, e, field)
+	if differences := binary.LittleEndian.Uint64(written[:]) ^ binary.LittleEndian.Uint64(text[:]); n > 8 || differences<<((64-8*n)&63) != 0 {
 		return 0, 0
 	}
 	return e, n
 }
 
-func putEval(dst []byte, e eval, field byte) (n int) {
+func putEval(dst *[maxField]byte, e eval, field byte) (n int) {
 	value, negative := uint32(ints.Abs(e.value())), ints.FromBool(e < 0)
 	switch {
 	case field == scoreField:
@@ -201,7 +199,12 @@ func putEval(dst []byte, e eval, field byte) (n int) {
 	if e.isMate() {
 		return n + putInt(dst[n:], value)
 	}
-	n += putInt(dst[n:], value/100)
-	dst[n], dst[n+1], dst[n+2] = '.', '0'+byte(value/10%10), '0'+byte(value%10)
+	if whole := value / 100; whole < uint32(len(smallInts)) {
+		n += putSmallInt((*[4]byte)(dst[n&3:]), whole)
+	} else {
+		n += putInt(dst[n:], whole)
+	}
+	// The 1 before the hundredths becomes the point.
+	binary.LittleEndian.PutUint32(dst[n&7:], smallInts[100+value%100]-'1'+'.')
 	return n + 2 + (ints.FromBool(field == scoreField) | ints.FromBool(value%10 != 0))
 }

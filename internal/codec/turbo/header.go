@@ -64,14 +64,16 @@ func codeIndex(c *rans.Coder, headers []header) (plies, size int64) {
 // summarize sets the values of a header that its plies decide.
 func (h *header) summarize(plies []ply) {
 	h[plyCount], h[lastTemplate] = int32(len(plies)), plies[len(plies)-1].template
-	// The usual templates are found by Boyer and Moore's majority vote.
-	var leads [2]int
-	for i := range plies[:len(plies)-1] {
-		usual := &h[evenTemplate+i&1]
-		if leads[i&1] == 0 {
-			*usual = plies[i].template
+	for side := range 2 {
+		// The usual template is found by Boyer and Moore's majority vote.
+		usual, lead := int32(0), 0
+		for i := side; i < len(plies)-1; i += 2 {
+			if lead == 0 {
+				usual = plies[i].template
+			}
+			lead += 2*ints.FromBool(usual == plies[i].template) - 1
 		}
-		leads[i&1] += 2*ints.FromBool(*usual == plies[i].template) - 1
+		h[evenTemplate+side] = usual
 	}
 	// The greatest gain on the clock, short of a new period, is the increment.
 	const maxIncrement = 600

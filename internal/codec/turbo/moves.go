@@ -21,44 +21,37 @@ const (
 
 // A choice is the meaning of any other first symbol.
 type choice struct {
-	files       board.Bitboard // the pieces are counted on these only
-	skips       [2]uint8       // a 1 for each piece that comes before the one that moves
-	pieces, aim uint8          // two of the side's sets
-	row         uint8          // of reach, less the piece's kind
+	files            board.Bitboard // the pieces are counted on these only
+	skipOne, skipTwo board.Bitboard // 1 if so many pieces come before the one that moves
+	pieces, aim      uint8          // two of the side's sets
+	row              uint8          // of reach, less the piece's kind
 }
 
 var (
 	choices      [256]choice
 	pieceSymbols uint8
-	// symbols has, by pieces, aim and file, the symbol for the first piece and how
-	// many pieces have one.
-	symbols [16][16][8]struct{ first, count uint8 }
 )
 
 func fillChoices() {
 	pieceSymbols = firstChoice
 	add := func(pieces, count, files uint8, aims ...uint8) {
 		for _, aim := range aims {
-			for rest := files; rest != 0; rest &= rest - 1 {
-				s := &symbols[pieces][aim][bits.TrailingZeros8(rest)]
-				s.first, s.count = pieceSymbols, count
-			}
 			row := quietRow + (captureRow-quietRow)*uint8(ints.FromBool(aim >= enemies))
 			for i := range count {
-				choices[pieceSymbols] = choice{fileA * board.Bitboard(files), [2]uint8{min(i, 1), i / 2}, pieces, aim, row}
+				choices[pieceSymbols] = choice{fileA * board.Bitboard(files), board.Bitboard(min(i, 1)), board.Bitboard(i / 2), pieces, aim, row}
 				pieceSymbols++
 			}
 		}
 	}
 	const anyFile = 0xff
 	add(recapturers, 2, anyFile, lastMoved)
-	add(threatened, 1, anyFile, safe, unsafe, enemies)
+	add(threatened, 1, anyFile, safe, guarded, enemies)
 	for _, wing := range []uint8{0x07, 0x18, 0xe0} {
 		add(pushers, 3, wing, empty)
 	}
 	add(capturers, 3, anyFile, enemies)
 	for kind := board.Knight; kind <= board.Queen; kind++ {
-		add(uint8(kind), 2, anyFile, safe, unsafe, enemies)
+		add(uint8(kind), 2, anyFile, safe, guarded, enemies)
 	}
 	add(uint8(board.King), 1, anyFile, safe, enemies)
 }
@@ -70,8 +63,11 @@ const (
 	targetContexts = 16 * targetCounts * 64
 )
 
-func targetContext(row, count, from uint) uint {
-	return (row&15*targetCounts+count%targetCounts)*64 + from&63
+// targets returns the squares that a piece reaches by a choice, and their context.
+func (s *side) targets(c *choice, from uint) (targets board.Bitboard, context uint) {
+	row, origin := uint(c.row)+uint(s.kinds[from&63]), &squares[from&63]
+	targets = origin.sight(^s.sets[empty]) & origin.reach[row] & s.sets[c.aim&15]
+	return targets, (row&15*targetCounts+uint(targets.Count()))*64 + from&63
 }
 
 // castle returns the move that a symbol of castling stands for.
@@ -84,12 +80,8 @@ func (s *side) castle(symbol uint8) board.Move {
 	return newMove(first(s.sets[board.King])&63, uint(rook&7), castling)
 }
 
-// ordinary returns the move between two squares; a pawn promotes to a queen.
-func (s *side) ordinary(from, to uint) board.Move {
-	if to&56|uint(s.kinds[from&63]) == 56|uint(board.Pawn) {
-		return newMove(from, to, board.Queen)
-	}
-	return newMove(from, to, 0)
+func (s *side) promotes(from, to uint) bool {
+	return to&56|uint(s.kinds[from&63]) == 56|uint(board.Pawn)
 }
 
 // A moveCode is a move's symbols, and the context of the second.
@@ -101,37 +93,44 @@ type moveCode struct {
 // describe returns the code of a legal move.
 func (s *side) describe(m board.Move) moveCode {
 	from, to := uint(m.From()), uint(m.To())
-	if m != s.ordinary(from, to) {
-		for symbol := uint8(castleShort); symbol <= castleLong; symbol++ {
-			if m == s.castle(symbol) {
-				return moveCode{symbol: symbol}
-			}
-		}
-		return moveCode{symbol: rawMove}
+	switch m {
+	case newMove(from, to, 0), newMove(from, to, board.Queen):
+		return s.describeSquares(from, to)
+	case s.castle(castleShort):
+		return moveCode{symbol: castleShort}
+	case s.castle(castleLong):
+		return moveCode{symbol: castleLong}
 	}
-	// Which sets apply is hard to predict, so it is looked up.
-	in := func(set uint8, square uint) uint { return uint(s.sets[set] >> square & 1) }
-	origin, kind := board.Bitboard(1)<<from, s.kinds[from]&7
-	sets := &setsFor[kind][in(enemies, to)|in(safe, to)<<1|in(lastMoved, to)&in(recapturers, from)<<2|uint(ints.FromBool(first(s.sets[threatened]) == from))<<3]
-	run := symbols[sets.pieces&15][sets.aim&15][from&7]
-	c := &choices[run.first]
-	index := uint8((s.sets[sets.pieces&15] & c.files & (origin - 1)).Count())
-	if index >= run.count {
-		return moveCode{symbol: rawMove}
-	}
-	row, occupied, r := uint(c.row+uint8(kind))&31, ^s.sets[empty], &reach[from]
-	targets := (board.BishopAttacks(m.From(), occupied) | board.RookAttacks(m.From(), occupied) | r[board.Knight]) & r[row] & s.sets[sets.aim&15]
-	return moveCode{run.first + index, uint8((targets & (1<<to - 1)).Count()), targetContext(row, uint(targets.Count()), from)}
+	return moveCode{symbol: rawMove}
 }
 
-// setsFor has the sets by which an encoder codes a move: by its kind, and by
-// whether it captures, is safe, recaptures, and moves the first threatened piece.
-var setsFor [8][16]struct{ pieces, aim uint8 }
+// describeSquares gives rawMove if no choice takes the piece to the square.
+func (s *side) describeSquares(from, to uint) moveCode {
+	from, to = from&63, to&63
+	// Which sets apply is hard to predict, so it is looked up.
+	origin, threats := board.Bitboard(1)<<from, s.sets[threatened]
+	facts := s.sets[enemies]>>to&1 + s.sets[safe]>>to&1*2 + s.sets[lastMoved]>>to&(s.sets[recapturers]>>from)&1*4 + threats&-threats>>from&1*8
+	run := runs[s.kinds[from]&7][facts&15][from&7]
+	c := &choices[run.first]
+	index := uint8((s.sets[c.pieces&15] & c.files & (origin - 1)).Count())
+	targets, context := s.targets(c, from)
+	if index >= run.count || targets>>to&1 == 0 {
+		return moveCode{symbol: rawMove}
+	}
+	return moveCode{run.first + index, uint8((targets & (1<<to - 1)).Count()), context}
+}
 
-func fillSetsFor() {
-	for kind := range setsFor {
-		for facts := range setsFor[kind] {
-			pieces, aim := uint8(kind), [4]uint8{unsafe, enemies, safe}[facts&3]
+// A run is the symbols for the first few pieces of a set.
+type run struct{ first, count uint8 }
+
+// runs has the symbols by which an encoder codes a move: by its kind; by whether
+// it captures, is safe, recaptures, and moves the first threatened piece; and by its file.
+var runs [8][16][8]run
+
+func fillRuns() {
+	for kind := range runs {
+		for facts := range runs[kind] {
+			pieces, aim := uint8(kind), [4]uint8{guarded, enemies, safe}[facts&3]
 			switch {
 			case facts&4 != 0:
 				pieces, aim = recapturers, lastMoved
@@ -142,132 +141,23 @@ func fillSetsFor() {
 			case kind == int(board.Pawn):
 				pieces, aim = pushers, empty
 			}
-			setsFor[kind][facts].pieces, setsFor[kind][facts].aim = pieces, aim
+			for symbol := pieceSymbols - 1; symbol >= firstChoice; symbol-- {
+				if c := &choices[symbol]; c.pieces == pieces && c.aim == aim {
+					for files := c.files & rank1; files != 0; files &= files - 1 {
+						r := &runs[kind][facts][first(files)]
+						*r = run{symbol, r.count + 1}
+					}
+				}
+			}
 		}
 	}
 }
 
-// encode records and plays a legal move, given as White sees it.
-func (p *position) encode(c *rans.Coder, m board.Move) move {
-	m = p.turned(m)
-	code, table := p.mover().describe(m), pieceTable(p.context)
-	if code.symbol >= firstChoice {
+// put records a move's code in the position before it.
+func (p *position) put(c *rans.Coder, m board.Move, code moveCode) {
+	if table := pieceTable(p.context); code.symbol >= firstChoice {
 		c.PutPair(table, code.symbol, targetTable(code.context), code.target)
 	} else if c.Put(table, code.symbol); code.symbol == rawMove {
 		c.PutRaw(uint16(m))
-	}
-	return p.play(m)
-}
-
-// A lane is a game whose moves are being decoded.
-type lane struct {
-	position
-	rans.Decoder
-	moves []move
-	done  int // of moves
-
-	// What one stage leaves for the next.
-	symbol        uint8
-	move          board.Move
-	from          uint
-	targets       board.Bitboard
-	sums          uint64
-	targetContext uint
-}
-
-// maxLanes is how many games are decoded side by side. Each part of a ply waits
-// for the one before, so the processor is kept busy by taking one short stage of
-// several games in turn.
-const maxLanes = 8
-
-// decodeMoves decodes all the moves of the games. It does not check that they
-// are legal.
-func decodeMoves(games []lane) {
-	lanes := make([]*lane, 0, maxLanes)
-	for len(games) > 0 || len(lanes) > 0 {
-		for ; len(games) > 0 && len(lanes) < maxLanes; games = games[1:] {
-			lanes = append(lanes, &games[0])
-		}
-		shortest := 0
-		for i, l := range lanes {
-			if l.left() < lanes[shortest].left() {
-				shortest = i
-			}
-		}
-		for range lanes[shortest].left() {
-			pickPieces(lanes)
-			findTargets(lanes)
-			pickTargets(lanes)
-			for _, l := range lanes {
-				l.moves[l.done] = l.play(l.move)
-				l.done++
-			}
-		}
-		lanes[shortest] = lanes[len(lanes)-1]
-		lanes = lanes[:len(lanes)-1]
-	}
-}
-
-func (l *lane) left() int { return len(l.moves) - l.done }
-
-func pickPieces(lanes []*lane) {
-	for _, l := range lanes {
-		l.symbol = l.Symbol(pieceTable(l.context))
-		c := &choices[l.symbol]
-		pieces := l.mover().sets[c.pieces&15] & c.files
-		pieces &= pieces - board.Bitboard(c.skips[0])
-		pieces &= pieces - board.Bitboard(c.skips[1])
-		l.from = uint(pieces.First())
-	}
-}
-
-const eachByte = 0x0101010101010101
-
-func findTargets(lanes []*lane) {
-	for _, l := range lanes {
-		s, c, from := l.mover(), &choices[l.symbol], l.from&63
-		row, occupied, r := uint(c.row+uint8(s.kinds[from]))&31, ^s.sets[empty], &reach[from]
-		targets := (board.BishopAttacks(board.Square(from), occupied) | board.RookAttacks(board.Square(from), occupied) | r[board.Knight]) & r[row] & s.sets[c.aim&15]
-		// Each byte of sums counts the targets up to its rank.
-		sums := uint64(targets - targets>>1&(0x55*eachByte))
-		sums = sums&(0x33*eachByte) + sums>>2&(0x33*eachByte)
-		sums = (sums + sums>>4) & (0x0f * eachByte) * eachByte
-		l.targets, l.sums, l.targetContext = targets, sums, targetContext(row, uint(sums>>56), from)
-	}
-}
-
-func pickTargets(lanes []*lane) {
-	for _, l := range lanes {
-		if l.symbol < firstChoice {
-			l.pickSpecial()
-			continue
-		}
-		n := uint64(l.Symbol(targetTable(l.targetContext)))
-		l.Refill()
-		rank := uint(bits.TrailingZeros64((l.sums+(127-n)*eachByte)&(0x80*eachByte)|1<<63)) & 56
-		file := nthInByte[(n-l.sums<<8>>rank)&7][uint8(l.targets>>rank)]
-		l.move = l.mover().ordinary(l.from, rank+uint(file))
-	}
-}
-
-func (l *lane) pickSpecial() {
-	if l.Refill(); l.symbol != rawMove {
-		l.move = l.mover().castle(l.symbol)
-		return
-	}
-	const flags = 1<<board.Knight | 1<<board.Bishop | 1<<board.Rook | 1<<board.Queen | 1<<enPassant | 1<<castling
-	if l.move = board.Move(l.Raw()); uint(flags)>>(l.move>>12)&1 == 0 {
-		l.move &= 1<<12 - 1
-	}
-}
-
-// nthInByte has the place of each byte's bit that has n before it.
-var nthInByte [8][256]uint8
-
-func fillNthInByte() {
-	for b := range 256 {
-		for n, rest := 0, uint8(b); rest != 0; n, rest = n+1, rest&(rest-1) {
-			nthInByte[n][b] = uint8(bits.TrailingZeros8(rest))
-		}
 	}
 }

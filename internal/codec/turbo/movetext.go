@@ -2,8 +2,6 @@ package turbo
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"strings"
 
 	"github.com/ccompress/ccompress/board"
@@ -19,17 +17,25 @@ import (
 type movetextParser struct {
 	sources   dictionary
 	templates templates
+	mover     moveEncoder
 	plies     []ply
-	prose     int // bytes of comments and variations without fields
+	newProse  int // the game's prose in templates that it added
 
-	// guesses has the last templates between two moves, by the side to move.
-	guesses [2][2]int32
+	// guesses has the last short templates between two moves, by the side to move.
+	// Matching one is a short cut for readTemplate.
+	guesses [2][3]guess
 
 	text     []byte
 	at       int
 	halfMove int      // see appendMovetext
 	source   []byte   // of the template being read
 	fields   fieldSet // that it has so far
+	prose    int      // its bytes of variations, and of comments without fields
+}
+
+type guess struct {
+	short  *shortTemplate
+	number int32
 }
 
 // reset starts a block with the text before its first game, which is string 0
@@ -38,93 +44,80 @@ func (m *movetextParser) reset(preface []byte) {
 	m.sources.reset()
 	m.sources.add(preface)
 	m.templates.reset(&m.sources.list)
-	m.guesses = [2][2]int32{}
+	m.guesses = [2][3]guess{}
 }
 
 // parse reads all of text as a game from start, and records its moves. It
 // returns the lead's number. If it fails, it leaves no trace.
-func (m *movetextParser) parse(c *rans.Coder, text []byte, start *board.Position, p *position) (lead int32, ok bool) {
+func (m *movetextParser) parse(c *rans.Coder, text []byte, start *board.Position) (lead int32, ok bool) {
 	sources, steps := m.sources.len(), c.Len()
-	m.text, m.at, m.halfMove, m.plies, m.prose = text, 0, firstHalfMove(start), m.plies[:0], 0
+	m.text, m.at, m.halfMove, m.plies, m.newProse = text, 0, firstHalfMove(start), m.plies[:0], 0
 	if ok = start.MoveNumber() > 0 && m.readTemplate(0, nil); ok {
-		lead = m.sources.number(m.source, 0)
+		lead = m.addSource()
 	}
-	for rules := *start; ok && m.at < len(text); {
-		ok = len(m.plies) < maxPlies && m.readPly(c, &rules, p)
+	for m.mover.start(start); ok && m.at < len(text); {
+		ok = len(m.plies) < maxPlies && m.readPly(c)
 	}
 	if ok = ok && len(m.plies) > 0; !ok {
 		m.sources.truncate(sources)
-		m.templates.compiled = m.templates.compiled[:min(sources, len(m.templates.compiled))]
-		m.guesses = [2][2]int32{}
+		m.templates.list = m.templates.list[:min(sources, len(m.templates.list))]
+		m.guesses = [2][3]guess{}
 		c.Truncate(steps)
 	}
 	return lead, ok
 }
 
-func (m *movetextParser) readPly(c *rans.Coder, rules *board.Position, p *position) bool {
+func (m *movetextParser) readPly(c *rans.Coder) (ok bool) {
 	word, n := cutSAN(m.text[m.at:])
-	legal, err := rules.ParseSAN(m.text[m.at : m.at+n])
-	if err != nil {
+	played, ok := m.mover.encode(c, word, n)
+	if !ok {
 		return false
 	}
-	rules.Play(legal)
-	correction, ok := p.encode(c, legal).correctionFor(word)
 	m.at, m.halfMove, m.plies = m.at+n, m.halfMove+1, append(m.plies, ply{})
 	last, guesses := &m.plies[len(m.plies)-1], &m.guesses[m.halfMove&1]
-	if !ok || correction == 0 && m.matches(guesses[0], last) {
-		return ok
+	// The window may reach past the text, but a match may not.
+	if rest := m.text[m.at:]; cap(rest) >= shortRoom && !played.promotes() {
+		if text, _ := played.san(); text == word {
+			for i := range guesses {
+				g := guesses[i]
+				if g.short == nil {
+					break
+				}
+				if n := int(g.short.match((*window)(rest[:shortRoom]), last, uint32(m.halfMove)/2)); n > 0 && n < len(rest) {
+					m.at, last.template, last.fields = m.at+n, g.number, g.short.fields
+					guesses[i], guesses[0] = guesses[0], g
+					return true
+				}
+			}
+		}
 	}
-	if correction == 0 && m.matches(guesses[1], last) {
-		guesses[0], guesses[1] = guesses[1], guesses[0]
-		return true
-	}
-	prose := m.prose
-	if !m.readTemplate(correction, last) {
+	correction, ok := played.correctionFor(word)
+	if !ok || !m.readTemplate(correction, last) {
 		return false
 	}
-	last.template, last.fields = m.sources.number(m.source, -1), m.fields
-	if correction == 0 && m.at < len(m.text) && m.prose == prose && m.templates.get(last.template) != nil {
-		guesses[0], guesses[1] = last.template, guesses[0]
+	last.template, last.fields = m.addSource(), m.fields
+	if after := m.templates.get(last.template); after != nil && after.short != nil && correction == 0 && m.at < len(m.text) {
+		copy(guesses[1:], guesses[:])
+		guesses[0] = guess{after.short, last.template}
 	}
 	return true
 }
 
-// matches is a short cut for readTemplate, if the text up to the next move is a
-// known template. The number 0 is none.
-func (m *movetextParser) matches(number int32, p *ply) bool {
-	if number == 0 {
-		return false
-	}
-	after := &m.templates.compiled[number]
-	n := m.templates.match(m.text[m.at:], after, p, m.halfMove/2)
-	if n == 0 || !isLetter(m.text[m.at+n]) {
-		return false
-	}
-	m.at, p.template, p.fields = m.at+n, number, after.fields
-	return true
-}
-
-// cutSAN returns the first bytes that may be a move, as a little-endian word, and
-// how many they are. It looks at eight at once: they are those from # to z but
-// for $ and ?, which begin glyphs.
-func cutSAN(text []byte) (word uint64, n int) {
-	if len(text) < 8 {
-		text = append(make([]byte, 0, 8), text...)[:8]
-	}
-	word = binary.LittleEndian.Uint64(text)
-	ascii := word & (0x7f * eachByte)
-	inside := (ascii + (0x80-'#')*eachByte) &^ (ascii + (0x7f-'z')*eachByte)
-	inside &= ((ascii ^ '$'*eachByte) + 0x7f*eachByte) & ((ascii ^ '?'*eachByte) + 0x7f*eachByte)
-	n = bits.TrailingZeros64(^inside&(0x80*eachByte)|1<<63) / 8
-	return word & (1<<(8*n&63) - 1), n
+// addSource returns the number of the template that has been read.
+func (m *movetextParser) addSource() int32 {
+	known := m.sources.len()
+	number := m.sources.number(m.source, -1)
+	m.newProse += m.prose * (m.sources.len() - known)
+	return number
 }
 
 func firstHalfMove(start *board.Position) int { return 2*start.MoveNumber() + int(start.Turn()) }
 
 // The classes of bytes.
 const (
-	inVariation = 1 << iota // outside its comments
-	inComment               // and of no interest there
+	inVariation  = 1 << iota // outside its comments
+	inPlainValue             // of a tag
+	inComment                // and of no interest there
 )
 
 var classes = func() (table [256]uint8) {
@@ -132,6 +125,9 @@ var classes = func() (table [256]uint8) {
 		c := byte(i)
 		if isLetter(c) || isDigit(c) || isSpace(c) || strings.IndexByte("=+#-.!?$", c) >= 0 {
 			table[c] |= inVariation
+		}
+		if strings.IndexByte("\"\\\r\n", c) < 0 {
+			table[c] |= inPlainValue
 		}
 		if c >= fieldEnd && c != '{' && c != '}' && c != '%' {
 			table[c] |= inComment
@@ -166,7 +162,7 @@ func (m *movetextParser) lacks(fields fieldSet) bool { return m.fields&fields ==
 // readTemplate reads up to the next move or the end. The fields' values go to
 // p, which is nil for a lead.
 func (m *movetextParser) readTemplate(correction uint8, p *ply) bool {
-	m.source, m.fields = append(m.source[:0], correction), 0
+	m.source, m.fields, m.prose = append(m.source[:0], correction), 0, 0
 	for m.at < len(m.text) {
 		rest := m.text[m.at:]
 		spaced := isSpace(m.source[len(m.source)-1])
@@ -233,13 +229,13 @@ func (m *movetextParser) readComment(p *ply) bool {
 			if rest = m.text[m.at:]; len(rest) > 1 && rest[0] == '0' && isDigit(rest[1]) {
 				m.keep(1)
 			}
-			clock, n := cutClock(m.text[m.at:])
-			p.clock = int32(clock)
+			var n int
+			p.clock, n = cutClock(padded(m.text[m.at:]))
 			m.replace(n, clockField)
 		case p != nil && hasPrefix(rest, "%eval ") && m.lacks(evalFields):
 			m.keep(len("%eval "))
 			var n int
-			p.eval, n = cutEval(m.text[m.at:], evalField)
+			p.eval, n = cutEval(padded(m.text[m.at:]), evalField)
 			if m.replace(n, evalField) && hasPrefix(m.text[m.at:], ",") {
 				m.readDepth(p)
 			}
@@ -251,7 +247,7 @@ func (m *movetextParser) readComment(p *ply) bool {
 
 // readEngineReport reads as much as there is of "+0.20/6 0.065s".
 func (m *movetextParser) readEngineReport(p *ply) {
-	score, n := cutEval(m.text[m.at:], scoreField)
+	score, n := cutEval(padded(m.text[m.at:]), scoreField)
 	if rest := m.text[m.at+n:]; n == 0 || !m.lacks(evalFields) || len(rest) < 2 || rest[0] != '/' || !isDigit(rest[1]) {
 		return
 	}

@@ -3,8 +3,8 @@ package turbo
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"strconv"
-	"strings"
 )
 
 // A pattern is a tag's value with one of these bytes in the place of a number.
@@ -46,9 +46,8 @@ func appendPattern(dst, value []byte) (pattern []byte, number int64) {
 		}
 	}
 	if colon := bytes.IndexByte(value, ':'); colon >= 2 {
-		hours, n := cutDigits(value[colon-2:], 2, 2)
-		if seconds, ok := cutTime(value[colon:]); ok && n > 0 {
-			number, end := int64(3600*hours+seconds), colon+6
+		if tenths, n := cutClock(padded(value[colon-1:])); n > 0 && isDigit(value[colon-2]) {
+			number, end := 36000*int64(value[colon-2]-'0')+int64(tenths/10), colon+6
 			if fraction, n := cutDigits(value[min(end+1, len(value)):], 3, 3); n > 0 && value[end] == '.' {
 				return replace(colon-2, end+4, preciseNumber), 1000*number + int64(fraction)
 			}
@@ -72,12 +71,20 @@ func appendPattern(dst, value []byte) (pattern []byte, number int64) {
 	return replace(start, end, decimalNumber), number
 }
 
+// idValues has one more than each digit's value.
+var idValues = func() (values [256]uint8) {
+	for i := range len(idDigits) {
+		values[idDigits[i]] = uint8(i + 1)
+	}
+	return values
+}()
+
 // parseID gives the kind 0 for what is no id, or only digits.
 func parseID(id []byte) (number int64, kind byte) {
 	var base36, base62 int64
 	most := 0
 	for _, c := range id {
-		digit := strings.IndexByte(idDigits, c)
+		digit := int(idValues[c]) - 1
 		if digit < 0 {
 			return 0, 0
 		}
@@ -95,6 +102,10 @@ func parseID(id []byte) (number int64, kind byte) {
 func appendNumber(dst []byte, kind byte, number uint64) []byte {
 	switch kind {
 	case decimalNumber:
+		if number < 1e6 {
+			dst = slices.Grow(dst, maxField)
+			return dst[:len(dst)+putInt(dst[len(dst):cap(dst)], uint32(number))]
+		}
 		return strconv.AppendUint(dst, number, 10)
 	case timeNumber:
 		hours := number / 3600 % 100
@@ -103,13 +114,16 @@ func appendNumber(dst []byte, kind byte, number uint64) []byte {
 		dst = appendNumber(dst, timeNumber, number/1000)
 		return append(dst, '.', '0'+byte(number/100%10), '0'+byte(number/10%10), '0'+byte(number%10))
 	}
-	var id [idLength]byte
-	for i := idLength - 1; i >= 0; i-- {
-		if kind == base36Number { // apart, as dividing by a constant is quick
-			id[i], number = idDigits[number%36], number/36
-		} else {
-			id[i], number = idDigits[number%62], number/62
-		}
+	// Each half is worked out apart, and each base, as dividing by a constant is quick.
+	var high, low uint32
+	if kind == base36Number {
+		high, low = idHalf(uint32(number/(36*36*36*36)), 36), idHalf(uint32(number%(36*36*36*36)), 36)
+	} else {
+		high, low = idHalf(uint32(number/(62*62*62*62)), 62), idHalf(uint32(number%(62*62*62*62)), 62)
 	}
-	return append(dst, id[:]...)
+	return binary.LittleEndian.AppendUint64(dst, uint64(high)|uint64(low)<<32)
+}
+
+func idHalf(n, base uint32) uint32 {
+	return uint32(idDigits[n/base/base/base%base]) | uint32(idDigits[n/base/base%base])<<8 | uint32(idDigits[n/base%base])<<16 | uint32(idDigits[n%base])<<24
 }

@@ -1,8 +1,6 @@
 package turbo
 
 import (
-	"math/bits"
-
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 )
@@ -35,12 +33,7 @@ const (
 	safe        // empty squares that no enemy pawn attacks
 	enemies
 	lastMoved
-	unsafe = uint8(board.NoKind) // the other empty squares
-)
-
-const (
-	fileA board.Bitboard = 0x0101010101010101
-	rank1 board.Bitboard = 0xff
+	guarded = uint8(board.NoKind) // the other empty squares
 )
 
 // A board.Move holds its origin, its target, and above them a flag: the kind
@@ -58,34 +51,6 @@ func (p *position) mover() *side { return &p.sides[p.ply&1] }
 
 // turned gives a move in the mover's view as White sees it, or the reverse.
 func (p *position) turned(m board.Move) board.Move { return m ^ board.Move(p.ply&1*(56<<6|56)) }
-
-func flipped(b board.Bitboard) board.Bitboard { return board.Bitboard(bits.ReverseBytes64(uint64(b))) }
-
-// first returns a set's first square, or 64.
-func first(set board.Bitboard) uint { return uint(bits.TrailingZeros64(uint64(set))) }
-
-// either returns a, or b if a is empty, without a branch.
-func either(a, b board.Bitboard) board.Bitboard {
-	return a | b&-board.Bitboard(ints.FromBool(a == 0))
-}
-
-// reach holds the squares that each kind attacks from a square on an empty
-// board, as an enemy piece. From quietRow on it holds where the mover's own go
-// without capturing, and from captureRow on where they capture.
-var reach [64][32]board.Bitboard
-
-const quietRow, captureRow = 8, 16
-
-func fillReach() {
-	for s := range board.Square(64) {
-		r := &reach[s]
-		for kind := board.Pawn; kind <= board.King; kind++ {
-			r[kind] = board.NewPiece(board.Black, kind).Attacks(s, 0)
-			r[quietRow+kind], r[captureRow+kind] = r[kind], board.NewPiece(board.White, kind).Attacks(s, 0)
-		}
-		r[quietRow+board.Pawn] = s.Bit()<<8 | s.Bit()&(rank1<<8)<<16
-	}
-}
 
 // materialUnits makes a number in base 3 of a side's knights, bishops, rooks and
 // queens. After promotions it may stand for other material, which costs only bits.
@@ -158,8 +123,8 @@ func (s *side) take(square uint) board.Kind {
 // prepareTurn fills the sets that do not depend on the last move.
 func (s *side) prepareTurn(enemy, enemyPawns board.Bitboard) {
 	const notA, notH = ^fileA, ^(fileA << 7)
-	free, pawns, guarded := ^(s.sets[all] | enemy), s.sets[board.Pawn], enemyPawns>>9&notH|enemyPawns>>7&notA
-	s.sets[empty], s.sets[safe], s.sets[unsafe], s.sets[enemies] = free, free&^guarded, free&guarded, enemy
+	free, pawns, attacked := ^(s.sets[all] | enemy), s.sets[board.Pawn], enemyPawns>>9&notH|enemyPawns>>7&notA
+	s.sets[empty], s.sets[safe], s.sets[guarded], s.sets[enemies] = free, free&^attacked, free&attacked, enemy
 	s.sets[pushers], s.sets[capturers] = pawns&(free>>8), pawns&(enemy>>9&notH|enemy>>7&notA)
 }
 
@@ -169,14 +134,44 @@ func (s *side) phase(ply uint) uint {
 	return phase ^ (phase^(materials+ply/2))&opening
 }
 
-// play makes a move, and returns what its SAN needs.
-func (p *position) play(m board.Move) (played move) {
-	us, them := p.mover(), &p.sides[p.ply&1^1]
-	from, to := uint(m&63), uint(m>>6&63)
-	played = move(p.turned(m)) | move(us.kinds[from])<<kindShift
-	if m>>12 != 0 {
-		from, to, played = p.playSpecial(m, played)
+// A plainMove takes a piece from one square to another, and does no more.
+type plainMove struct {
+	from, to uint
+	played   move // all but what finish finds
+}
+
+func (p *position) plain(m board.Move) plainMove {
+	return plainMove{uint(m & 63), uint(m >> 6 & 63), move(p.turned(m)) | move(p.mover().kinds[m&63])<<kindShift}
+}
+
+// begin does the part of a move that its flag stands for, and returns what is left.
+func (p *position) begin(m board.Move) plainMove {
+	us, rest := p.mover(), p.plain(m)
+	switch flag := board.Kind(m >> 12); flag {
+	case board.NoKind:
+	case enPassant:
+		p.sides[p.ply&1^1].take(rest.to ^ 8 ^ 56)
+		rest.played |= withCapture
+	case castling:
+		king, rook, kind := uint(2), uint(3), longCastling
+		if rest.to > rest.from {
+			king, rook, kind = 6, 5, shortCastling
+		}
+		us.take(rest.from)
+		us.take(rest.to)
+		us.put(king, board.King)
+		us.put(rook, board.Rook)
+		return plainMove{rook, rook, move(rest.played.Move()) | move(kind)<<kindShift}
+	default:
+		us.take(rest.from)
+		us.put(rest.from, flag)
 	}
+	return rest
+}
+
+// finishPlain plays a move, and returns it with all that its SAN needs.
+func (p *position) finishPlain(m plainMove) move {
+	us, them, from, to, played := p.mover(), &p.sides[p.ply&1^1], m.from, m.to, m.played
 	kind := us.kinds[from&63] & 7
 	us.kinds[from&63], us.kinds[to&63] = board.NoKind, kind
 	origin, target, before := board.Bitboard(1)<<(from&63), board.Bitboard(1)<<(to&63), us.sets[all]
@@ -185,13 +180,13 @@ func (p *position) play(m board.Move) (played move) {
 
 	// The rest is in the opponent's view.
 	to = to&63 ^ 56
-	victim, r, occupied := them.take(to), &reach[to], flipped(before)|them.sets[all]
+	victim, r := them.take(to), &squares[to].reach
+	seen := squares[to].sight(flipped(before) | them.sets[all])
 	them.sets[lastMoved] = flipped(target)
 	them.prepareTurn(flipped(us.sets[all]), flipped(us.sets[board.Pawn]))
-	seen := board.BishopAttacks(board.Square(to), occupied) | board.RookAttacks(board.Square(to), occupied) | r[board.Knight]
 	attacks := seen & r[kind]
 	if rivals := flipped(attacks) & peers & -board.Bitboard(ints.FromBool(played.kind() > board.Pawn)); rivals != 0 {
-		played |= originAmong(rivals, from)
+		played |= originAmong(rivals, uint(p.turned(played.Move())&63))
 	}
 
 	s := &them.sets
@@ -205,30 +200,4 @@ func (p *position) play(m board.Move) (played move) {
 	classes := recaptureClass[kind][victim&7][them.kinds[first(attackers)]&7] + threatClass[kind][them.kinds[first(attacks)]&7]
 	p.context = them.phase(p.ply)*classesOfPhase + uint(classes) + uint(ints.FromBool(s[capturers] != 0))
 	return played | move(ints.FromBool(victim != board.NoKind))*withCapture | move(ints.FromBool(check != 0))*withCheck
-}
-
-// playSpecial does the part of a move with a flag that an ordinary one lacks,
-// and returns the squares of the ordinary move that is left.
-func (p *position) playSpecial(m board.Move, played move) (from, to uint, _ move) {
-	us := p.mover()
-	from, to = uint(m.From()), uint(m.To())
-	switch flag := board.Kind(m >> 12); flag {
-	case enPassant:
-		p.sides[p.ply&1^1].take(to ^ 8 ^ 56)
-		played |= withCapture
-	case castling:
-		king, rook, kind := uint(2), uint(3), longCastling
-		if to > from {
-			king, rook, kind = 6, 5, shortCastling
-		}
-		us.take(from)
-		us.take(to)
-		us.put(king, board.King)
-		us.put(rook, board.Rook)
-		return rook, rook, move(played.Move()) | move(kind)<<kindShift
-	default:
-		us.take(from)
-		us.put(from, flag&7)
-	}
-	return from, to, played
 }

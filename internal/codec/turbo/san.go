@@ -88,9 +88,10 @@ func fillSANForms() {
 	}
 }
 
-// san returns a move's text as a little-endian word, and its length. For a move
-// that promotes, withPromotion must follow; the two are apart so that the
-// compiler inlines this one.
+func (m move) corrected(correction uint8) move { return m ^ move(correction)<<spellingShift }
+
+// san returns the text of a move that does not promote as a little-endian word,
+// and its length.
 func (m move) san() (text uint64, length int) {
 	f := &sanForms[uint8(m>>spellingShift)]
 	return f.text + f.file*uint64(m&7) + f.rank*uint64(m>>3&7) + f.target*uint64(squareTexts[m>>6&63]), f.length
@@ -98,7 +99,11 @@ func (m move) san() (text uint64, length int) {
 
 func (m move) promotes() bool { return m&(6<<12) != 0 }
 
-func (m move) withPromotion(text uint64, length int) (uint64, int) {
+// fullSAN is san for any move.
+func (m move) fullSAN() (text uint64, length int) {
+	if text, length = m.san(); !m.promotes() {
+		return text, length
+	}
 	end := length
 	if m&(withCheck|withMate) != 0 {
 		end--
@@ -110,12 +115,7 @@ func (m move) withPromotion(text uint64, length int) (uint64, int) {
 // correctionFor finds the bits of a move's spelling that must change to give a text.
 func (m move) correctionFor(text uint64) (correction uint8, ok bool) {
 	for ; correction < corrections; correction++ {
-		m := m ^ move(correction)<<spellingShift
-		word, length := m.san()
-		if m.promotes() {
-			word, _ = m.withPromotion(word, length)
-		}
-		if word == text {
+		if word, _ := m.corrected(correction).fullSAN(); word == text {
 			return correction, true
 		}
 	}

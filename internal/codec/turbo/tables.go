@@ -8,37 +8,44 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/turbo/rans"
 )
 
-// storedTables is contextMap and then moveTables. internal/cmd/turbotables makes it.
+// storedTables is the two maps and then their tables. internal/cmd/turbotables makes it.
 //
 //go:embed moves.bin
 var storedTables string
 
 // Contexts with like statistics share a table, so that all stay in the
-// processor's cache. Those of a move's second symbol come first.
+// processor's cache.
 var (
-	contextMap [targetContexts + pieceContexts]uint8
-	moveTables [256]rans.Table
+	pieceMap     [pieceContexts]uint8
+	targetMap    [targetContexts]uint8
+	pieceTables  [64]rans.Table
+	targetTables [128]rans.SmallTable
 )
 
-func targetTable(context uint) *rans.Table { return &moveTables[contextMap[context]] }
-func pieceTable(context uint) *rans.Table  { return &moveTables[contextMap[targetContexts+context]] }
+func pieceTable(context uint) *rans.Table       { return &pieceTables[pieceMap[context]%64] }
+func targetTable(context uint) *rans.SmallTable { return &targetTables[targetMap[context]%128] }
 
 var standardStart position
 
 // fillTables must run before any coding. A process that does none is spared it.
 var fillTables = sync.OnceFunc(func() {
-	fillReach()
+	fillSquares()
 	fillClasses()
 	fillChoices()
-	fillSetsFor()
+	fillRuns()
+	fillLetters()
 	fillNthInByte()
 	fillSANForms()
 	fillNumberTexts()
 	start := board.Start()
 	standardStart.setUp(&start)
 
-	data := []byte(storedTables[copy(contextMap[:], storedTables):])
-	for i := range moveTables {
-		data, _ = moveTables[i].Read(data) // a test checks the file
+	rest := storedTables[copy(pieceMap[:], storedTables):]
+	data := []byte(rest[copy(targetMap[:], rest):])
+	for i := range pieceTables {
+		data, _ = pieceTables[i].Read(data) // a test checks the file
+	}
+	for i := range targetTables {
+		data, _ = targetTables[i].Read(data)
 	}
 })

@@ -53,22 +53,39 @@ func (w *tagWriter) addColumn(name string) {
 // read takes the regular tags off the start of a game, and returns their length.
 // They stand one to a line, with one space and the same line end.
 func (w *tagWriter) read(text []byte) (n int) {
-	var scanner pgn.Scanner
 	for w.tags = w.tags[:0]; hasPrefix(text[n:], "["); {
-		token := scanner.Scan(text[n:])
-		name, value := token.Pair()
-		rest := text[n+len(token.Text):]
+		tag, length := cutTag(text[n:])
+		rest := text[n+length:]
 		if n == 0 {
 			w.crlf = hasPrefix(rest, "\r")
 		}
-		if len(name) == 0 || len(token.Text) != len(name)+len(value)+len(`[ ""]`) || token.Text[1] != name[0] ||
-			!hasPrefix(token.Text[1+len(name):], ` "`) || !hasPrefix(token.Text[len(token.Text)-2:], `"]`) || !hasPrefix(rest, w.lineEnd()) {
+		if length == 0 || !hasPrefix(rest, "\n") && !w.crlf || w.crlf && !hasPrefix(rest, "\r\n") {
 			break
 		}
-		w.tags = append(w.tags, game.Tag{Name: name, Value: value})
-		n += len(token.Text) + len(w.lineEnd())
+		w.tags, n = append(w.tags, tag), n+length+len(w.lineEnd())
 	}
 	return n
+}
+
+// cutTag reads a tag of the form [Name "value"], or gives the length 0.
+func cutTag(text []byte) (tag game.Tag, n int) {
+	name := 1
+	for name < len(text) && isLetter(text[name]) {
+		name++
+	}
+	if name > 1 && hasPrefix(text[name:], ` "`) {
+		end := name + 2
+		end += spanOf(text[end:], inPlainValue)
+		if hasPrefix(text[end:], `"]`) && end < pgn.MaxToken/2 {
+			return game.Tag{Name: text[1:name], Value: text[name+2 : end]}, end + 2
+		}
+	}
+	token := new(pgn.Scanner).Scan(text)
+	tag.Name, tag.Value = token.Pair()
+	if len(tag.Name) == 0 || string(token.Text) != "["+string(tag.Name)+` "`+string(tag.Value)+`"]` {
+		return tag, 0
+	}
+	return tag, len(token.Text)
 }
 
 func (w *tagWriter) lineEnd() string { return lineEnds[w.schemaStart()] }
@@ -179,7 +196,7 @@ func (w *tagWriter) appendColumns(dst []byte, p *packer) []byte {
 		dst = appendSection(dst, []byte(c.name))
 		dst = binary.AppendUvarint(append(dst, byte(c.key), byte(c.base)), uint64(c.flags))
 		dst = p.appendPack(dst, &c.strings)
-		w.record(&c.column)
+		w.record(&c.column, w.used)
 		w.scratch = w.coder.AppendTables(w.scratch[:0])
 		w.scratch = w.coder.AppendStream(w.scratch, 0, w.coder.Len())
 		dst = appendSection(dst, w.scratch)
@@ -217,14 +234,15 @@ func (w *tagWriter) choose(i int, keys []string) {
 	if c.strings.len() < 2 && c.flags&hasPatterns == 0 {
 		return
 	}
-	best := w.record(c)
+	sample := w.used[:min(len(w.used), 512+len(w.used)/8)]
+	best := w.record(c, sample)
 	try := func(setting *int, value int) {
 		before := *setting
-		if *setting = value; value == before {
+		if *setting = value; value == before || best < 16 {
 			return
 		}
 		// A column that needs another is slower to read alone, so a slight gain is none.
-		if cost := w.record(c); cost < best-best/32 {
+		if cost := w.record(c, sample); cost < best-best/32 {
 			best = cost
 		} else {
 			*setting = before
@@ -262,7 +280,7 @@ func (c *column) numberKind() byte {
 }
 
 // record records a column's cells, and returns their cost.
-func (w *tagWriter) record(c *column) int {
+func (w *tagWriter) record(c *column, cells []int32) int {
 	other := func(i int) *column {
 		if i == 0 {
 			return nil
@@ -270,6 +288,6 @@ func (w *tagWriter) record(c *column) int {
 		return &w.columns[i].column
 	}
 	w.coder.Record(columnContexts)
-	w.coder.code(c, other(c.key), other(c.base), w.used)
+	w.coder.code(c, other(c.key), other(c.base), cells)
 	return w.coder.Cost(0, columnContexts)
 }

@@ -2,6 +2,7 @@ package turbo
 
 import (
 	"math"
+	"slices"
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/internal/codec/turbo/rans"
@@ -9,8 +10,11 @@ import (
 
 // A Trainer counts moves, to make the embedded tables.
 type Trainer struct {
-	counts [len(contextMap)][64]uint32
+	pieces  [pieceContexts]symbolCounts
+	targets [targetContexts]symbolCounts
 }
+
+type symbolCounts [64]uint32
 
 // Add counts a game's moves, up to any null move.
 func (t *Trainer) Add(start *board.Position, moves []board.Move) {
@@ -23,21 +27,24 @@ func (t *Trainer) Add(start *board.Position, moves []board.Move) {
 		}
 		m = p.turned(m)
 		code := p.mover().describe(m)
-		t.counts[targetContexts+p.context][code.symbol]++
+		t.pieces[p.context][code.symbol]++
 		if code.symbol >= firstChoice {
-			t.counts[code.context][code.target]++
+			t.targets[code.context][code.target]++
 		}
-		p.play(m)
+		p.finish(p.begin(m))
 	}
 }
 
-// alphabet returns how many symbols a context has.
-func alphabet(context int) int {
-	if context < targetContexts {
-		return max(context/64%targetCounts, 1)
-	}
-	return int(pieceSymbols)
+// Tables returns the contents of moves.bin.
+func (t *Trainer) Tables() []byte {
+	fillTables()
+	pieceMap, pieces := clustering(t.pieces[:]).run(len(pieceTables), func(int) int { return int(pieceSymbols) })
+	targetMap, targets := clustering(t.targets[:]).run(len(targetTables), func(context int) int { return max(context/64%targetCounts, 1) })
+	return slices.Concat(pieceMap, targetMap, pieces, targets)
 }
+
+// A clustering groups contexts by their counts.
+type clustering []symbolCounts
 
 // A cluster is contexts with one alphabet that share a table.
 type cluster struct {
@@ -46,12 +53,12 @@ type cluster struct {
 	costs    []float64 // of each symbol, in bits
 }
 
-func (t *Trainer) newCluster(size int, contexts ...int) *cluster {
+func (t clustering) newCluster(size int, contexts ...int) *cluster {
 	c, total := &cluster{contexts: contexts, costs: make([]float64, size)}, 0.0
 	for symbol := range size {
 		c.counts[symbol] = 1
 		for _, context := range contexts {
-			c.counts[symbol] += t.counts[context][symbol]
+			c.counts[symbol] += t[context][symbol]
 		}
 		total += float64(c.counts[symbol])
 	}
@@ -62,15 +69,15 @@ func (t *Trainer) newCluster(size int, contexts ...int) *cluster {
 }
 
 // cost returns the bits that a context's symbols take in a cluster.
-func (t *Trainer) cost(context int, c *cluster) (bits float64) {
+func (t clustering) cost(context int, c *cluster) (bits float64) {
 	for symbol, cost := range c.costs {
-		bits += float64(float64(t.counts[context][symbol]) * cost) // not fused, on any processor
+		bits += float64(float64(t[context][symbol]) * cost) // not fused, on any processor
 	}
 	return bits
 }
 
 // refine is a step of k-means: each context goes to the cluster that codes it best.
-func (t *Trainer) refine(clusters []*cluster, size int) {
+func (t clustering) refine(clusters []*cluster, size int) {
 	members := make([][]int, len(clusters))
 	for _, c := range clusters {
 		if len(c.costs) != size {
@@ -95,19 +102,19 @@ func (t *Trainer) refine(clusters []*cluster, size int) {
 	}
 }
 
-// Tables returns the contents of moves.bin. It begins with a cluster for each
-// alphabet, and founds each further one on the context that fits its own worst.
-func (t *Trainer) Tables() []byte {
-	fillTables()
-	stored, alone := make([]byte, len(contextMap)), map[int]float64{}
+// run returns each context's table, and the stored tables. It begins with a
+// cluster for each size of alphabet, and founds each further one on the context
+// that fits its own worst.
+func (t clustering) run(tables int, alphabet func(context int) int) (contextMap, stored []byte) {
+	contextMap, alone := make([]byte, len(t)), make([]float64, len(t))
 	var clusters []*cluster
-	for size := 1; size <= int(pieceSymbols); size++ {
+	for size := 1; size <= len(symbolCounts{}); size++ {
 		var seen []int
 		used := false
-		for context := range t.counts {
+		for context := range t {
 			if alphabet(context) == size {
-				stored[context], used = byte(len(clusters)), true
-				if t.counts[context] != [64]uint32{} {
+				contextMap[context], used = byte(len(clusters)), true
+				if t[context] != (symbolCounts{}) {
 					seen, alone[context] = append(seen, context), t.cost(context, t.newCluster(size, context))
 				}
 			}
@@ -116,7 +123,7 @@ func (t *Trainer) Tables() []byte {
 			clusters = append(clusters, t.newCluster(size, seen...))
 		}
 	}
-	for len(clusters) < len(moveTables) {
+	for len(clusters) < tables {
 		worst, most := 0, math.Inf(-1)
 		for _, c := range clusters {
 			for _, context := range c.contexts {
@@ -133,9 +140,9 @@ func (t *Trainer) Tables() []byte {
 	}
 	for i, c := range clusters {
 		for _, context := range c.contexts {
-			stored[context] = byte(i)
+			contextMap[context] = byte(i)
 		}
 		stored = c.counts.AppendTable(stored)
 	}
-	return stored
+	return contextMap, stored
 }

@@ -15,7 +15,7 @@ const (
 	MaxSize  = 16 << 20
 	MaxGames = 1 << 16
 	// Slack is the room past the end of its text that spares [Block.Text] a copy.
-	Slack = 256
+	Slack = shortRoom
 )
 
 // A game with more plies, or a longer FEN, is not regular.
@@ -42,6 +42,7 @@ type Stats struct {
 	Moves, Tags, Annotations, Layout int
 	// Fallback is the bytes of text that were left to the general-purpose coder
 	// or stored: irregular games, comments and variations, or the whole block.
+	// What has stood in the block before is not counted again.
 	Fallback int
 }
 

@@ -59,12 +59,12 @@ func (c *Coder) Truncate(n int) { c.steps = c.steps[:n] }
 
 // Put records a step of one symbol, from a table that is not the block's own.
 func (c *Coder) Put(t *Table, symbol uint8) {
-	c.steps = append(c.steps, step{t.spans[symbol], certain, precision, noContext})
+	c.steps = append(c.steps, step{t.spans[symbol], span{0, 1}, 0, noContext})
 }
 
 // PutPair is Put for a step of two symbols.
-func (c *Coder) PutPair(t *Table, symbol uint8, u *Table, second uint8) {
-	c.steps = append(c.steps, step{t.spans[symbol], u.spans[second], precision, noContext})
+func (c *Coder) PutPair(t *Table, symbol uint8, u *SmallTable, second uint8) {
+	c.steps = append(c.steps, step{t.spans[symbol], u.spans[second%32], smallPrecision, noContext})
 }
 
 const rawWidth = 16
@@ -74,9 +74,9 @@ func (c *Coder) PutRaw(value uint16) {
 	c.steps = append(c.steps, step{certain, span{value, 1}, rawWidth, noContext})
 }
 
-// Numbers below direct are symbols. The symbol of any other gives its length
+// Numbers below Direct are symbols. The symbol of any other gives its length
 // and its three highest bits, and the rest follow raw.
-const direct = 32
+const Direct = 32
 
 // A numberRange holds the numbers that share a symbol. Their lowest width bits
 // are in the symbol's step, and any others in steps of their own.
@@ -89,7 +89,7 @@ type numberRange struct {
 var ranges = func() (table [256]numberRange) {
 	for symbol := range table {
 		r, n := &table[symbol], symbol/4-5
-		if r.first = int64(symbol); symbol >= direct {
+		if r.first = int64(symbol); symbol >= Direct {
 			r.first, r.rawSteps = int64(4|symbol&3)<<n, uint8(n/rawWidth)
 			if r.width = uint8(n % rawWidth); r.width == 0 {
 				r.width, r.rawSteps = rawWidth, r.rawSteps-1
@@ -102,20 +102,22 @@ var ranges = func() (table [256]numberRange) {
 
 // Number codes a value of up to 61 bits.
 func (c *Coder) Number(context int, value int64) int64 {
-	if !c.recording {
-		return c.Decoder.Number(&c.tables[context])
+	if c.recording {
+		c.PutNumber(context, value)
+		return value
 	}
-	c.PutNumber(context, value)
-	return value
+	return c.NumberOf(c.Symbol(&c.tables[context]))
 }
 
 // PutNumber records a number.
 func (c *Coder) PutNumber(context int, value int64) {
-	n := bits.Len64(uint64(value)|direct) - 3
-	symbol := 4*int64(n+5) | value>>(n&63)&3
-	if value < direct {
-		symbol = value
+	if value < Direct {
+		c.counts[context][uint8(value)]++
+		c.steps = append(c.steps, step{span{start: uint16(value)}, span{0, 1}, 0, uint16(context)})
+		return
 	}
+	n := bits.Len64(uint64(value)) - 3
+	symbol := 4*int64(n+5) | value>>(n&63)&3
 	r := &ranges[uint8(symbol)]
 	c.counts[context][uint8(symbol)]++
 	c.steps = append(c.steps, step{span{start: uint16(symbol)}, span{uint16(value) & r.mask, 1}, uint16(r.width), uint16(context)})
@@ -127,8 +129,8 @@ func (c *Coder) PutNumber(context int, value int64) {
 // Int is Number for a value below 1<<30. A greater one decodes as that limit.
 func (c *Coder) Int(context, value int) int { return int(min(c.Number(context, int64(value)), 1<<30)) }
 
-// Table returns the table of a context, for [Decoder.Number].
-func (c *Coder) Table(context int) *Table { return &c.tables[context] }
+// Tables returns the tables by context, for a loop that decodes by itself.
+func (c *Coder) Tables() []Table { return c.tables }
 
 // Cost estimates the bytes that the numbers recorded in a range of contexts
 // take, with their tables.
@@ -164,7 +166,7 @@ func (c *Coder) ReadTables(data []byte, contexts int) (rest []byte, ok bool) {
 	rest = data[(contexts+7)/8:]
 	for i := range c.tables {
 		if data[i/8]>>(i%8)&1 == 0 {
-			c.tables[i].setCertain(0)
+			set(c.tables[i].spans[:], c.tables[i].symbols[:], 0, certain)
 		} else if rest, ok = c.tables[i].Read(rest); !ok {
 			return nil, false
 		}

@@ -23,12 +23,21 @@ func (d *Decoder) Start(stream []byte) {
 	d.Refill()
 }
 
-// Symbol decodes the first or the second symbol of a step.
+// Symbol decodes the first symbol of a step.
 func (d *Decoder) Symbol(t *Table) uint8 {
 	slot := d.state % slots
 	symbol := t.symbols[slot]
 	s := &t.spans[symbol]
 	d.state = d.state/slots*uint64(s.size) + slot - uint64(s.start)
+	return symbol
+}
+
+// SmallSymbol decodes the second symbol of a step.
+func (d *Decoder) SmallSymbol(t *SmallTable) uint8 {
+	slot := uint8(d.state)
+	symbol := t.symbols[slot]
+	s := &t.spans[symbol%32]
+	d.state = d.state>>smallPrecision*uint64(s.size) + uint64(slot) - uint64(s.start)
 	return symbol
 }
 
@@ -49,8 +58,12 @@ func (d *Decoder) Raw() uint16 {
 }
 
 // Number decodes what [Coder.Number] recorded.
-func (d *Decoder) Number(t *Table) int64 {
-	r := &ranges[d.Symbol(t)]
+func (d *Decoder) Number(t *Table) int64 { return d.NumberOf(d.Symbol(t)) }
+
+// NumberOf is Number once its symbol has been decoded. For one below Direct, it
+// does no more than Refill.
+func (d *Decoder) NumberOf(symbol uint8) int64 {
+	r := &ranges[symbol]
 	value := r.first | int64(d.state&uint64(r.mask))
 	d.state >>= r.width & 63
 	d.Refill()

@@ -1,20 +1,28 @@
 package rans
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 )
 
 const (
 	// precision is the number of bits in a table's probabilities.
-	precision = 10
-	slots     = 1 << precision
+	precision      = 10
+	slots          = 1 << precision
+	smallPrecision = 8
 )
 
 // A Table is a fixed distribution over the symbols 0 to 255.
 type Table struct {
 	spans   [256]span
 	symbols [slots]uint8
+}
+
+// A SmallTable has fewer slots, and only the symbols 0 to 31.
+type SmallTable struct {
+	spans   [32]span
+	symbols [1 << smallPrecision]uint8
 }
 
 // A span is the slots of a table that stand for one symbol.
@@ -82,16 +90,23 @@ func log2(x int64) int64 {
 }
 
 // Read sets t from the stored table at the start of data, and returns the rest.
-func (t *Table) Read(data []byte) (rest []byte, ok bool) {
-	if len(data) < 2 {
+func (t *Table) Read(data []byte) (rest []byte, ok bool) { return read(t.spans[:], t.symbols[:], data) }
+
+// Read is as for a Table.
+func (t *SmallTable) Read(data []byte) (rest []byte, ok bool) {
+	return read(t.spans[:], t.symbols[:], data)
+}
+
+func read(spans []span, symbols, data []byte) (rest []byte, ok bool) {
+	if len(data) < 2 || int(data[0])+int(data[1]) >= len(spans) {
 		return nil, false
 	}
 	first, n, codes := int(data[0]), int(data[1])+1, data[2:]
 	if n == 1 {
-		t.setCertain(first)
+		set(spans, symbols, first, span{0, uint16(len(symbols))})
 		return codes, true
 	}
-	if first+n > len(t.spans) || len(codes) < (n+1)/2 {
+	if len(codes) < (n+1)/2 {
 		return nil, false
 	}
 	weight := func(i int) uint32 { return weights[codes[i/2]>>(i%2*4)&15] }
@@ -106,21 +121,20 @@ func (t *Table) Read(data []byte) (rest []byte, ok bool) {
 	var sum, seen, start uint32
 	for i := range n {
 		sum, seen = sum+weight(i), seen+min(weight(i), 1)
-		end := seen + sum*(slots-present)/total
-		t.set(first+i, span{uint16(start), uint16(end - start)})
+		end := seen + sum*(uint32(len(symbols))-present)/total
+		set(spans, symbols, first+i, span{uint16(start), uint16(end - start)})
 		start = end
 	}
 	return codes[(n+1)/2:], true
 }
 
-func (t *Table) setCertain(symbol int) { t.set(symbol, certain) }
-
-func (t *Table) set(symbol int, s span) {
-	t.spans[symbol] = s
-	if part := t.symbols[s.start:][:s.size]; len(part) > 0 {
-		part[0] = uint8(symbol)
-		for n := 1; n < len(part); n *= 2 {
-			copy(part[n:], part[:n])
-		}
+func set(spans []span, symbols []byte, symbol int, s span) {
+	spans[symbol] = s
+	part := symbols[s.start:][:s.size]
+	for ; len(part) >= 8; part = part[8:] {
+		binary.LittleEndian.PutUint64(part, uint64(symbol)*0x0101010101010101)
+	}
+	for i := range part {
+		part[i] = uint8(symbol)
 	}
 }

@@ -1,0 +1,54 @@
+//go:build !purego
+
+//lint:file-ignore U1000 Only the assembly uses the layouts.
+
+package turbo
+
+import (
+	"golang.org/x/sys/cpu"
+
+	"github.com/ccompress/ccompress/internal/codec/turbo/rans"
+)
+
+// The assembly takes a third of the instructions that the compiler does.
+var hasBMI = cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
+
+func pickMoves(lanes []*lane) (special uint) {
+	if hasBMI {
+		return pickMovesBMI(lanes)
+	}
+	return pickMovesPlain(lanes)
+}
+
+func playMoves(lanes []*lane) {
+	if hasBMI {
+		playMovesBMI(lanes)
+	} else {
+		playMovesPlain(lanes)
+	}
+}
+
+func (p *position) finish(m plainMove) move {
+	if hasBMI {
+		return finishBMI(p, m.from, m.to, m.played)
+	}
+	return p.finishPlain(m)
+}
+
+// There must be a lane, and each must have a move left.
+//
+//go:noescape
+func pickMovesBMI(lanes []*lane) (special uint)
+
+//go:noescape
+func playMovesBMI(lanes []*lane)
+
+//go:noescape
+func finishBMI(p *position, from, to uint, played move) move
+
+// The assembly learns the layout of a type only if this package defines it.
+type (
+	decoderLayout    rans.Decoder
+	tableLayout      rans.Table
+	smallTableLayout rans.SmallTable
+)
