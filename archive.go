@@ -1,9 +1,7 @@
 package ccompress
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"io"
 	"iter"
 
@@ -75,9 +73,7 @@ func (a *Archive) Games(first, last int64) iter.Seq2[*Record, error] {
 				yield(nil, err)
 				return
 			}
-			if rest := parser.Parse(&g, text, game.Everything); len(rest) > 0 {
-				g.Err = cmp.Or(g.Err, errMerged)
-			}
+			parser.ParseNeeded(&g, text, game.Need{Parts: game.Everything})
 			if !yield(newRecord(number, &g, text, a.charset), nil) {
 				return
 			}
@@ -85,9 +81,6 @@ func (a *Archive) Games(first, last int64) iter.Seq2[*Record, error] {
 		}
 	}
 }
-
-// errMerged is for an archive whose writer did not see where a game began.
-var errMerged = errors.New("the text holds another game, which the archive does not count until it is repacked")
 
 // Close stops the Archive's engines. It does not close the underlying reader.
 func (a *Archive) Close() error {

@@ -3,6 +3,8 @@ package game
 import (
 	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 )
 
@@ -52,10 +54,23 @@ func (p *Parser) ParseNeeded(g *Game, text []byte, need Need) {
 	if order := UTF16Order(text); order != nil {
 		text, _ = utf16Decoder(order).Bytes(text) // a decoder replaces what it cannot read
 	}
-	if p.Parse(g, text, need.Parts); need.Outcome && need.Parts == TagsOnly && g.Outcome() == "" {
+	if rest := p.Parse(g, text, need.Parts); len(rest) > 0 {
+		g.Err = withMerged(g.Err)
+	}
+	if need.Outcome && need.Parts == TagsOnly && g.Outcome() == "" {
 		p.Parse(g, text, MainLine)
 	}
 	g.Text = text
+}
+
+// withMerged adds to a game's error, which may be nil, that an archive's writer
+// did not see where the next game began.
+func withMerged(err error) error {
+	const merged = "the text holds another game, which the archive does not count until it is repacked"
+	if err == nil {
+		return errors.New(merged)
+	}
+	return fmt.Errorf("%w; %s", err, merged)
 }
 
 // Span returns game i of a text whose games begin at starts. What precedes the

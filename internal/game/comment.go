@@ -33,12 +33,6 @@ const (
 	Mate                // moves until mate, negative if Black gives it
 )
 
-// CommentClock returns the milliseconds left that a comment gives, or NoClock.
-func CommentClock(comment []byte) int64 { return readComment(comment, board.White).clock }
-
-// CommentEval returns the eval in a comment on a move of the given side.
-func CommentEval(comment []byte, mover board.Color) Eval { return readComment(comment, mover).eval }
-
 // An annotation is what one comment says in numbers.
 type annotation struct {
 	clock    int64

@@ -57,7 +57,7 @@ func TestEvalsOfBlacksMove(t *testing.T) {
 		"{[%eval none]}":          {},
 		"{[%evaluation 3]}":       {},
 	} {
-		if got := CommentEval([]byte(comment), board.Black); got != want {
+		if got := readComment([]byte(comment), board.Black).eval; got != want {
 			t.Errorf("%q gives %v, not %v", comment, got, want)
 		}
 	}

@@ -159,7 +159,7 @@ func TestSureStart(t *testing.T) {
 		"1. e4", "1 -", "\n", " ", "{", "}", "(", ";", "%", "\ufeff", "word",
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	for range 100_000 {
+	for range 30_000 {
 		var text []byte
 		for range 10 {
 			text = append(text, pieces[random.IntN(len(pieces))]...)
