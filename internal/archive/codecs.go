@@ -58,7 +58,8 @@ type encoded struct {
 // A textDecoder decodes one block from its start, some games at a time.
 type textDecoder interface {
 	// decode returns the text up to the end of the first n games, and where these
-	// start. It goes on from the call before, whose results stay as they are.
+	// start. It goes on from the call before, which had a smaller n, and whose
+	// results stay as they are.
 	// Damage behind what the n games need should not matter.
 	decode(ctx context.Context, n int, progress progressFunc) (text []byte, starts []int, err error)
 

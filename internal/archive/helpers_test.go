@@ -17,6 +17,7 @@ import (
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/internal/container"
 	"github.com/ccompress/ccompress/internal/fakeengine"
+	"github.com/ccompress/ccompress/internal/game"
 )
 
 func TestMain(m *testing.M) {
@@ -126,6 +127,30 @@ func decompressByIndex(data []byte, last int64, o Options) (string, error) {
 	}
 	defer a.Close()
 	return copyGames(a, 1, last)
+}
+
+// readColumns reads the tags and moves of every game as a search does, and returns how many there are.
+func readColumns(data []byte, o Options) (games int, err error) {
+	r, err := NewBatchReader(context.Background(), bytes.NewReader(data), o)
+	if err != nil {
+		return 0, err
+	}
+	defer r.Close()
+	for batch, err := range r.Batches() {
+		if err != nil {
+			return games, err
+		}
+		all := make([]int, batch.Len())
+		for i := range all {
+			all[i] = i
+		}
+		need := game.Need{AllTags: true, Outcome: true, Parts: game.Everything}
+		err = batch.Read(context.Background(), all, need, func(int, *game.Game) bool { games++; return true })
+		if batch.Close(); err != nil {
+			return games, err
+		}
+	}
+	return games, nil
 }
 
 func wantText(t testing.TB, data []byte, o Options, want string) {

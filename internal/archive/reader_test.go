@@ -45,6 +45,9 @@ func TestEveryCutAndFlip(t *testing.T) {
 				if got, err := decompressByIndex(bad, 3, o); !container.IsFault(err) || !strings.HasPrefix(text, got) {
 					t.Fatalf("%s at %d, by the index: %d bytes and %v", how, i, len(got), err)
 				}
+				if games, err := readColumns(bad, o); !container.IsFault(err) {
+					t.Fatalf("%s at %d, by columns: %d games and %v", how, i, games, err)
+				}
 				var got strings.Builder
 				losses, err := Salvage(t.Context(), &got, bytes.NewReader(bad), int64(len(bad)), o)
 				if len(losses) == 0 && !container.IsFault(err) || !slices.Contains(salvageable, got.String()) {
@@ -250,6 +253,9 @@ func FuzzDecoder(f *testing.F) {
 			t.Errorf("wrong text with success: %q", got)
 		case err != nil && (!errors.Is(err, ErrDamaged) || isPanic(err)):
 			t.Error(err)
+		}
+		if _, err := readColumns(data, o); err != nil && (!errors.Is(err, ErrDamaged) || isPanic(err)) {
+			t.Error("by columns:", err)
 		}
 	})
 }

@@ -82,8 +82,10 @@ func turboStats(t turbo.Stats) Stats {
 	return s
 }
 
+// A turboDecoder gives up its reader as soon as it can, so that blocks which only
+// wait to be written hold no more than their text.
 type turboDecoder struct {
-	block  turbo.Block
+	reader *turboReader
 	text   []byte
 	starts []int
 }
@@ -93,12 +95,16 @@ func (turboCodec) newDecoder(b *container.Block) (textDecoder, error) {
 	if need := b.Size + turbo.Slack; cap(d.text) < need {
 		d.text = make([]byte, need+need/16) // the next block is likely to fit too
 	}
-	d.text, d.starts = d.text[:0], d.starts[:0]
-	return d, d.block.Open(b.Payload, b.Size, b.Games)
+	d.reader, d.text, d.starts = turboReaders.Get().(*turboReader), d.text[:0], d.starts[:0]
+	return d, d.reader.block.Open(b.Payload, b.Size, b.Games)
 }
 
 func (d *turboDecoder) decode(_ context.Context, n int, _ progressFunc) (_ []byte, _ []int, err error) {
-	d.text, d.starts, err = d.block.Text(d.text, d.starts, len(d.starts), n)
+	d.text, d.starts, err = d.reader.block.Text(d.text, d.starts, len(d.starts), n)
+	if err == nil && n == d.reader.block.Len() {
+		d.reader.release()
+		d.reader = nil
+	}
 	return d.text, d.starts, err
 }
 
