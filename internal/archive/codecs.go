@@ -40,12 +40,10 @@ type piece struct {
 	// to the threads. If there are too many, the piece makes several blocks.
 	uncounted bool
 
-	encode encodeFunc
+	// encode codes the block at the start of rest, which is the piece less any
+	// blocks that it has made already.
+	encode func(ctx context.Context, rest piece, progress progressFunc) (encoded, error)
 }
-
-// An encodeFunc codes the block at the start of rest, which is a piece's text or
-// what the blocks before have left of it.
-type encodeFunc func(ctx context.Context, rest []byte, progress progressFunc) (encoded, error)
 
 // encoded is a block's text with its payload.
 type encoded struct {

@@ -31,7 +31,7 @@ func (w *workers) encode(coding container.Coding, p piece) (blocks []*container.
 	for len(p.text) > 0 {
 		var e encoded
 		err := catchPanic(func() (err error) {
-			e, err = p.encode(w.ctx, p.text, track)
+			e, err = p.encode(w.ctx, p, track)
 			return err
 		})
 		if err != nil {

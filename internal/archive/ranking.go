@@ -21,7 +21,7 @@ func (c rankingCodec) newCutter(size int) cutter {
 	blocks := cut.NewCutter(size)
 	return func(data []byte) piece {
 		b := blocks.Cut(data)
-		return piece{text: b.Text, starts: b.Starts, encode: func(ctx context.Context, _ []byte, progress progressFunc) (encoded, error) {
+		return piece{text: b.Text, starts: b.Starts, encode: func(ctx context.Context, _ piece, progress progressFunc) (encoded, error) {
 			payload, stats, err := block.Encode(ctx, c.version, c.moves.WithProgress(progress), b)
 			return encoded{b.Text, b.Starts, payload, Stats{Stats: stats}}, err
 		}}

@@ -17,7 +17,7 @@ import (
 type turboCodec struct{}
 
 var (
-	turboEncoders = sync.Pool{New: func() any { return new(turboEncoder) }}
+	turboEncoders = sync.Pool{New: func() any { return new(turbo.Encoder) }}
 	turboDecoders = sync.Pool{New: func() any { return new(turboDecoder) }}
 )
 
@@ -29,18 +29,15 @@ func (turboCodec) newCutter(size int) cutter {
 	return func(data []byte) piece {
 		if exact == nil {
 			if end := sureEnd(data, size); end > 0 && game.UTF16Order(data) == nil {
-				return piece{text: data[:end], uncounted: true, encode: encodeTurbo((*turbo.Encoder).Encode)}
+				return piece{text: data[:end], uncounted: true, encode: encodeTurbo}
 			}
 			exact = cut.NewCutter(size)
 		}
 		b := exact.Cut(data)
-		text, starts := b.Text, b.Starts
-		if game.SureStart(data, len(text)) == len(text) {
+		if game.SureStart(data, len(b.Text)) == len(b.Text) {
 			exact = nil
 		}
-		return piece{text: text, starts: starts, encode: encodeTurbo(func(e *turbo.Encoder, dst, text []byte) turbo.Result {
-			return e.EncodeAt(dst, text, starts)
-		})}
+		return piece{text: b.Text, starts: b.Starts, encode: encodeTurbo}
 	}
 }
 
@@ -58,20 +55,24 @@ func sureEnd(data []byte, size int) (end int) {
 	return end
 }
 
-type turboEncoder struct {
-	turbo.Encoder
-	payload []byte
-}
-
-func encodeTurbo(encode func(e *turbo.Encoder, dst, text []byte) turbo.Result) encodeFunc {
-	return func(_ context.Context, rest []byte, _ progressFunc) (encoded, error) {
-		e := turboEncoders.Get().(*turboEncoder)
-		r := encode(&e.Encoder, e.payload[:0], rest)
-		result := encoded{rest[:r.Size], slices.Clone(r.Starts), slices.Clone(r.Payload), turboStats(r.Stats)}
-		e.payload = r.Payload
-		turboEncoders.Put(e) // not after a panic, which may leave it in any state
-		return result, nil
+// encodeTurbo stores noise, on which the encoder would spend much time and memory.
+func encodeTurbo(_ context.Context, p piece, _ progressFunc) (encoded, error) {
+	if block.IsNoise(p.text) {
+		e := stored(p.firstBlock())
+		e.stats.GeneralBytes = int64(len(e.text))
+		return e, nil
 	}
+	const usualRatio = 10
+	e, payload := turboEncoders.Get().(*turbo.Encoder), make([]byte, 0, len(p.text)/usualRatio)
+	var r turbo.Result
+	if p.uncounted {
+		r = e.Encode(payload, p.text)
+	} else {
+		r = e.EncodeAt(payload, p.text, p.starts)
+	}
+	result := encoded{p.text[:r.Size], slices.Clone(r.Starts), r.Payload, turboStats(r.Stats)}
+	turboEncoders.Put(e) // not after a panic, which may leave it in any state
+	return result, nil
 }
 
 func turboStats(t turbo.Stats) Stats {

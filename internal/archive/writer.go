@@ -186,7 +186,7 @@ func (z *Writer) cutPiece() {
 	var p piece
 	if err := catchPanic(func() error { p = z.cut(z.text); return nil }); err != nil {
 		p.text = z.text[:min(len(z.text), z.workers.BlockSize)]
-		p.encode = func(context.Context, []byte, progressFunc) (encoded, error) { return encoded{}, err }
+		p.encode = func(context.Context, piece, progressFunc) (encoded, error) { return encoded{}, err }
 		z.cut = z.codec.newCutter(z.workers.BlockSize)
 	}
 	z.inFlight <- struct{}{}

@@ -40,11 +40,13 @@ func TestRoundTrip(t *testing.T) {
 func TestIncompressibleInputHardlyGrows(t *testing.T) {
 	noise := make([]byte, 300_000)
 	rand.NewChaCha8([32]byte{}).Read(noise)
-	data := compress(t, string(noise), Options{})
-	if len(data) > len(noise)+len(noise)/1000 {
-		t.Errorf("%d bytes grew to %d", len(noise), len(data))
+	for _, o := range []Options{{}, {Codec: Turbo}, {Codec: Turbo, BlockSize: 128 << 10}} {
+		data := compress(t, string(noise), o)
+		if len(data) > len(noise)+len(noise)/1000 {
+			t.Errorf("%d bytes grew to %d", len(noise), len(data))
+		}
+		wantText(t, data, o, string(noise))
 	}
-	wantText(t, data, Options{}, string(noise))
 }
 
 func TestThreadsAndWriteSizesChangeNothing(t *testing.T) {

@@ -226,7 +226,7 @@ func randomBytes(size int) []byte {
 
 func TestNoise(t *testing.T) {
 	noise := randomBytes(100_000)
-	if got := roundTrip(t, net(), noise, testBlockSize); !isNoise(noise) || got.size != len(noise)+1 || got.Games != 0 {
+	if got := roundTrip(t, net(), noise, testBlockSize); !IsNoise(noise) || got.size != len(noise)+1 || got.Games != 0 {
 		t.Errorf("random bytes: %d bytes and %d games", got.size, got.Games)
 	}
 	repeated := bytes.Repeat(noise[:20_000], 4)

@@ -20,7 +20,7 @@ import (
 // Encode returns the payload of a block. An error is of ctx or of the codec's
 // engine, or else a fault of the models.
 func Encode(ctx context.Context, version format.Version, codec moves.Codec, b *cut.Block) ([]byte, Stats, error) {
-	if !isNoise(b.Text) {
+	if !IsNoise(b.Text) {
 		e := newEncoder(version, codec, b, Trainers{})
 		payload, err := e.encode(ctx)
 		if err != nil || len(payload) <= len(b.Text) {

@@ -2,9 +2,9 @@ package block
 
 import "encoding/binary"
 
-// isNoise reports whether data has evenly spread bytes and no long repeats, as
+// IsNoise reports whether data has evenly spread bytes and no long repeats, as
 // compressed and encrypted files do. No model would gain on it.
-func isNoise(data []byte) bool {
+func IsNoise(data []byte) bool {
 	const (
 		minSize = 1 << 10
 		slack   = 200 // allow a spread that is uneven by 1 part in this many
