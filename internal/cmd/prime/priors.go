@@ -28,13 +28,13 @@ type prior struct {
 // layout and comments learn from the embedded rankers' view of each move.
 var allPriors = []prior{
 	{"layout", "internal/codec/layout/priors.bin", primeLayout},
-	{"tags", "internal/codec/tags/priors.bin", primeTags},
+	{"tags", "internal/codec/tags/priors2.bin", primeTags},
 	{"comments", "internal/codec/comments/priors.bin", primeComments},
 	{"prose", "internal/codec/prose/prior.bin", primeProse},
 }
 
 // version is the format whose models learn.
-const version = format.V1
+const version = format.Newest
 
 // blocksInTurn takes a block of each sample in turn, up to the given number of
 // rounds, so that no source has the last word. The blocks of a large sample are
@@ -79,7 +79,7 @@ func primeLayout(ctx context.Context, samples [][]byte) ([]byte, error) {
 
 func primeTags(ctx context.Context, samples [][]byte) ([]byte, error) {
 	var blocks [][]tags.Sample
-	for b := range blocksInTurn(samples, 64, 700<<10) {
+	for b := range blocksInTurn(samples, 28, 700<<10) {
 		var games []tags.Sample
 		collect := func(g tags.Sample) { games = append(games, g) }
 		if err := block.Train(ctx, version, moves.Fast(nil), b, block.Trainers{Tags: collect}); err != nil {

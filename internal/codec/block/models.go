@@ -27,8 +27,8 @@ type priors struct {
 }
 
 // priorsOf returns the priors that are part of a format.
-func priorsOf(format.Version) priors {
-	return priors{layout.Format1Priors(), tags.Format1Priors(), comments.Format1Priors(), prose.Format1Priors()}
+func priorsOf(version format.Version) priors {
+	return priors{layout.Format1Priors(), tags.PriorsOf(version), comments.Format1Priors(), prose.Format1Priors()}
 }
 
 func newModels(version format.Version, cheap bool, blockSize int) models {

@@ -1,12 +1,16 @@
 package tags
 
-import "github.com/ccompress/ccompress/internal/codec/mix"
+import (
+	"github.com/ccompress/ccompress/internal/codec/mix"
+	"github.com/ccompress/ccompress/internal/format"
+)
 
 // An afterPass codes the tags that come after the moves, for the games of a
 // block.
 type afterPass struct {
 	pass
 	openingState
+	catalogue catalogue
 
 	// The current game.
 	summary *Summary
@@ -17,8 +21,8 @@ type afterPass struct {
 	output  []byte
 }
 
-func (p *afterPass) init(config mix.Config, priors string, b *budget, index *openingIndex) {
-	p.pass.init(config, priors, b)
+func (p *afterPass) init(version format.Version, config mix.Config, priors string, b *budget, index *openingIndex) {
+	p.pass.init(version, config, priors, b)
 	p.index, p.names = index, make([]*value, index.names())
 }
 
@@ -28,6 +32,9 @@ func (p *afterPass) codeGame(h *Summary, tags []Tag, facts *Facts) []Tag {
 	for i := range h.schema.columns {
 		f := &h.schema.columns[i]
 		if f.role.beforeMoves() {
+			if f.role >= roleSite {
+				p.previous = p.values[i]
+			}
 			continue
 		}
 		if p.budget.spent(p.c) {
@@ -60,11 +67,16 @@ func (p *afterPass) startGame(h *Summary, facts *Facts) {
 			p.event = v
 		case rolePlayer:
 			p.players[f.side] = v
-		case roleRound:
+		case roleRound, roleSite:
+		case roleDate:
+			p.date = h.date
 		default:
 			continue
 		}
 		p.refs.add(f.name, v)
+	}
+	if p.version >= extendsNames {
+		p.catalogue.startGame(h, facts)
 	}
 	p.duration = 0
 	if clocks := facts.Clocks; h.Base >= 0 && clocks[0] >= 0 && clocks[1] >= 0 {
@@ -77,8 +89,14 @@ func (p *afterPass) startGame(h *Summary, facts *Facts) {
 func (p *afterPass) codeColumn(f *column, want *Tag, facts *Facts) *value {
 	p.refs.result = [2]*value{}
 	switch {
+	case f.role == roleOpening && p.catalogue.active():
+		return p.codeLineName(f, want, facts)
 	case f.role == roleOpening:
-		return p.codeOpening(f, want, facts)
+		v := p.codeOpening(f, want, facts)
+		if v != absent {
+			p.catalogue.record(lineName{tag: f.stats, text: v.text, stem: v.text})
+		}
+		return v
 	case f.role == roleTermination:
 		if o := outcomeOf(p.summary.Result); o < drawn {
 			p.refs.result = [2]*value{p.players[o], p.players[1-o]}

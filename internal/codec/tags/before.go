@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ccompress/ccompress/internal/codec/mix"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 // A beforePass codes the tags that come before the moves, for the games of a
@@ -21,8 +22,8 @@ type beforePass struct {
 	outcome      outcome
 }
 
-func (p *beforePass) init(config mix.Config, priors string, b *budget, w *pairingWeights) {
-	p.pass.init(config, priors, b)
+func (p *beforePass) init(version format.Version, config mix.Config, priors string, b *budget, w *pairingWeights) {
+	p.pass.init(version, config, priors, b)
 	p.schema, p.statsByStem = &schema{}, map[string]*tagStats{}
 	p.event, p.round = absent, absent
 	p.roster.init(w)
@@ -48,7 +49,7 @@ func (p *beforePass) codeGame(tags []Tag) *Summary {
 		p.finishColumn(f, h.values[i])
 	}
 	p.endGame()
-	h.boundary = p.boundary
+	h.boundary, h.date = p.boundary, p.date
 	for i, v := range slices.Backward(h.values) {
 		if f := &s.columns[s.before[i]]; v != absent {
 			h.add(f.role, f.side, v)
@@ -83,6 +84,10 @@ func (p *beforePass) codeColumn(f *column, want *Tag) *value {
 		return p.codeRatingDiff(f, want)
 	case roleTimeControl:
 		return p.codeTimeControl(f, want)
+	case roleSite, roleDate:
+		// These follow the event, and not the ratings that were coded last.
+		p.previous, p.changed = p.event, p.boundary&newEvent != 0
+		return p.codeGeneric(f, want, p.event.hash, [2]uint64{p.round.hash, p.event.hash})
 	}
 	return p.codeGeneric(f, want, p.event.hash, [2]uint64{p.event.hash, p.previous.hash})
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 func randomID(r *rand.Rand, alphabet string, n int) string {
@@ -73,7 +74,7 @@ func TestValuesCostLittleMoreThanTheirEntropy(t *testing.T) {
 		}},
 	}
 	const games = 600
-	forBothModes(t, func(t *testing.T, m setup) {
+	forEachSetup(t, func(t *testing.T, m setup) {
 		for _, test := range tests {
 			r := rand.New(rand.NewPCG(1, 1))
 			block := make([]Sample, games)
@@ -108,7 +109,7 @@ func swiss(players, rounds int) (games []Sample) {
 }
 
 func TestPairingsFollowTheStandings(t *testing.T) {
-	m, games := setup{false, Format1Priors()}, swiss(128, 9)
+	m, games := newest(false), swiss(128, 9)
 	// Two of 128 players, picked at random, take 14 bits.
 	if bits := 8 * (m.roundTrip(t, games) - m.roundTrip(t, games[:64])) / (8 * 64); bits > 5 {
 		t.Errorf("a game after the first round took %d bits", bits)
@@ -139,7 +140,7 @@ func TestTrainLearnsWhereNamesBegin(t *testing.T) {
 	}
 	fresh := namedGames(r, 40)
 	for _, cheap := range []bool{false, true} {
-		if n := (setup{cheap, LoadPriors(string(file))}).roundTrip(t, fresh); n > 8 {
+		if n := (setup{cheap, LoadPriors(format.Newest, string(file))}).roundTrip(t, fresh); n > 8 {
 			t.Errorf("cheap %v: the openings of 40 new games took %d bytes", cheap, n)
 		}
 	}
@@ -150,7 +151,7 @@ func BenchmarkTournament(b *testing.B) {
 	for name, cheap := range map[string]bool{"full": false, "cheap": true} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				m, c := NewCoder(Format1Priors(), cheap, 1<<20), coder.NewEncoder()
+				m, c := NewCoder(PriorsOf(format.Newest), cheap, 1<<20), coder.NewEncoder()
 				for _, g := range games {
 					m.AfterMoves(c, m.BeforeMoves(c, g.Tags), g.Tags, &g.Facts)
 				}

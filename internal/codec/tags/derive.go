@@ -94,17 +94,24 @@ func looksLikeFEN(text []byte) bool {
 	return len(squares) <= 71 && bytes.Count(squares, []byte("/")) == 7 && !bytes.Contains(squares, []byte("//"))
 }
 
+// middle is what lies between the back ranks in the FEN of a start.
+const middle = "/pppppppp/8/8/8/8/PPPPPPPP/"
+
+func isChess960Start(text []byte) bool {
+	if len(text) < 8 || !hasPrefix(text[8:], middle) {
+		return false
+	}
+	_, black := readBackRank(text, 'r')
+	_, white := readBackRank(text[8+len(middle):], 'R')
+	return black && white
+}
+
 // deriveFEN leaves a position as text, unless it is a Chess960 start.
 func deriveFEN(dst, text []byte) []byte {
-	const middle = "/pppppppp/8/8/8/8/PPPPPPPP/"
-	_, ok := readBackRank(text, 'r')
-	if !ok || !hasPrefix(text[8:], middle) {
+	if !isChess960Start(text) {
 		return appendLiteral(dst, text)
 	}
-	white, ok := readBackRank(text[8+len(middle):], 'R')
-	if !ok {
-		return appendLiteral(dst, text)
-	}
+	white, _ := readBackRank(text[8+len(middle):], 'R')
 	dst = append(append(append(dst, byte(opBackRank), 'r'), middle...), byte(opBackRank), 'R')
 	rest := text[16+len(middle):]
 	rights := appendRookFiles(appendRookFiles([]byte(" w "), white, 'A'), white, 'a')

@@ -4,8 +4,8 @@ import "github.com/ccompress/ccompress/internal/format"
 
 // IsBeforeMoves reports whether a format codes the tags of a name, in any letter
 // case, in the first pass.
-func IsBeforeMoves(_ format.Version, name string) bool {
-	_, r, _ := classify(name)
+func IsBeforeMoves(version format.Version, name string) bool {
+	_, r, _ := classify(version, name)
 	return r.beforeMoves()
 }
 

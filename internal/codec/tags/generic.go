@@ -134,6 +134,11 @@ func (p *pass) codeEscape(req *request) *value {
 	if v := p.codeKnown(req); v != nil {
 		return v
 	}
+	if req.role == roleFEN && p.positions != nil {
+		if v := p.codeFEN(req); v != nil {
+			return v
+		}
+	}
 	return p.codeByTemplate(req)
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 // codeAll runs a coder over games in the direction of c, and returns its error.
@@ -37,7 +38,7 @@ func TestEncoderRefusesTagsPastTheLimits(t *testing.T) {
 		"opening":         {newGame("", "Opening", long)},
 	}
 	for name, games := range tests {
-		if err := codeAll(NewCoder(Format1Priors(), true, 1<<24), coder.NewEncoder(), games); !errors.Is(err, errTooLarge) {
+		if err := codeAll(NewCoder(PriorsOf(format.Newest), true, 1<<24), coder.NewEncoder(), games); !errors.Is(err, errTooLarge) {
 			t.Errorf("%s: got %v, want errTooLarge", name, err)
 		}
 	}
@@ -47,13 +48,13 @@ func TestEncoderRefusesTagsPastTheLimits(t *testing.T) {
 func TestBothDirectionsShareOneBudget(t *testing.T) {
 	games := []Sample{newGame("e4", "Event", "Open 12", "White", "Player A", "Opening", "A line", "Site", "x/aB3dE9xZ 2024.03.01 7")}
 	unlimited := coder.NewEncoder()
-	if err := codeAll(newCoder(true, 1<<20, 14, Format1Priors()), unlimited, games); err != nil {
+	if err := codeAll(newCoder(true, 1<<20, 14, PriorsOf(format.Newest)), unlimited, games); err != nil {
 		t.Fatal(err)
 	}
 	data, outcomes := unlimited.Finish(), map[bool]bool{}
 	for bytes := range int64(200) {
 		fails := func(c *coder.Coder) bool {
-			m := newCoder(true, 0, 14, Format1Priors())
+			m := newCoder(true, 0, 14, PriorsOf(format.Newest))
 			m.budget.bytes = bytes
 			return codeAll(m, c, games) != nil
 		}

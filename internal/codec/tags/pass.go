@@ -5,6 +5,7 @@ import (
 
 	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/internal/codec/mix"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 // The kinds of value that are coded by context mixing. Priors depend on their
@@ -36,10 +37,23 @@ const (
 	kindImplied
 	kindChange
 	kindOpening
-	kinds
+	format1Kinds
 )
 
-func mixConfig(cheap bool, tableBits int) mix.Config {
+// The kinds that format 2 adds.
+const (
+	kindIsPosition = format1Kinds + iota
+	kindLineFlag
+	kindHasRun
+	kindWord
+	kindRunStart
+	kindRunEnd
+	kindRunSpelling
+	format2Kinds
+)
+
+func mixConfig(version format.Version, cheap bool, tableBits int) mix.Config {
+	kinds := [...]mix.Kind{format.V1: format1Kinds, format.V2: format2Kinds}[version]
 	return mix.Config{Kinds: int(kinds), Contexts: 9, TableBits: tableBits, Cheap: cheap}
 }
 
@@ -56,10 +70,11 @@ func tableBits(cheap bool, limit int) int {
 // itself. Its methods take the tag to code as want: nil if the game lacks it,
 // and always when decoding.
 type pass struct {
-	c      *coder.Coder
-	mix    *mix.Coder
-	cheap  bool
-	budget *budget
+	c       *coder.Coder
+	mix     *mix.Coder
+	cheap   bool
+	version format.Version
+	budget  *budget
 
 	lastByContext map[uint64]*value // the last value seen in each context, by its hash
 	entries       int               // in all dictionaries
@@ -70,7 +85,8 @@ type pass struct {
 	changed  bool   // whether that differs from the game before
 
 	fieldState
-	text []byte // scratch
+	positions *positionCoder // nil where a FEN is text
+	text      []byte         // scratch
 }
 
 // maxEntries bounds the memory of a pass. Past it, new values are not kept.
@@ -84,7 +100,8 @@ const (
 	newRound
 )
 
-func (p *pass) init(config mix.Config, priors string, b *budget) {
+func (p *pass) init(version format.Version, config mix.Config, priors string, b *budget) {
+	p.version = version
 	p.mix, p.cheap, p.budget = mix.New(config, priors), config.Cheap, b
 	p.lastByContext = map[uint64]*value{}
 }

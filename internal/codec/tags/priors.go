@@ -5,21 +5,30 @@ import (
 	"encoding/binary"
 
 	"github.com/ccompress/ccompress/internal/codec/ints"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
-//go:embed priors.bin
-var format1File string
+var (
+	//go:embed priors.bin
+	format1File string
+	//go:embed priors2.bin
+	format2File string
+)
 
-// Format1Priors returns the embedded priors of format 1.
-func Format1Priors() *Priors { return LoadPriors(format1File) }
+// PriorsOf returns the embedded priors of a format.
+func PriorsOf(version format.Version) *Priors {
+	return LoadPriors(version, [...]string{format.V1: format1File, format.V2: format2File}[version])
+}
 
-// Priors are what a Coder knows before it sees a block. They never change, and
-// Coders may share them. Their file is its sections in order, each after its
-// length in 4 bytes.
+// Priors are what a Coder knows before it sees a block, and say which format it
+// codes. They never change, and Coders may share them. Their file is its
+// sections in order, each after its length in 4 bytes.
 type Priors struct {
+	version     format.Version
 	full, cheap [2]string // priors for mix, by pass
 	pairing     string    // weights of 2 bytes
 	openings    openingIndex
+	positions   string // priors for the mix of a positionCoder
 }
 
 const (
@@ -29,12 +38,20 @@ const (
 
 func (p *Priors) sections() []*string {
 	b := &p.openings
-	return []*string{&p.full[0], &p.full[1], &p.cheap[0], &p.cheap[1], &p.pairing, &b.stems, &b.slots, &b.offsets, &b.texts}
+	sections := []*string{&p.full[0], &p.full[1], &p.cheap[0], &p.cheap[1], &p.pairing, &b.stems, &b.slots, &b.offsets, &b.texts}
+	if p.version >= modelsPositions {
+		sections = append(sections, &p.positions)
+	}
+	return sections
 }
 
-// LoadPriors reads what Train returned, in place. It trusts the file.
-func LoadPriors(file string) *Priors {
-	p := &Priors{}
+// LoadPriors reads what Train returned, in place. It trusts the file. An empty
+// one holds no priors, so that a changed model can run before it is trained.
+func LoadPriors(version format.Version, file string) *Priors {
+	p := &Priors{version: version}
+	if file == "" {
+		return p
+	}
 	for _, section := range p.sections() {
 		end := 4 + ints.Uint32At(file, 0)
 		*section, file = file[4:end], file[end:]

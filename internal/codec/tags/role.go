@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 // A role selects a tag's model, by the tag's name. The roles that are coded
@@ -20,6 +21,8 @@ const (
 	roleTimeControl
 	roleVariant
 	roleFEN
+	roleSite
+	roleDate
 
 	roleOpening
 	roleTermination
@@ -34,7 +37,7 @@ const noSide = 2
 
 // classify reads a tag's name. The stem is the name in lower case, with a
 // leading "white" or "black" turned into "X".
-func classify(name string) (stem string, r role, side int) {
+func classify(version format.Version, name string) (stem string, r role, side int) {
 	stem, side = lower(name), noSide
 	for i, color := range []string{"white", "black"} {
 		if rest, ok := strings.CutPrefix(stem, color); ok {
@@ -42,7 +45,7 @@ func classify(name string) (stem string, r role, side int) {
 		}
 	}
 	r, ok := roles[stem]
-	if !ok {
+	if !ok || version < earlySiteAndDate && (r == roleSite || r == roleDate) {
 		r = roleOther
 	}
 	return stem, r, side
@@ -53,6 +56,7 @@ var roles = map[string]role{
 	"event": roleEvent, "round": roleRound, "result": roleResult,
 	"X": rolePlayer, "Xelo": roleRating, "Xratingdiff": roleRatingDiff,
 	"timecontrol": roleTimeControl, "variant": roleVariant, "fen": roleFEN,
+	"site": roleSite, "date": roleDate,
 	"eco": roleOpening, "ecourl": roleOpening, "opening": roleOpening,
 	"variation": roleOpening, "subvariation": roleOpening,
 	"termination": roleTermination, "terminationdetails": roleTermination,

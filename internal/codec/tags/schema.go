@@ -135,7 +135,7 @@ func (p *beforePass) newSchema(names []*value) *schema {
 	s := &schema{columns: make([]column, len(names))}
 	var taken [roleOpening][noSide + 1]bool
 	for i, name := range names {
-		stem, r, side := classify(name.text)
+		stem, r, side := classify(p.version, name.text)
 		s.columns[i] = column{name: name, role: r, side: side, stats: p.statsOf(stem, r)}
 		if r.beforeMoves() {
 			s.columns[i].duplicate, taken[r][side] = taken[r][side], true

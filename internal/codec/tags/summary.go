@@ -1,6 +1,10 @@
 package tags
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/ccompress/ccompress/internal/format"
+)
 
 // A Summary is what a game's tags say before its moves. Each item is from the
 // first tag of its name, in any letter case.
@@ -15,6 +19,7 @@ type Summary struct {
 	schema   *schema
 	values   []*value // of schema.before
 	boundary boundary
+	date     int64     // the latest in the first pass
 	present  columnSet // known to an encoder only
 }
 
@@ -25,7 +30,7 @@ var tagless = &Summary{Base: -1}
 func Summarize(tags []Tag) *Summary {
 	h := &Summary{Base: -1}
 	for _, tag := range slices.Backward(tags) {
-		if _, r, side := classify(string(tag.Name)); r.beforeMoves() {
+		if _, r, side := classify(format.Newest, string(tag.Name)); r.beforeMoves() {
 			h.add(r, side, newValue(string(tag.Value)))
 		}
 	}

@@ -52,9 +52,12 @@ func newCoder(cheap bool, limit, tableBits int, p *Priors) *Coder {
 	// Each byte is charged when it is first coded, in a template of up to twice
 	// its length, and again when it is used. A change of encoding may add more.
 	m := &Coder{budget: budget{bytes: 4 * int64(limit), columns: maxBlockColumns}}
-	config, counters := mixConfig(cheap, tableBits), p.counters(cheap)
-	m.before.init(config, counters[beforePriors], &m.budget, loadWeights(p.pairing))
-	m.after.init(config, counters[afterPriors], &m.budget, &p.openings)
+	config, counters := mixConfig(p.version, cheap, tableBits), p.counters(cheap)
+	m.before.init(p.version, config, counters[beforePriors], &m.budget, loadWeights(p.pairing))
+	m.after.init(p.version, config, counters[afterPriors], &m.budget, &p.openings)
+	if p.version >= modelsPositions {
+		m.before.positions = newPositionCoder(p.positions, cheap, tableBits)
+	}
 	return m
 }
 

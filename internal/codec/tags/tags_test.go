@@ -10,6 +10,7 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 // newGame makes a game of moves in SAN and alternating names and values.
@@ -62,9 +63,19 @@ func (m setup) coder(games []Sample) *Coder {
 	return newCoder(m.cheap, limit, tableBits(m.cheap, limit), m.priors)
 }
 
-func forBothModes(t *testing.T, test func(*testing.T, setup)) {
-	t.Run("full", func(t *testing.T) { test(t, setup{false, Format1Priors()}) })
-	t.Run("cheap", func(t *testing.T) { test(t, setup{true, Format1Priors()}) })
+func newest(cheap bool) setup { return setup{cheap, PriorsOf(format.Newest)} }
+
+func forNewest(t *testing.T, test func(*testing.T, setup)) { forVersion(t, format.Newest, test) }
+
+func forEachSetup(t *testing.T, test func(*testing.T, setup)) {
+	for version := format.V1; version <= format.Newest; version++ {
+		forVersion(t, version, test)
+	}
+}
+
+func forVersion(t *testing.T, version format.Version, test func(*testing.T, setup)) {
+	t.Run(fmt.Sprint("full ", version), func(t *testing.T) { test(t, setup{false, PriorsOf(version)}) })
+	t.Run(fmt.Sprint("cheap ", version), func(t *testing.T) { test(t, setup{true, PriorsOf(version)}) })
 }
 
 func (m setup) encode(games []Sample) (before, after []byte) {
@@ -149,7 +160,7 @@ func oddGames(seed uint64, n int) (games []Sample) {
 }
 
 func TestOddTagsRoundTrip(t *testing.T) {
-	forBothModes(t, func(t *testing.T, m setup) {
+	forEachSetup(t, func(t *testing.T, m setup) {
 		for seed := range uint64(6) {
 			m.roundTrip(t, oddGames(seed, 200))
 		}
@@ -174,7 +185,7 @@ func TestExtremesRoundTrip(t *testing.T) {
 	for i := range 2 * maxEntrants {
 		crowd = append(crowd, newGame("", "White", fmt.Sprint("P", i), "Black", fmt.Sprint("P", i*i%(i+1)/2)))
 	}
-	forBothModes(t, func(t *testing.T, m setup) {
+	forEachSetup(t, func(t *testing.T, m setup) {
 		for _, games := range [][]Sample{nil, longest, repeated, distinct, crowd} {
 			m.roundTrip(t, games)
 		}
@@ -195,7 +206,7 @@ func TestFullBlockRoundTrips(t *testing.T) {
 		g.Tags[2].Value = fmt.Append(nil, "c ", i)
 		games = append(games, g)
 	}
-	setup{true, &Priors{}}.roundTrip(t, games)
+	setup{true, &Priors{version: format.Newest}}.roundTrip(t, games)
 }
 
 func TestSummarize(t *testing.T) {
@@ -212,8 +223,8 @@ func TestSummarize(t *testing.T) {
 
 func TestDecoderKeepsToItsLimit(t *testing.T) {
 	games := slices.Repeat([]Sample{newGame("", "Event", strings.Repeat("a", MaxValue))}, 100)
-	before, _ := setup{false, Format1Priors()}.encode(games)
-	m, c := NewCoder(Format1Priors(), false, 10*MaxValue), coder.NewDecoder(before)
+	before, _ := newest(false).encode(games)
+	m, c := NewCoder(PriorsOf(format.Newest), false, 10*MaxValue), coder.NewDecoder(before)
 	for range games {
 		m.BeforeMoves(c, nil)
 	}
@@ -236,24 +247,35 @@ func FuzzRoundTrip(f *testing.F) {
 			}
 			games = append(games, g)
 		}
-		setup{cheap, Format1Priors()}.roundTrip(t, games)
+		newest(cheap).roundTrip(t, games)
 	})
 }
 
+// damageLimit is small enough for a decoder to have the tables of the encoders here.
+const damageLimit = 1 << 14
+
+// damageSamples returns blocks that reach each model.
+func damageSamples() [][]Sample {
+	var positions []Sample
+	for _, text := range oddFENs {
+		positions = append(positions, newGame("", "FEN", text[:min(len(text), 99)]))
+	}
+	return [][]Sample{oddGames(1, 30), positions, renamed("Other, 1.e4")}
+}
+
 // checkDecode decodes any bytes, and holds the result to the package's limits.
-func checkDecode(t *testing.T, before, after []byte, cheap bool) {
-	const limit = 1 << 14
-	m, facts := NewCoder(Format1Priors(), cheap, limit), newGame("e4 c5").Facts
+func (s setup) checkDecode(t *testing.T, games []Sample, before, after []byte) {
+	m := NewCoder(s.priors, s.cheap, damageLimit)
 	beforeCoder, afterCoder := coder.NewDecoder(before), coder.NewDecoder(after)
 	size := 0
-	for range 30 {
-		tags := m.AfterMoves(afterCoder, m.BeforeMoves(beforeCoder, nil), nil, &facts)
+	for _, g := range games {
+		tags := m.AfterMoves(afterCoder, m.BeforeMoves(beforeCoder, nil), nil, &g.Facts)
 		if m.Err() != nil {
 			return
 		}
 		for _, tag := range tags {
 			size += len(tag.Name) + len(tag.Value)
-			if len(tags) > MaxTags || len(tag.Name) > MaxName || len(tag.Value) > MaxValue || size > 4*limit {
+			if len(tags) > MaxTags || len(tag.Name) > MaxName || len(tag.Value) > MaxValue || size > 4*damageLimit {
 				t.Fatalf("decoded past the limits: %q", tags)
 			}
 		}
@@ -261,22 +283,33 @@ func checkDecode(t *testing.T, before, after []byte, cheap bool) {
 }
 
 func TestDamagedData(t *testing.T) {
-	forBothModes(t, func(t *testing.T, m setup) {
+	forEachSetup(t, func(t *testing.T, m setup) {
 		r := rand.New(rand.NewPCG(3, 4))
-		games := oddGames(1, 30)
-		before, after := m.encode(games)
-		for i := range 200 {
-			streams := [2][]byte{slices.Clone(before), slices.Clone(after)}
-			streams[i%2][r.IntN(len(streams[i%2]))] ^= 1 << r.IntN(8)
-			checkDecode(t, streams[0], streams[1], m.cheap)
+		for _, games := range damageSamples() {
+			before, after := m.encode(games)
+			for i := range 60 {
+				streams := [2][]byte{slices.Clone(before), slices.Clone(after)}
+				if stream := streams[i%2]; len(stream) > 0 {
+					stream[r.IntN(len(stream))] ^= 1 << r.IntN(8)
+				}
+				m.checkDecode(t, games, streams[0], streams[1])
+			}
 		}
 	})
 }
 
 func FuzzDecode(f *testing.F) {
-	for _, cheap := range []bool{false, true} {
-		before, after := setup{cheap, Format1Priors()}.encode(oddGames(2, 12))
-		f.Add(before, after, cheap)
+	samples := damageSamples()
+	choose := func(which int) (setup, []Sample) {
+		return setup{which&1 == 1, PriorsOf(format.V1 + format.Version(which>>1&1))}, samples[which>>2%len(samples)]
 	}
-	f.Fuzz(checkDecode)
+	for which := range 4 * len(samples) {
+		m, games := choose(which)
+		before, after := m.encode(games)
+		f.Add(before, after, uint8(which))
+	}
+	f.Fuzz(func(t *testing.T, before, after []byte, which uint8) {
+		m, games := choose(int(which))
+		m.checkDecode(t, games, before, after)
+	})
 }

@@ -10,6 +10,7 @@ import (
 // A textHints is what is known of a text before its bytes are coded.
 type textHints struct {
 	tag       uint64
+	start     string      // its first bytes, which are not coded
 	person    bool        // a player's name
 	fewValues bool        // one of the few texts that ever come in this context
 	similar   []byte      // what the match model searches
@@ -29,6 +30,14 @@ func (p *pass) codeText(want []byte, limit int, s textHints) string {
 		text  = make([]byte, 0, 64)
 		state textContexts
 	)
+	add := func(b byte) {
+		text = append(text, b)
+		state.advance(text, s.similar)
+		s.openings.narrow(b)
+	}
+	for _, b := range []byte(s.start) {
+		add(b)
+	}
 	for len(text) < limit && !p.budget.spent(p.c) {
 		next := byte(0)
 		if len(text) < len(want) {
@@ -42,10 +51,8 @@ func (p *pass) codeText(want []byte, limit int, s textHints) string {
 		if next == 0 && p.mix.Flag(p.c, kindStop, len(text) == len(want), 0, 0) {
 			break
 		}
-		text = append(text, next)
+		add(next)
 		p.budget.bytes--
-		state.advance(text, s.similar)
-		s.openings.narrow(next)
 	}
 	return string(text)
 }
@@ -111,7 +118,11 @@ func (s *textContexts) updateMatch(text, similar []byte) {
 // so that the priors learn how names are spelled and not who plays.
 func (p *pass) codeNameByte(b byte, s *textContexts, n int) byte {
 	if p.cheap {
-		return byte(p.mix.Symbol(p.c, kindName, uint32(b), 8, s.last&0xff))
+		context := s.last & 0xff
+		if p.version >= orderTwoNames {
+			context |= s.folded & 0xff00
+		}
+		return byte(p.mix.Symbol(p.c, kindName, uint32(b), 8, context))
 	}
 	return byte(p.mix.Symbol(p.c, kindName, uint32(b), 8,
 		s.last&0xff,

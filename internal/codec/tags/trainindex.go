@@ -10,6 +10,7 @@ import (
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 // A scheme is one source's way of filling one opening tag.
@@ -62,7 +63,7 @@ func addExamples(examples map[scheme][]*example, g *Sample) {
 	}
 	source, names := "", map[string]string{}
 	for _, t := range g.Tags {
-		if stem, r, _ := classify(string(t.Name)); r == roleOpening && len(t.Value) > 1 {
+		if stem, r, _ := classify(format.Newest, string(t.Name)); r == roleOpening && len(t.Value) > 1 {
 			names[stem] = string(t.Value)
 		}
 		if _, link, ok := bytes.Cut(t.Value, []byte("://")); ok && source == "" {

@@ -1,0 +1,11 @@
+package tags
+
+import "github.com/ccompress/ccompress/internal/format"
+
+// The differences between formats, each with the version that brought it.
+const (
+	earlySiteAndDate = format.V2 // Site and Date are coded before the moves
+	modelsPositions  = format.V2 // a FEN tag is coded square by square (fen.go)
+	extendsNames     = format.V2 // a line of a book is named after earlier lines (bookline.go)
+	orderTwoNames    = format.V2 // a cheap coder spells a player's name from its last two letters
+)
