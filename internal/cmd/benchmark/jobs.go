@@ -31,7 +31,7 @@ const (
 	awkCount    = `zstd -dc games.zst | awk -F'"' '` + awkRatings + `END{print n+0}'`
 	awkGames    = `zstd -dc games.zst | awk -F'"' '/^\[Event /{if(m)printf "%s",g; g=""; m=0} {g=g $0 "\n"} ` + awkRatings + `END{if(m)printf "%s",g}'`
 	sicilian    = "rnbqkbnr/pp2pppp/3p4/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R"
-	pgnExtract  = "pgn-extract --quiet -Tf" + sicilian + " games.pgn"
+	pgnExtract  = "pgn-extract --quiet -V -Tf" + sicilian + " games.pgn" // -V keeps it to the main line
 	zstdDecode  = "zstd -dc games.zst"
 	earlyTags   = "event,white,black,result,whiteelo,blackelo,timecontrol"
 	turboDecode = "$CC -T1 -dc turbo.ccz"
