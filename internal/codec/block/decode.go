@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/ccompress/ccompress/coder"
-	"github.com/ccompress/ccompress/internal/codec/cut"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/items"
 	"github.com/ccompress/ccompress/internal/codec/moves"
@@ -22,7 +21,7 @@ type Decoder struct {
 	stored bool
 
 	streams    streams
-	encoding   cut.Encoding
+	traits     traits
 	earlyCoder *coder.Coder
 	tags       *tags.Coder
 	early      []*tags.Summary // of the first games
@@ -47,9 +46,9 @@ func NewDecoder(version format.Version, cheap bool, payload []byte, size, games 
 	d = &Decoder{models: newModels(version, cheap, size), games: games, stored: payload[0] == storedMark}
 	if d.stored {
 		d.text, d.starts, err = unstore(payload[1:], size, games)
-	} else if d.streams, err = splitPayload(payload); err == nil {
+	} else if d.streams, err = splitPayload(version, payload); err == nil {
 		d.earlyCoder, d.tags = coder.NewDecoder(d.streams.earlyTags), d.models.newTagCoder()
-		d.encoding = codeEncoding(d.earlyCoder, cut.Bytewise)
+		d.traits = traits{}.code(d.earlyCoder, version)
 	}
 	if err != nil {
 		return nil, err
@@ -69,7 +68,8 @@ func IsEarlyTag(version format.Version, name string) bool { return tags.IsBefore
 // needs no move codec, and takes about a tenth of the time of Decode.
 //
 // If complete is false, the game's text may have others. So may the text of a
-// last game that goes on in the next block, which this block cannot know.
+// last game that goes on in the next block, which this block cannot know, and
+// in format 1 that of a game with a value longer than [tags.MaxValue].
 func (d *Decoder) EarlyTags(i int) (list []game.Tag, complete bool, err error) {
 	if d.stored {
 		return nil, false, nil
@@ -84,7 +84,7 @@ func (d *Decoder) EarlyTags(i int) (list []game.Tag, complete bool, err error) {
 		list = append(list, game.Tag{Name: text[middle-len(name) : middle : middle], Value: text[middle:end:end]})
 	}
 	d.tagList, d.tagBytes = list, text
-	return list, !d.early[i].IsFull(), nil
+	return list, !d.traits.longTags && !d.early[i].IsFull(), nil
 }
 
 // decodeEarlyTags makes d.early hold at least n games.
@@ -94,7 +94,9 @@ func (d *Decoder) decodeEarlyTags(n int) error {
 		if err := d.tags.Err(); err != nil {
 			return err
 		}
-		d.early = append(d.early, early)
+		if d.early = append(d.early, early); len(d.early) == d.games {
+			d.tags.EndBeforeMoves()
+		}
 	}
 	return nil
 }
@@ -105,7 +107,7 @@ func (d *Decoder) decodeEarlyTags(n int) error {
 func (d *Decoder) Decode(ctx context.Context, codec moves.Codec, n int) (text []byte, starts []int, err error) {
 	n = ints.Clamp(n, 0, d.games)
 	if d.text == nil && !d.stored {
-		d.err = d.start(ctx, codec)
+		d.err = d.start(ctx, codec.WithVersion(d.models.version))
 	}
 	if d.err == nil && len(d.starts) < n {
 		d.err = d.decodeGames(ctx, n)
@@ -129,7 +131,7 @@ func (d *Decoder) start(ctx context.Context, codec moves.Codec) error {
 	d.mainLines = codec.NewDecoder(d.streams.mainLines, d.games, maxPlies(size))
 	d.rest = d.models.newRestCoder(coder.NewDecoder(d.streams.rest), d.tags, codec, Trainers{})
 	preamble, err := d.rest.layout.Preamble(ctx, new(items.List))
-	d.text, d.starts = d.encoding.AppendEncoded(make([]byte, 0, size), preamble), make([]int, 0, d.games)
+	d.text, d.starts = d.traits.encoding.AppendEncoded(make([]byte, 0, size), preamble), make([]int, 0, d.games)
 	return err
 }
 
@@ -169,7 +171,7 @@ func (d *Decoder) decodeRest(ctx context.Context, g *codedGame, nothing source) 
 		if err != nil {
 			return err
 		}
-		d.text = d.encoding.AppendEncoded(d.text, plain)
+		d.text = d.traits.encoding.AppendEncoded(d.text, plain)
 	}
 	if len(d.text) == start || len(d.text) > d.models.blockSize {
 		return errDamaged

@@ -89,3 +89,27 @@ func TestEncodeLeavesItsBlockAsItIs(t *testing.T) {
 		t.Errorf("payloads of %d and %d bytes, error %v", len(first), len(second), err)
 	}
 }
+
+func TestALongTagMakesEarlyTagsIncomplete(t *testing.T) {
+	for size, want := range map[int]bool{100: true, tags.MaxValue + 1: false} {
+		_, d := encodeForDecoder(t, format.V2, fast(), []byte("[Event \""+strings.Repeat("a", size)+"\"]\n1. e4 *"))
+		if _, complete, err := d.EarlyTags(0); err != nil || complete != want {
+			t.Errorf("a value of %d bytes: complete is %v, error %v", size, complete, err)
+		}
+	}
+}
+
+func TestExtensionsAreSkipped(t *testing.T) {
+	text := readFile(t, oddDir, "plain.pgn")
+	b := cut.NewCutter(testBlockSize).Cut(text)
+	payload, _, err := Encode(t.Context(), version, fast(), b)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for extensions, valid := range map[string]bool{"\x01\x03abc": true, "\x01\x00\x01\x01\x00": true, "\x01\xff\x7f": false} {
+		got, _, err := decode(t.Context(), fast(), append([]byte(extensions), payload...), len(text), len(b.Starts), len(b.Starts))
+		if (err == nil) != valid || valid && !bytes.Equal(got, text) {
+			t.Errorf("after %q: %d bytes, error %v", extensions, len(got), err)
+		}
+	}
+}

@@ -67,6 +67,7 @@ type readGame struct {
 }
 
 func newEncoder(version format.Version, codec moves.Codec, b *cut.Block, t Trainers) *encoder {
+	codec = codec.WithVersion(version)
 	m := newModels(version, codec.Cheap(), len(b.Text))
 	e := &encoder{models: m, block: b, codec: codec, tags: m.newTagCoder(), games: make([]readGame, len(b.Starts))}
 	e.rest = m.newRestCoder(coder.NewEncoder(), e.tags, codec, t)
@@ -85,7 +86,7 @@ func (e *encoder) encode(ctx context.Context) (payload []byte, err error) {
 	if s.rest, err = e.encodeRest(ctx); err != nil {
 		return nil, err
 	}
-	payload = s.payload()
+	payload = s.payload(e.models.version)
 	e.countParts(s, len(payload))
 	return payload, nil
 }
@@ -94,7 +95,7 @@ func (e *encoder) encode(ctx context.Context) (payload []byte, err error) {
 // main lines for the second.
 func (e *encoder) encodeEarlyTags() (stream []byte, lines []*moves.Game, err error) {
 	c := coder.NewEncoder()
-	codeEncoding(c, e.block.Encoding)
+	traits{e.block.Encoding, e.block.LongestTag > tags.MaxValue}.code(c, e.models.version)
 	var reader items.Reader
 	lines = make([]*moves.Game, len(e.games))
 	for i := range e.games {
@@ -108,6 +109,7 @@ func (e *encoder) encodeEarlyTags() (stream []byte, lines []*moves.Game, err err
 		lines[i].Moves, g.final = play.Moves, play.Final
 		e.countGame(&g.codedGame, &play)
 	}
+	e.tags.EndBeforeMoves()
 	return c.Finish(), lines, e.tags.Err()
 }
 

@@ -2,9 +2,6 @@ package block
 
 import "encoding/binary"
 
-// storedMark is the first byte of a payload that holds its block as it is.
-const storedMark = 0
-
 // Store returns a payload that holds a block as it is.
 func Store(text []byte, starts []int) ([]byte, Stats) {
 	payload := append(make([]byte, 0, 1+4*len(starts)+len(text)), storedMark)

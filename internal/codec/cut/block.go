@@ -10,6 +10,7 @@ type Block struct {
 	Encoding     Encoding
 	BeginsInGame bool
 	EndsInGame   bool
+	LongestTag   int // no tag has more bytes of plain text
 
 	plain  []byte // Text, in UTF-8 if it is UTF-16
 	spans  []Span // of the tokens of plain that are not white space

@@ -27,6 +27,11 @@ const (
 	bytesPerToken = 3
 	minTokenLimit = 1 << 20
 	maxTokenLimit = 2 << 20
+
+	// A game of more than longGame tokens starts a new block after manyGames,
+	// so that its deep variations do not add to what their tags take.
+	longGame  = 16 << 10
+	manyGames = 1 << 10
 )
 
 // A Cutter divides one input into blocks. It carries the scanner's state from
@@ -84,11 +89,11 @@ func (c *Cutter) scan(b *Block, plain []byte, limit int) int {
 	maxTokens := ints.Clamp(c.size/bytesPerToken, minTokenLimit, maxTokenLimit)
 	room := min(limit/typicalToken+1, maxTokens)
 	b.spans, b.kinds = make([]Span, 0, room), make([]pgn.Kind, 0, room)
-	at, tagCount := c.carried, 0
+	at, tagCount, tokenLimit := c.carried, 0, maxTokens
 	if at > 0 {
 		b.add(pgn.Text, 0, at)
 	}
-	for at < limit && len(b.spans) < maxTokens {
+	for at < limit && len(b.spans) < tokenLimit {
 		token := c.scanner.Scan(plain[at:])
 		start := at
 		at += len(token.Text)
@@ -100,7 +105,7 @@ func (c *Cutter) scan(b *Block, plain []byte, limit int) int {
 		case pgn.Space:
 			continue
 		case pgn.Tag:
-			tagCount++
+			tagCount, b.LongestTag = tagCount+1, max(b.LongestTag, end-start)
 		case pgn.Text:
 			if last := len(b.spans) - 1; last >= 0 && b.kinds[last] == pgn.Text {
 				b.spans[last].End = uint32(end)
@@ -111,6 +116,9 @@ func (c *Cutter) scan(b *Block, plain []byte, limit int) int {
 			b.firsts = append(b.firsts, len(b.spans)-1)
 			if len(b.firsts) > MaxGames || tagCount > maxTags {
 				return start
+			}
+			if len(b.firsts) > manyGames {
+				tokenLimit = min(maxTokens, len(b.spans)+longGame)
 			}
 		}
 	}

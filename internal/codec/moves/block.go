@@ -53,9 +53,23 @@ func (t *monitor) fail(err error) {
 
 func newBlockCoder(c Codec, games int, lanes []*lane, maxPlies int) *blockCoder {
 	b := &blockCoder{Codec: c, total: games, lanes: lanes}
+	for _, l := range lanes {
+		l.lengths.enabled = c.version >= learnsLength
+	}
 	b.changed.L = &b.Mutex
 	b.pliesLeft.Store(int64(maxPlies))
 	return b
+}
+
+// codeRepetitive codes the first value of a block: whether it takes the prefix model.
+func (b *blockCoder) codeRepetitive(repetitive bool) {
+	const unusual = 1 << 10
+	if b.version < modelsPrefixes || !b.lanes[0].coder.Bit(repetitive, unusual) {
+		return
+	}
+	for _, l := range b.lanes {
+		l.prefixes = newPrefixModel(b.cheap)
+	}
 }
 
 // code codes the block's next games.
@@ -160,10 +174,10 @@ func (b *blockCoder) start() (*Coded, *lane, *cursor, error) {
 	}
 	g, i := &b.waiting[0], b.started
 	b.waiting, b.started = b.waiting[1:], i+1
+	l := b.lanes[i%len(b.lanes)]
 	var cursor *cursor
-	if !b.cheap {
+	if !b.cheap || l.prefixes != nil {
 		cursor = b.trie.enter(&g.Game, &b.monitor)
 	}
-	l := b.lanes[i%len(b.lanes)]
 	return g, l, cursor, b.await(func() bool { return l.games == i/len(b.lanes) })
 }

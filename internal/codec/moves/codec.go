@@ -3,7 +3,9 @@
 // and comments, and single games.
 //
 // For main lines it adds what a block teaches: a trie of the earlier games,
-// adaptive probability maps on each move's rank, and where games end.
+// adaptive probability maps on each move's rank, and where games end. From
+// format 2 on it also learns a usual length (length.go), and has a model for
+// blocks whose lines share long prefixes (prefix.go).
 //
 // Format 1 freezes all of that arithmetic, and the layout of the lanes. The
 // caller passes the model, of which nil is format 1's.
@@ -17,6 +19,7 @@ import (
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/format"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -71,6 +74,7 @@ var (
 // A Codec is a choice of rankers, with their model. It is safe for concurrent
 // use.
 type Codec struct {
+	version  format.Version
 	model    *rank.Model
 	cheap    bool
 	pool     *engine.Pool
@@ -106,6 +110,13 @@ func EngineScores(model *rank.Model, pool *engine.Pool, depth int) Codec {
 // too.
 func (c Codec) Cheap() bool { return c.cheap }
 
+// WithVersion returns a codec that codes blocks as a format does. Without it,
+// that is format 1.
+func (c Codec) WithVersion(version format.Version) Codec {
+	c.version = version
+	return c
+}
+
 // WithProgress returns a codec that calls f after each game, one call at a
 // time, with the games done and their number.
 func (c Codec) WithProgress(f func(done, total int)) Codec {
@@ -118,7 +129,12 @@ func (c Codec) EncodeBlock(ctx context.Context, games []*Game) (stream []byte, c
 	if len(games) == 0 {
 		return nil, nil, Cost{}, nil
 	}
-	b := newBlockCoder(c, len(games), newEncoders(c.lanesFor(games)), noLimit)
+	plies, shared := countPlies(games), 0
+	if c.version >= modelsPrefixes {
+		shared = c.sharedIfRepetitive(games, plies)
+	}
+	b := newBlockCoder(c, len(games), newEncoders(c.lanesFor(len(games), plies-shared)), noLimit)
+	b.codeRepetitive(shared > 0)
 	if coded, err = b.code(ctx, games); err != nil {
 		return nil, nil, Cost{}, err
 	}
@@ -139,7 +155,12 @@ type Decoder struct {
 // in all is damage.
 func (c Codec) NewDecoder(stream []byte, games, maxPlies int) *Decoder {
 	lanes, err := c.split(stream)
-	return &Decoder{newBlockCoder(c, games, lanes, maxPlies), err}
+	if err != nil {
+		return &Decoder{err: err}
+	}
+	b := newBlockCoder(c, games, lanes, maxPlies)
+	b.codeRepetitive(false)
+	return &Decoder{block: b}
 }
 
 // Decode returns the block's next games with their main lines. It leaves games

@@ -15,16 +15,19 @@ const (
 	laneCost = 700
 )
 
-func (c Codec) lanesFor(games []*Game) int {
-	if c.pool == nil {
-		return 1
-	}
-	plies := 0
+func countPlies(games []*Game) (plies int) {
 	for _, g := range games {
 		plies += len(g.Moves)
 	}
+	return plies
+}
+
+func (c Codec) lanesFor(games, plies int) int {
+	if c.pool == nil {
+		return 1
+	}
 	lanes := 1
-	for next := 2; next <= min(len(games), maxLanes) && next*next*laneCost <= plies; next++ {
+	for next := 2; next <= min(games, maxLanes) && next*next*laneCost <= plies; next++ {
 		lanes = next
 	}
 	return lanes

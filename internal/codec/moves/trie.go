@@ -52,15 +52,19 @@ func (t *trie) root(r root) int32 {
 }
 
 // follow counts one more game going from a node by a move, and returns where.
+// That child becomes the node's first.
 func (t *trie) follow(from int32, m board.Move) int32 {
-	to := t.nodes[from].child
-	for to != 0 && t.nodes[to].move != m {
-		to = t.nodes[to].sibling
+	link := &t.nodes[from].child
+	for *link != 0 && t.nodes[*link].move != m {
+		link = &t.nodes[*link].sibling
 	}
+	to := *link
 	if to == 0 {
-		to = t.add(node{move: m, sibling: t.nodes[from].child})
-		t.nodes[from].child = to
+		to = t.add(node{move: m})
+	} else {
+		*link = t.nodes[to].sibling
 	}
+	t.nodes[to].sibling, t.nodes[from].child = t.nodes[from].child, to
 	t.nodes[to].arrived++
 	return to
 }
@@ -99,6 +103,35 @@ type cursor struct {
 	prefixCost int
 }
 
+func (c *cursor) hasTurn() bool { return c.nodes[c.common].departed == c.ticket }
+
+// A fork is what the earlier games that came to a node did there.
+type fork struct {
+	games, branches uint32
+	latest          board.Move // what the last of them played; NoMove if it ended, or there is none
+	latestGames     uint32     // how many did the same
+	ended           bool       // one of them did
+}
+
+// fork waits for the game's turn, and describes its common node.
+func (c *cursor) fork() (f fork, err error) {
+	if c.common == 0 {
+		return f, nil
+	}
+	c.monitor.Lock()
+	defer c.monitor.Unlock()
+	if err := c.monitor.await(c.hasTurn); err != nil {
+		return f, err
+	}
+	first := c.nodes[c.common].child
+	f.latest, f.latestGames = c.nodes[first].move, c.nodes[first].arrived
+	for child := first; child != 0; child = c.nodes[child].sibling {
+		n := &c.nodes[child]
+		f.games, f.branches, f.ended = f.games+n.arrived, f.branches+1, f.ended || n.move == board.NoMove
+	}
+	return f, nil
+}
+
 // lookUp waits for the game's turn, and sets the counts of the legal moves.
 func (c *cursor) lookUp(moves []board.Move, mover board.Color) error {
 	c.counts[0], c.counts[1], c.ended = c.counts[0][:0], c.counts[1][:0], false
@@ -107,7 +140,7 @@ func (c *cursor) lookUp(moves []board.Move, mover board.Color) error {
 	}
 	c.monitor.Lock()
 	defer c.monitor.Unlock()
-	if err := c.monitor.await(func() bool { return c.nodes[c.common].departed == c.ticket }); err != nil {
+	if err := c.monitor.await(c.hasTurn); err != nil {
 		return err
 	}
 	for which, at := range [2]int32{c.common, c.own[mover]} {
@@ -122,13 +155,17 @@ func (c *cursor) lookUp(moves []board.Move, mover board.Color) error {
 	return nil
 }
 
-// advance records a move, or NoMove for the end, and lets the next game in.
-func (c *cursor) advance(move board.Move) {
+// advance waits for the game's turn, records a move, or NoMove for the end, and
+// lets the next game in.
+func (c *cursor) advance(move board.Move) error {
 	if c.common == 0 {
-		return
+		return nil
 	}
 	c.monitor.Lock()
 	defer c.monitor.Unlock()
+	if err := c.monitor.await(c.hasTurn); err != nil {
+		return err
+	}
 	c.nodes[c.common].departed++
 	c.monitor.changed.Broadcast()
 	c.common = c.follow(c.common, move)
@@ -144,4 +181,5 @@ func (c *cursor) advance(move board.Move) {
 	case commonDepth:
 		c.common = 0
 	}
+	return nil
 }

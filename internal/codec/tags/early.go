@@ -21,3 +21,7 @@ func (h *Summary) All(yield func(name, value string) bool) {
 
 // IsFull reports whether the game may have MaxTags tags, and so have left some out.
 func (h *Summary) IsFull() bool { return h.schema != nil && len(h.schema.columns) == MaxTags }
+
+// EndBeforeMoves follows the last call of BeforeMoves, and frees the memory of
+// the first pass.
+func (m *Coder) EndBeforeMoves() { m.before = beforePass{} }
