@@ -7,7 +7,8 @@
 //
 // Format 1 freezes what decoding calls: the texts that [ParseFEN] accepts and
 // their positions, the order of [Position.LegalMoves], the spelling of
-// [Position.PlaySAN], the values of a [Move], and [Position.Hash].
+// [Position.PlaySAN], [Position.FEN] and [Move.AppendUCI], the values of a [Move],
+// and [Position.Hash].
 package board
 
 import "math/bits"

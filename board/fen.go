@@ -168,6 +168,7 @@ func readCounter(counter *int32, field string) error {
 
 // FEN returns the position in Forsyth-Edwards Notation, with castling rights
 // as in X-FEN and an en passant square only where the capture is legal.
+// Format 1 freezes this text: the decoder writes tags and asks engines with it.
 func (p *Position) FEN() string { return string(p.AppendFEN(nil)) }
 
 // AppendFEN appends what [Position.FEN] returns.

@@ -219,6 +219,7 @@ func (p *Position) findCastling(rooks Bitboard) (Move, error) {
 // AppendUCI appends the move as UCI engines spell it, such as "e2e4" or
 // "a7a8q". An engine with UCI_Chess960 set spells castling as the king taking
 // its rook; otherwise it is the king's leap. [Position.ParseSAN] reads both.
+// Format 1 freezes this text: the decoder asks engines with it.
 func (m Move) AppendUCI(dst []byte, chess960 bool) []byte {
 	if m == NullMove {
 		return append(dst, "0000"...)
