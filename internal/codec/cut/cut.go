@@ -6,6 +6,7 @@
 package cut
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/ccompress/ccompress/internal/codec/ints"
@@ -28,8 +29,8 @@ const (
 	minTokenLimit = 1 << 20
 	maxTokenLimit = 2 << 20
 
-	// A game of more than longGame tokens starts a new block after manyGames,
-	// so that its deep variations do not add to what their tags take.
+	// A game of more than longGame tokens shares no block with more than
+	// manyGames, so that its variations do not add to what their tags take.
 	longGame  = 16 << 10
 	manyGames = 1 << 10
 )
@@ -78,6 +79,9 @@ func (c *Cutter) Cut(data []byte) *Block {
 		c.carried, c.inGame = scanned-end, c.inGame || last >= 0
 		b.EndsInGame = c.inGame && end < len(plain)
 	}
+	if len(b.spans) < cap(b.spans)/4 { // few tokens are long ones, whose models need the memory
+		b.spans, b.kinds = slices.Clone(b.spans), slices.Clone(b.kinds)
+	}
 	b.plain = plain[:end]
 	b.locate(data)
 	return b
@@ -89,7 +93,7 @@ func (c *Cutter) scan(b *Block, plain []byte, limit int) int {
 	maxTokens := ints.Clamp(c.size/bytesPerToken, minTokenLimit, maxTokenLimit)
 	room := min(limit/typicalToken+1, maxTokens)
 	b.spans, b.kinds = make([]Span, 0, room), make([]pgn.Kind, 0, room)
-	at, tagCount, tokenLimit := c.carried, 0, maxTokens
+	at, tagCount, tokenLimit, gameLimit := c.carried, 0, maxTokens, MaxGames
 	if at > 0 {
 		b.add(pgn.Text, 0, at)
 	}
@@ -113,8 +117,11 @@ func (c *Cutter) scan(b *Block, plain []byte, limit int) int {
 			}
 		}
 		if b.add(token.Kind, start, end); token.StartsGame {
+			if games := len(b.firsts); games > 0 && len(b.spans)-b.firsts[games-1] > longGame {
+				gameLimit = manyGames
+			}
 			b.firsts = append(b.firsts, len(b.spans)-1)
-			if len(b.firsts) > MaxGames || tagCount > maxTags {
+			if len(b.firsts) > gameLimit || tagCount > maxTags {
 				return start
 			}
 			if len(b.firsts) > manyGames {

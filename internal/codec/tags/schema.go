@@ -10,8 +10,8 @@ import (
 // A column is the place of one tag name in a schema.
 type column struct {
 	name      *value
-	role      role
 	side      int
+	role      role
 	duplicate bool // an earlier column of the first pass has the same role and side
 	stats     *tagStats
 }
