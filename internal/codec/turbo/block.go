@@ -62,7 +62,7 @@ func (b *Block) Open(payload []byte, size, games int) error {
 		return b.err
 	}
 	fillTables()
-	b.unpacker.reset(size, games)
+	b.unpacker.allowance = allowanceFor(size, games)
 	b.tags.count, b.ahead = 0, b.ahead[:0]
 	in := cursor{rest: payload[1:]}
 	switch b.mode = int(payload[0]); b.mode {

@@ -23,19 +23,20 @@ type columnWriter struct {
 	breaks                      []int
 }
 
-func (w *columnWriter) reset(preface []byte) {
+func (w *columnWriter) reset(text []byte, preface int) {
 	fillTables()
 	w.tags.reset()
-	w.movetext.reset(preface)
+	w.movetext.reset(text[:preface])
 	w.games.Record(gameContexts)
-	w.headers, w.stepEnds, w.stats = w.headers[:0], w.stepEnds[:0], Stats{Fallback: len(preface)}
+	w.games.Grow(len(text) / 9) // enough for most sources, which spares the garbage of growing
+	w.headers, w.stepEnds, w.stats = w.headers[:0], w.stepEnds[:0], Stats{Fallback: preface}
 }
 
 // find reads a text whose games are not known, and returns their starts and
 // how much of it was read.
 func (w *columnWriter) find(text []byte) (starts []int, size int) {
 	at, _ := scanToStart(text, 0)
-	w.reset(text[:at])
+	w.reset(text, at)
 	// Each byte is tried as regular movetext only once, which keeps the time linear.
 	for tried := 0; at < len(text) && len(starts) < MaxGames; {
 		starts = append(starts, at)
@@ -62,7 +63,7 @@ func (w *columnWriter) cut(text []byte, starts []int) {
 		}
 		return len(text)
 	}
-	w.reset(text[:end(-1)])
+	w.reset(text, end(-1))
 	for i, start := range starts {
 		game := text[start:end(i)]
 		if tags := w.tags.read(game); tags == 0 || !w.addRegular(game[tags:]) {

@@ -1,7 +1,6 @@
 package turbo
 
 import (
-	"bytes"
 	"encoding/binary"
 	"slices"
 
@@ -15,12 +14,6 @@ type Encoder struct {
 	packer  packer
 	texts   list
 	other   []byte // a payload to compare with
-
-	block   Block // for checking a payload
-	decoded []byte
-	starts  []int
-	// rejected is why the last block's columns failed their check, if they did.
-	rejected error
 }
 
 // A Result is an encoded block.
@@ -36,8 +29,6 @@ type Result struct {
 // begins a file or a game. Its games start where pgn.Scanner says. If there are
 // more than MaxGames, it stops before the first too many, and the caller makes
 // the text from Size on its next block.
-//
-// A payload is decoded and compared with the text before it is returned.
 func (e *Encoder) Encode(dst, text []byte) Result {
 	starts, size := e.columns.find(slices.Clip(text))
 	return e.finish(dst, text[:size], starts)
@@ -53,23 +44,22 @@ func (e *Encoder) EncodeAt(dst, text []byte, starts []int) Result {
 // finish chooses the mode, once e.columns has read the games.
 func (e *Encoder) finish(dst, text []byte, starts []int) Result {
 	base := len(dst)
+	e.packer.reset(len(text), len(starts))
 	dst, stats := e.columns.appendPayload(dst, &e.packer)
-	e.rejected = e.check(dst[base:], text, starts)
-	replace := func(payload []byte) {
-		dst = append(dst[:base], payload...)
-		stats = Stats{Games: len(starts), Layout: len(payload), Fallback: len(text)}
-	}
-	sound := e.rejected == nil
-	if !sound || e.mayPackBetter(text, len(dst)-base) {
-		e.other = e.appendPacked(e.other[:0], text, starts)
-		if (!sound || len(e.other) < len(dst)-base) && e.check(e.other, text, starts) == nil {
-			replace(e.other)
-			sound = true
+	fits := e.packer.allowance.holds()
+	tryOther := func() {
+		if !fits || len(e.other) < len(dst)-base {
+			dst, fits = append(dst[:base], e.other...), true
+			stats = Stats{Games: len(starts), Layout: len(e.other), Fallback: len(text)}
 		}
 	}
-	if !sound || len(dst)-base > len(text) {
+	if !fits || e.mayPackBetter(text, len(dst)-base) {
+		e.other = e.appendPacked(e.other[:0], text, starts)
+		tryOther()
+	}
+	if len(dst)-base > len(text) {
 		e.other = appendStored(e.other[:0], text, starts)
-		replace(e.other)
+		tryOther()
 	}
 	return Result{Payload: dst, Starts: starts, Size: len(text), Stats: stats}
 }
@@ -78,7 +68,7 @@ func (e *Encoder) finish(dst, text []byte, starts []int) Result {
 // coder has a chance against columns of a size. It has for games that repeat.
 func (e *Encoder) mayPackBetter(text []byte, size int) bool {
 	sample := text[:min(len(text), 64<<10)]
-	packed := len(e.packer.compress(sample, zstd.SpeedFastest))
+	packed := len(e.packer.compress(sample, zstd.SpeedDefault))
 	return 2*int64(size)*int64(len(sample)) >= int64(packed)*int64(len(text))
 }
 
@@ -100,28 +90,4 @@ func appendStored(dst, text []byte, starts []int) []byte {
 		dst, previous = binary.AppendUvarint(dst, uint64(start-previous)), start
 	}
 	return append(dst, text...)
-}
-
-// check decodes a payload as a reader would.
-func (e *Encoder) check(payload, text []byte, starts []int) (err error) {
-	if err := e.block.Open(payload, len(text), len(starts)); err != nil {
-		return err
-	}
-	// A few games at a time stay in the processor's cache.
-	for from := 0; from == 0 || from < len(starts); from += gamesAhead {
-		to, start, end := min(from+gamesAhead, len(starts)), 0, len(text)
-		if from > 0 {
-			start = starts[from]
-		}
-		if to < len(starts) {
-			end = starts[to]
-		}
-		if e.decoded, e.starts, err = e.block.Text(e.decoded[:0], e.starts[:0], from, to); err != nil {
-			return err
-		}
-		if !bytes.Equal(e.decoded, text[start:end]) || !slices.EqualFunc(e.starts, starts[from:to], func(a, b int) bool { return start+a == b }) {
-			return damaged("it decodes to other text")
-		}
-	}
-	return nil
 }

@@ -42,7 +42,7 @@ type guess struct {
 // among the sources.
 func (m *movetextParser) reset(preface []byte) {
 	m.sources.reset()
-	m.sources.add(preface)
+	m.sources.number(preface, -1)
 	m.templates.reset(&m.sources.list)
 	m.guesses = [2][3]guess{}
 }

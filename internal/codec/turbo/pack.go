@@ -2,84 +2,39 @@ package turbo
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
 )
 
-// A list is a series of strings, and a pack is a list as a payload stores it:
-// each string ends with a terminator, and all go through zstd if that is shorter.
+// A pack is a list as a payload stores it: each string ends with a terminator,
+// and all go through zstd if that is shorter.
 const (
 	terminator = 0x1e
 	escape     = 0x1f // the next byte is an ordinary one
 )
 
-// A list holds strings by number.
-type list struct {
-	text []byte
-	ends []int32
+// An allowance bounds what a block's packs add up to, and so a decoder's memory.
+// The games' texts alone always fit.
+type allowance struct{ bytes, strings int }
+
+func allowanceFor(size, games int) allowance {
+	return allowance{2*size + games + 1024, size/8 + games + 1024}
 }
 
-func (l *list) reset()   { l.text, l.ends = l.text[:0], l.ends[:0] }
-func (l *list) len() int { return len(l.ends) }
-
-func (l *list) add(s []byte) {
-	l.text = append(l.text, s...)
-	l.ends = append(l.ends, int32(len(l.text)))
-}
-
-func (l *list) start(i int) int {
-	if i == 0 {
-		return 0
-	}
-	return int(l.ends[i-1])
-}
-
-func (l *list) at(i int) []byte { return l.text[l.start(i):l.ends[i]:l.ends[i]] }
-
-// A dictionary is a list that holds each string once.
-type dictionary struct {
-	list
-	numbers map[string]int32
-}
-
-func (d *dictionary) reset() {
-	d.list.reset()
-	clear(d.numbers)
-}
-
-// number returns a string's number, and adds it if it is new. The string of the
-// number guess is tried first.
-func (d *dictionary) number(s []byte, guess int32) int32 {
-	if uint(guess) < uint(d.len()) && bytes.Equal(d.at(int(guess)), s) {
-		return guess
-	}
-	n, ok := d.numbers[string(s)]
-	if !ok {
-		if d.numbers == nil {
-			d.numbers = map[string]int32{}
-		}
-		n = int32(d.len())
-		d.numbers[string(s)] = n
-		d.add(s)
-	}
-	return n
-}
-
-// truncate drops all but the first n strings, of which there is at least one.
-func (d *dictionary) truncate(n int) {
-	for i := n; i < d.len(); i++ {
-		delete(d.numbers, string(d.at(i)))
-	}
-	d.text, d.ends = d.text[:d.ends[n-1]], d.ends[:n]
-}
+func (a allowance) holds() bool { return a.bytes >= 0 && a.strings >= 0 }
 
 // A packer writes packs.
 type packer struct {
+	allowance     allowance
+	blockSize     int
 	joined, frame []byte
 	encoders      [zstd.SpeedBestCompression + 1]*zstd.Encoder
 }
+
+func (p *packer) reset(size, games int) { p.allowance, p.blockSize = allowanceFor(size, games), size }
 
 // compress returns a zstd frame, which is valid until the next call.
 func (p *packer) compress(text []byte, level zstd.EncoderLevel) []byte {
@@ -108,13 +63,29 @@ func (p *packer) appendPack(dst []byte, l *list) []byte {
 		}
 		p.joined = append(p.joined, terminator)
 	}
-	const shortestWorthTrying = 48
+	p.allowance.bytes -= len(p.joined)
+	p.allowance.strings -= l.len()
+	const shortestWorthTrying = 24
 	if len(p.joined) >= shortestWorthTrying {
-		if frame := p.compress(p.joined, zstd.SpeedBetterCompression); len(frame)+2 < len(p.joined) {
+		if frame := p.bestFrame(); len(frame)+2 < len(p.joined) {
 			return appendSection(binary.AppendUvarint(dst, uint64(len(p.joined))), frame)
 		}
 	}
 	return appendSection(append(dst, 0), p.joined)
+}
+
+// bestFrame compresses p.joined, with more effort if that is much of the block.
+// The highest level is quick, and gains most, on text that repeats itself.
+func (p *packer) bestFrame() []byte {
+	const repetitive = 6
+	frame := p.compress(p.joined, zstd.SpeedDefault)
+	switch {
+	case len(p.joined) < max(p.blockSize/4, 16<<10):
+		return frame
+	case len(frame) < len(p.joined)/repetitive:
+		return p.compress(p.joined, zstd.SpeedBestCompression)
+	}
+	return p.compress(p.joined, zstd.SpeedBetterCompression)
 }
 
 // A pack is a list that has not been read yet.
@@ -123,20 +94,15 @@ type pack struct {
 	data []byte
 }
 
-// An unpacker reads a block's packs, and bounds what they add up to.
+// An unpacker reads a block's packs.
 type unpacker struct {
-	bytesLeft, stringsLeft int
-	decoder                *zstd.Decoder
-}
-
-// reset allows what a block of a size and so many games may need.
-func (u *unpacker) reset(size, games int) {
-	u.bytesLeft, u.stringsLeft = 2*size+games+1024, size/8+games+1024
+	allowance allowance
+	decoder   *zstd.Decoder
 }
 
 func (u *unpacker) unpack(l *list, p pack) error {
 	l.reset()
-	if u.bytesLeft -= max(p.size, len(p.data)); u.bytesLeft < 0 {
+	if u.allowance.bytes -= cmp.Or(p.size, len(p.data)); !u.allowance.holds() {
 		return damaged("strings are too long")
 	}
 	joined := p.data
@@ -163,7 +129,7 @@ func (u *unpacker) unpack(l *list, p pack) error {
 			l.text, joined = append(append(l.text, joined[:end]...), c), joined[end+2:]
 			continue
 		}
-		if u.stringsLeft--; end < 0 || joined[end] == escape || u.stringsLeft < 0 {
+		if u.allowance.strings--; end < 0 || joined[end] == escape || !u.allowance.holds() {
 			return damaged("strings")
 		}
 		l.add(joined[:end])

@@ -10,7 +10,7 @@ import (
 
 // storedTables is the two maps and then their tables. internal/cmd/turbotables makes it.
 //
-//go:embed moves.bin
+//go:embed tables.bin
 var storedTables string
 
 // Contexts with like statistics share a table, so that all stay in the

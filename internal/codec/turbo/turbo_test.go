@@ -97,7 +97,8 @@ func roundTrip(t *testing.T, e *Encoder, b *Block, text []byte) Result {
 }
 
 func columnsOf(e *Encoder, text []byte) []byte {
-	e.columns.find(text)
+	starts, _ := e.columns.find(text)
+	e.packer.reset(len(text), len(starts))
 	payload, _ := e.columns.appendPayload(nil, &e.packer)
 	return payload
 }

@@ -13,9 +13,10 @@ import (
 	"sync"
 )
 
-// low is the least state of a decoder that has words left to read. States stay
-// below low<<32.
-const low = 1 << 31
+const (
+	stateBits = 63
+	low       = 1 << (stateBits - 32) // the least state of a decoder that has words left to read
+)
 
 // A Coder records numbers after [Coder.Record], and decodes them after
 // [Coder.ReadTables]. Its methods take a value when recording and return it when
@@ -47,6 +48,9 @@ func (c *Coder) Record(contexts int) {
 	c.recording, c.steps = true, c.steps[:0]
 	c.counts = append(c.counts[:0], make([]Counts, contexts)...)
 }
+
+// Grow makes room for so many steps.
+func (c *Coder) Grow(steps int) { c.steps = slices.Grow(c.steps, steps) }
 
 // Recording reports whether c encodes.
 func (c *Coder) Recording() bool { return c.recording }
@@ -142,16 +146,30 @@ func (c *Coder) Cost(from, to int) int {
 	return int(cost >> 11)
 }
 
-// AppendTables ends a record. It appends a bitmap of the contexts that were
-// used, and a table for each.
+// AppendTables ends a record. It appends a bitmap of the contexts that have a
+// table of their own, and those tables. The others share that of the context
+// before, which is cheaper where they are rare.
 func (c *Coder) AppendTables(dst []byte) []byte {
 	start := len(dst)
 	dst = append(dst, make([]byte, (len(c.counts)+7)/8)...)
-	for i := range c.counts {
-		if _, used := c.counts[i].used(); len(used) > 0 {
-			dst[start+i/8] |= 1 << (i % 8)
-			dst = c.counts[i].AppendTable(dst)
+	for i := 0; i < len(c.counts); {
+		shared, first := &c.counts[i], i
+		if *shared == (Counts{}) {
+			i++
+			continue
 		}
+		for i++; i < len(c.counts); i++ {
+			both := *shared
+			for symbol, count := range &c.counts[i] {
+				both[symbol] += count
+			}
+			if both.cost() > shared.cost()+c.counts[i].cost() {
+				break
+			}
+			*shared, c.counts[i] = both, Counts{}
+		}
+		dst[start+first/8] |= 1 << (first % 8)
+		dst = shared.AppendTable(dst)
 	}
 	c.ReadTables(dst[start:], len(c.counts))
 	return dst
@@ -165,10 +183,15 @@ func (c *Coder) ReadTables(data []byte, contexts int) (rest []byte, ok bool) {
 	}
 	rest = data[(contexts+7)/8:]
 	for i := range c.tables {
-		if data[i/8]>>(i%8)&1 == 0 {
-			set(c.tables[i].spans[:], c.tables[i].symbols[:], 0, certain)
-		} else if rest, ok = c.tables[i].Read(rest); !ok {
-			return nil, false
+		switch t := &c.tables[i]; {
+		case data[i/8]>>(i%8)&1 != 0:
+			if rest, ok = t.Read(rest); !ok {
+				return nil, false
+			}
+		case i > 0:
+			*t = c.tables[i-1]
+		default:
+			set(t.spans[:], t.symbols[:], 0, certain)
 		}
 	}
 	return rest, true
@@ -176,24 +199,28 @@ func (c *Coder) ReadTables(data []byte, contexts int) (rest []byte, ok bool) {
 
 // AppendStream appends the stream of a range of the record's steps.
 func (c *Coder) AppendStream(dst []byte, from, to int) []byte {
-	// Starting from 0, and not from low, saves each stream three bytes.
-	state, steps, divisors := uint64(0), c.steps[from:to], divisors()
+	room := 4*(to-from) + 8
+	dst = slices.Grow(dst, room)
+	return dst[:len(dst)+putStream(dst[len(dst):][:room], c.steps[from:to], c.tables, divisors())]
+}
+
+func putStream(dst []byte, steps []step, tables []Table, divisors *[slots + 1]divisor) (n int) {
+	var state uint64 // starting from 0, and not from low, saves each stream three bytes
 	for i := len(steps) - 1; i >= 0; i-- {
-		first, second, width := steps[i].first, steps[i].second, steps[i].width&63
-		if context := steps[i].context; context != noContext {
-			first = c.tables[context].spans[uint8(first.start)]
+		s := &steps[i]
+		first, size, width := &s.first, uint64(s.second.size), s.width&63
+		if s.context != noContext {
+			first = &tables[s.context].spans[uint8(first.start)]
 		}
-		if state >= uint64(first.size)*uint64(second.size)*(low<<32/slots>>width) {
-			dst = binary.LittleEndian.AppendUint32(dst, uint32(state))
-			state >>= 32
-		}
-		state += divisors[second.size].divide(state)*(1<<width-uint64(second.size)) + uint64(second.start)
+		// A word that is not due is overwritten, as a branch would be mispredicted.
+		binary.LittleEndian.PutUint32(dst[n:n+4], uint32(state))
+		due := (uint64(first.size)*size - 1 - state>>((stateBits-precision-width)&63)) >> 63
+		state, n = state>>(32*due&63), n+4*int(due)
+		state += divisors[size].divide(state)*(1<<width-size) + uint64(s.second.start)
 		state += divisors[first.size].divide(state)*(slots-uint64(first.size)) + uint64(first.start)
 	}
-	for ; state > 0; state >>= 8 {
-		dst = append(dst, byte(state))
-	}
-	return dst
+	binary.LittleEndian.PutUint64(dst[n:], state)
+	return n + (bits.Len64(state)+7)/8
 }
 
 // A divisor divides a state by multiplying it with a reciprocal.

@@ -1,0 +1,80 @@
+package turbo
+
+import (
+	"bytes"
+	"hash/maphash"
+)
+
+// A list holds strings by number.
+type list struct {
+	text []byte
+	ends []int32
+}
+
+func (l *list) reset()   { l.text, l.ends = l.text[:0], l.ends[:0] }
+func (l *list) len() int { return len(l.ends) }
+
+func (l *list) add(s []byte) {
+	l.text = append(l.text, s...)
+	l.ends = append(l.ends, int32(len(l.text)))
+}
+
+func (l *list) at(i int) []byte {
+	start := int32(0)
+	if i > 0 {
+		start = l.ends[i-1]
+	}
+	return l.text[start:l.ends[i]:l.ends[i]]
+}
+
+// A dictionary is a list that holds each string once. Its hash table, with linear
+// probing, takes a tenth of a map's memory and makes no garbage.
+type dictionary struct {
+	list
+	slots []int32 // one more than a string's number, or 0
+}
+
+var seed = maphash.MakeSeed()
+
+func (d *dictionary) reset() {
+	d.list.reset()
+	clear(d.slots)
+}
+
+// slot returns where a string's number is, or belongs.
+func (d *dictionary) slot(s []byte) *int32 {
+	for hash := maphash.Bytes(seed, s); ; hash++ {
+		if slot := &d.slots[hash&uint64(len(d.slots)-1)]; *slot == 0 || bytes.Equal(d.at(int(*slot-1)), s) {
+			return slot
+		}
+	}
+}
+
+// number returns a string's number, and adds it if it is new. The string of the
+// number guess is tried first.
+func (d *dictionary) number(s []byte, guess int32) int32 {
+	if uint(guess) < uint(d.len()) && bytes.Equal(d.at(int(guess)), s) {
+		return guess
+	}
+	if 2*d.len() >= len(d.slots) {
+		d.slots = make([]int32, max(2*len(d.slots), 64))
+		for i := range d.len() {
+			*d.slot(d.at(i)) = int32(i + 1)
+		}
+	}
+	slot := d.slot(s)
+	if *slot == 0 {
+		d.add(s)
+		*slot = int32(d.len())
+	}
+	return *slot - 1
+}
+
+// truncate drops all but the first n strings, of which there is at least one.
+// The last to come are the first to go, so no probe is cut short.
+func (d *dictionary) truncate(n int) {
+	for i := d.len() - 1; i >= n; i-- {
+		*d.slot(d.at(i)) = 0
+	}
+	d.text, d.ends = d.text[:d.ends[n-1]], d.ends[:n]
+}
