@@ -2,7 +2,6 @@ package archive
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/ccompress/ccompress/internal/codec/block"
@@ -16,20 +15,18 @@ import (
 // would be a large part of its time, so all of that comes from pools.
 type turboCodec struct{}
 
-var (
-	turboEncoders = sync.Pool{New: func() any { return new(turbo.Encoder) }}
-	turboDecoders = sync.Pool{New: func() any { return new(turboDecoder) }}
-)
+var turboDecoders = sync.Pool{New: func() any { return new(turboDecoder) }}
 
 // newCutter reads no tokens where it can help it, as it runs on one thread and
 // that takes as long as encoding does. Text in which no game plainly starts goes
 // to the other codecs' cutter, until one does again.
 func (turboCodec) newCutter(size int) cutter {
 	var exact *cut.Cutter
+	idle := make(turboEncoders, MaxThreads)
 	return func(data []byte) piece {
 		if exact == nil {
 			if end := sureEnd(data, size); end > 0 && game.UTF16Order(data) == nil {
-				return piece{text: data[:end], uncounted: true, encode: encodeTurbo}
+				return piece{text: data[:end], uncounted: true, encode: idle.encode}
 			}
 			exact = cut.NewCutter(size)
 		}
@@ -37,7 +34,7 @@ func (turboCodec) newCutter(size int) cutter {
 		if game.SureStart(data, len(b.Text)) == len(b.Text) {
 			exact = nil
 		}
-		return piece{text: b.Text, starts: b.Starts, encode: encodeTurbo}
+		return piece{text: b.Text, starts: b.Starts, encode: idle.encode}
 	}
 }
 
@@ -55,23 +52,33 @@ func sureEnd(data []byte, size int) (end int) {
 	return end
 }
 
-// encodeTurbo stores noise, on which the encoder would spend much time and memory.
-func encodeTurbo(_ context.Context, p piece, _ progressFunc) (encoded, error) {
+// turboEncoders holds the idle ones of a Writer. A sync.Pool would make one for
+// each processor that a single thread wanders to.
+type turboEncoders chan *turbo.Encoder
+
+// encode stores noise, on which the encoder would spend much time and memory.
+func (idle turboEncoders) encode(_ context.Context, p piece, _ progressFunc) (encoded, error) {
 	if block.IsNoise(p.text) {
 		e := stored(p.firstBlock())
 		e.stats.GeneralBytes = int64(len(e.text))
 		return e, nil
 	}
 	const usualRatio = 10
-	e, payload := turboEncoders.Get().(*turbo.Encoder), make([]byte, 0, len(p.text)/usualRatio)
+	payload := make([]byte, 0, len(p.text)/usualRatio)
+	var e *turbo.Encoder
+	select {
+	case e = <-idle:
+	default:
+		e = new(turbo.Encoder)
+	}
 	var r turbo.Result
 	if p.uncounted {
 		r = e.Encode(payload, p.text)
 	} else {
 		r = e.EncodeAt(payload, p.text, p.starts)
 	}
-	result := encoded{p.text[:r.Size], slices.Clone(r.Starts), r.Payload, turboStats(r.Stats)}
-	turboEncoders.Put(e) // not after a panic, which may leave it in any state
+	result := encoded{p.text[:r.Size], r.Starts, r.Payload, turboStats(r.Stats)}
+	idle <- e // not after a panic, which may leave it in any state
 	return result, nil
 }
 

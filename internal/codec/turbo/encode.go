@@ -64,12 +64,15 @@ func (e *Encoder) finish(dst, text []byte, starts []int) Result {
 	return Result{Payload: dst, Starts: starts, Size: len(text), Stats: stats}
 }
 
-// mayPackBetter judges by a quick look at a sample whether the general-purpose
-// coder has a chance against columns of a size. It has for games that repeat.
+// mayPackBetter judges by a sample, and then by a quick pass, whether the
+// general-purpose coder has a chance against columns of a size. It has for games
+// that repeat.
 func (e *Encoder) mayPackBetter(text []byte, size int) bool {
-	sample := text[:min(len(text), 64<<10)]
-	packed := len(e.packer.compress(sample, zstd.SpeedDefault))
-	return 2*int64(size)*int64(len(sample)) >= int64(packed)*int64(len(text))
+	comesNear := func(sample []byte) bool {
+		packed := len(e.packer.compress(sample, zstd.SpeedDefault))
+		return 3*int64(size)*int64(len(sample)) >= 2*int64(packed)*int64(len(text))
+	}
+	return comesNear(text[:min(len(text), 32<<10)]) && comesNear(text)
 }
 
 func (e *Encoder) appendPacked(dst, text []byte, starts []int) []byte {

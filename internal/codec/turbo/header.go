@@ -1,6 +1,8 @@
 package turbo
 
 import (
+	"slices"
+
 	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/turbo/rans"
 )
@@ -64,31 +66,31 @@ func codeIndex(c *rans.Coder, headers []header) (plies, size int64) {
 // summarize sets the values of a header that its plies decide.
 func (h *header) summarize(plies []ply) {
 	h[plyCount], h[lastTemplate] = int32(len(plies)), plies[len(plies)-1].template
+	// The greatest gain on the clock, short of a new period, is the increment.
+	const maxIncrement = 600
+	var gain, tenths int32
 	for side := range 2 {
 		// The usual template is found by Boyer and Moore's majority vote.
-		usual, lead := int32(0), 0
-		for i := side; i < len(plies)-1; i += 2 {
-			if lead == 0 {
-				usual = plies[i].template
+		usual, lead, before := int32(0), 0, int32(maxClock)
+		for i := side; i < len(plies); i += 2 {
+			p := &plies[i]
+			if lead == 0 && i < len(plies)-1 {
+				usual = p.template
 			}
-			lead += 2*ints.FromBool(usual == plies[i].template) - 1
+			if lead++; usual != p.template {
+				lead -= 2
+			}
+			if p.fields.has(clockField) {
+				if p.clock-before <= maxIncrement {
+					gain = max(gain, p.clock-before)
+				}
+				before, tenths = p.clock, tenths|int32(uint32(p.clock)%10)
+			}
 		}
 		h[evenTemplate+side] = usual
 	}
-	// The greatest gain on the clock, short of a new period, is the increment.
-	const maxIncrement = 600
-	clocks, unit := [2]int32{-1, -1}, int32(10)
-	for i := range plies {
-		if clock := plies[i].clock; plies[i].fields.has(clockField) {
-			if max(clocks[0], clocks[1]) < 0 {
-				h[firstClock] = clock
-			} else if gain := clock - clocks[i&1]; clocks[i&1] >= 0 && gain <= maxIncrement {
-				h[increment] = max(h[increment], gain)
-			}
-			if clocks[i&1] = clock; clock%10 != 0 {
-				h[clockInTenths], unit = 1, 1
-			}
-		}
+	if i := slices.IndexFunc(plies, func(p ply) bool { return p.fields.has(clockField) }); i >= 0 {
+		h[clockInTenths] = min(tenths, 1)
+		h[firstClock], h[increment] = plies[i].clock/int32(h.clockUnit()), gain/int32(h.clockUnit())
 	}
-	h[firstClock], h[increment] = h[firstClock]/unit, h[increment]/unit
 }

@@ -3,6 +3,7 @@ package turbo
 import (
 	"bytes"
 	"hash/maphash"
+	"slices"
 )
 
 // A list holds strings by number.
@@ -15,6 +16,9 @@ func (l *list) reset()   { l.text, l.ends = l.text[:0], l.ends[:0] }
 func (l *list) len() int { return len(l.ends) }
 
 func (l *list) add(s []byte) {
+	if len(s) > cap(l.text)-len(l.text) { // doubling leaves less garbage than append does
+		l.text = slices.Grow(l.text, len(l.text)+len(s))
+	}
 	l.text = append(l.text, s...)
 	l.ends = append(l.ends, int32(len(l.text)))
 }

@@ -29,13 +29,16 @@ func (e *moveEncoder) start(start *board.Position) {
 func (e *moveEncoder) encode(c *rans.Coder, word uint64, length int) (played move, ok bool) {
 	us := e.mover()
 	from, to, ok := e.findPlain(word, length)
-	m, code := newMove(from, to, 0), us.describeSquares(from, to)
-	if ok && code.symbol != rawMove && !us.promotes(from, to) {
-		e.put(c, m, code)
-		played = e.finish(e.plain(m))
+	if code := us.describeSquares(from, to); ok && code.symbol != rawMove && !us.promotes(from, to) {
+		c.PutPair(pieceTable(e.context), code.symbol, targetTable(code.context), code.target)
+		played = e.finish(e.plain(newMove(from, to, 0)))
 		e.pending = append(e.pending, played)
 		return played, !e.mover().attacks(first(us.sets[board.King]) ^ 56)
 	}
+	return e.encodeByRules(c, word, length)
+}
+
+func (e *moveEncoder) encodeByRules(c *rans.Coder, word uint64, length int) (played move, ok bool) {
 	for _, earlier := range e.pending {
 		e.rules.Play(earlier.Move())
 	}
@@ -46,24 +49,28 @@ func (e *moveEncoder) encode(c *rans.Coder, word uint64, length int) (played mov
 		return 0, false
 	}
 	m = e.turned(m)
-	e.put(c, m, us.describe(m))
+	switch code, table := e.mover().describe(m), pieceTable(e.context); code.symbol {
+	case rawMove:
+		c.Put(table, rawMove)
+		c.PutRaw(uint16(m))
+	case castleShort, castleLong:
+		c.Put(table, code.symbol)
+	default:
+		c.PutPair(table, code.symbol, targetTable(code.context), code.target)
+	}
 	played = e.finish(e.begin(m))
 	e.pending = append(e.pending[:0], played)
 	return played, true
 }
 
-// cutSAN returns the first bytes that may be a move, as a little-endian word, and
-// how many they are. It looks at eight at once: they are those from # to z but
-// for $ and ?, which begin glyphs.
-func cutSAN(text []byte) (word uint64, length int) {
-	if len(text) < 8 {
-		text = append(make([]byte, 0, 8), text...)[:8]
-	}
-	word = binary.LittleEndian.Uint64(text)
+// cutSAN returns the first bytes of a little-endian word that may be a move, up
+// to a limit, and how many they are. They are those from # to z but for $ and ?,
+// which begin glyphs.
+func cutSAN(word uint64, limit int) (_ uint64, length int) {
 	ascii := word & (0x7f * eachByte)
 	inside := (ascii + (0x80-'#')*eachByte) &^ (ascii + (0x7f-'z')*eachByte)
 	inside &= ((ascii ^ '$'*eachByte) + 0x7f*eachByte) & ((ascii ^ '?'*eachByte) + 0x7f*eachByte)
-	length = bits.TrailingZeros64(^inside&(0x80*eachByte)|1<<63) / 8
+	length = min(bits.TrailingZeros64(^inside&(0x80*eachByte)|1<<63)/8, limit)
 	return word & (1<<(8*length&63) - 1), length
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/internal/codec/ints"
-	"github.com/ccompress/ccompress/internal/codec/turbo/rans"
 )
 
 // A move is coded as two symbols. The first picks a piece and a sort of square,
@@ -150,14 +149,5 @@ func fillRuns() {
 				}
 			}
 		}
-	}
-}
-
-// put records a move's code in the position before it.
-func (p *position) put(c *rans.Coder, m board.Move, code moveCode) {
-	if table := pieceTable(p.context); code.symbol >= firstChoice {
-		c.PutPair(table, code.symbol, targetTable(code.context), code.target)
-	} else if c.Put(table, code.symbol); code.symbol == rawMove {
-		c.PutRaw(uint16(m))
 	}
 }

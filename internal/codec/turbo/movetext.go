@@ -2,6 +2,7 @@ package turbo
 
 import (
 	"bytes"
+	"encoding/binary"
 	"strings"
 
 	"github.com/ccompress/ccompress/board"
@@ -25,12 +26,13 @@ type movetextParser struct {
 	// Matching one is a short cut for readTemplate.
 	guesses [2][3]guess
 
-	text     []byte
-	at       int
-	halfMove int      // see appendMovetext
-	source   []byte   // of the template being read
-	fields   fieldSet // that it has so far
-	prose    int      // its bytes of variations, and of comments without fields
+	lastWindow window // for the end of a block
+	text       []byte
+	at         int
+	halfMove   int      // see appendMovetext
+	source     []byte   // of the template being read
+	fields     fieldSet // that it has so far
+	prose      int      // its bytes of variations, and of comments without fields
 }
 
 type guess struct {
@@ -68,29 +70,33 @@ func (m *movetextParser) parse(c *rans.Coder, text []byte, start *board.Position
 }
 
 func (m *movetextParser) readPly(c *rans.Coder) (ok bool) {
-	word, n := cutSAN(m.text[m.at:])
+	// A window may reach past the text, but what is read may not.
+	left, w := len(m.text)-m.at, &m.lastWindow
+	if m.at+shortRoom <= cap(m.text) {
+		w = (*window)(m.text[m.at : m.at+shortRoom])
+	} else {
+		clear(w[copy(w[:], m.text[m.at:]):])
+	}
+	word, n := cutSAN(binary.LittleEndian.Uint64(w[:]), left)
 	played, ok := m.mover.encode(c, word, n)
 	if !ok {
 		return false
 	}
-	m.at, m.halfMove, m.plies = m.at+n, m.halfMove+1, append(m.plies, ply{})
+	m.halfMove++
+	m.plies = append(m.plies, ply{})
 	last, guesses := &m.plies[len(m.plies)-1], &m.guesses[m.halfMove&1]
-	// The window may reach past the text, but a match may not.
-	if rest := m.text[m.at:]; cap(rest) >= shortRoom && !played.promotes() {
-		if text, _ := played.san(); text == word {
-			for i := range guesses {
-				g := guesses[i]
-				if g.short == nil {
-					break
+	if text, _ := played.san(); text == word && !played.promotes() {
+		for i := 0; i < len(guesses) && guesses[i].short != nil; i++ {
+			g := &guesses[i]
+			if end := int(g.short.match(w, uint8(n), last, uint32(m.halfMove)/2)); end > 0 && end < left {
+				if m.at, last.template, last.fields = m.at+end, g.number, g.short.fields; i > 0 {
+					*g, guesses[0] = guesses[0], *g
 				}
-				if n := int(g.short.match((*window)(rest[:shortRoom]), last, uint32(m.halfMove)/2)); n > 0 && n < len(rest) {
-					m.at, last.template, last.fields = m.at+n, g.number, g.short.fields
-					guesses[i], guesses[0] = guesses[0], g
-					return true
-				}
+				return true
 			}
 		}
 	}
+	m.at += n
 	correction, ok := played.correctionFor(word)
 	if !ok || !m.readTemplate(correction, last) {
 		return false
@@ -115,9 +121,8 @@ func firstHalfMove(start *board.Position) int { return 2*start.MoveNumber() + in
 
 // The classes of bytes.
 const (
-	inVariation  = 1 << iota // outside its comments
-	inPlainValue             // of a tag
-	inComment                // and of no interest there
+	inVariation = 1 << iota // outside its comments
+	inComment               // and of no interest there
 )
 
 var classes = func() (table [256]uint8) {
@@ -125,9 +130,6 @@ var classes = func() (table [256]uint8) {
 		c := byte(i)
 		if isLetter(c) || isDigit(c) || isSpace(c) || strings.IndexByte("=+#-.!?$", c) >= 0 {
 			table[c] |= inVariation
-		}
-		if strings.IndexByte("\"\\\r\n", c) < 0 {
-			table[c] |= inPlainValue
 		}
 		if c >= fieldEnd && c != '{' && c != '}' && c != '%' {
 			table[c] |= inComment

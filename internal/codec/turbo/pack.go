@@ -48,7 +48,7 @@ func (p *packer) compress(text []byte, level zstd.EncoderLevel) []byte {
 }
 
 func (p *packer) appendPack(dst []byte, l *list) []byte {
-	p.joined = p.joined[:0]
+	p.joined = slices.Grow(p.joined[:0], len(l.text)+l.len())
 	plain := bytes.IndexByte(l.text, terminator) < 0 && bytes.IndexByte(l.text, escape) < 0
 	for i := range l.len() {
 		if plain {
@@ -80,7 +80,7 @@ func (p *packer) bestFrame() []byte {
 	const repetitive = 6
 	frame := p.compress(p.joined, zstd.SpeedDefault)
 	switch {
-	case len(p.joined) < max(p.blockSize/4, 16<<10):
+	case len(p.joined) < max(p.blockSize/4, 128<<10):
 		return frame
 	case len(frame) < len(p.joined)/repetitive:
 		return p.compress(p.joined, zstd.SpeedBestCompression)

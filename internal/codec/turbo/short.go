@@ -106,12 +106,12 @@ func (s *shortTemplate) putEngineFields(w *window, at uint8, p *ply) uint8 {
 	return at
 }
 
-// match reads the template up to the letter that begins a move, whose number is
-// given, and sets the values of p. It returns the length, or 0 for other text.
-func (s *shortTemplate) match(w *window, p *ply, number uint32) (at uint8) {
+// match reads the template from a place up to the letter that begins a move, whose
+// number is given, and sets the values of p. It gives 0 for other text.
+func (s *shortTemplate) match(w *window, at uint8, p *ply, number uint32) (end uint8) {
 	var differences uint64
 	if s.fields&engineFields != 0 {
-		if at = s.matchEngineFields(w, p); at == 0 {
+		if at = s.matchEngineFields(w, at, p); at == 0 {
 			return 0
 		}
 	}
@@ -140,7 +140,7 @@ func (s *shortTemplate) match(w *window, p *ply, number uint32) (at uint8) {
 	return at
 }
 
-func (s *shortTemplate) matchEngineFields(w *window, p *ply) (at uint8) {
+func (s *shortTemplate) matchEngineFields(w *window, at uint8, p *ply) (end uint8) {
 	for fields := s.fields & engineFields; fields != 0; fields &= fields - 1 {
 		field, n := uint8(bits.TrailingZeros8(uint8(fields))), 0
 		if s.before[field].difference(w, at) != 0 {

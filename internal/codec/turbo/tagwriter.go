@@ -2,6 +2,7 @@ package turbo
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"github.com/ccompress/ccompress/internal/game"
@@ -74,8 +75,7 @@ func cutTag(text []byte) (tag game.Tag, n int) {
 		name++
 	}
 	if name > 1 && hasPrefix(text[name:], ` "`) {
-		end := name + 2
-		end += spanOf(text[end:], inPlainValue)
+		end := name + 2 + plainValueLen(text[name+2:])
 		if hasPrefix(text[end:], `"]`) && end < pgn.MaxToken/2 {
 			return game.Tag{Name: text[1:name], Value: text[name+2 : end]}, end + 2
 		}
@@ -86,6 +86,18 @@ func cutTag(text []byte) (tag game.Tag, n int) {
 		return tag, 0
 	}
 	return tag, len(token.Text)
+}
+
+// plainValueLen measures text up to a quote, a backslash, a control character, or
+// its last few bytes. It looks at eight at once.
+func plainValueLen(text []byte) (n int) {
+	for ; n+8 <= len(text); n += 8 {
+		word := binary.LittleEndian.Uint64(text[n:])
+		if marks := bytesBelow(word, ' ') | bytesBelow(word^'"'*eachByte, 1) | bytesBelow(word^'\\'*eachByte, 1); marks != 0 {
+			return n + bits.TrailingZeros64(marks)/8
+		}
+	}
+	return n
 }
 
 func (w *tagWriter) lineEnd() string { return lineEnds[w.schemaStart()] }

@@ -61,7 +61,7 @@ func cutField(source []byte) (text []byte, field uint8, rest []byte) {
 		// Eight bytes at once, up to the first that is less than fieldEnd.
 		for ; at+8 < len(source); at += 8 {
 			word := binary.LittleEndian.Uint64(source[at:])
-			if less := (word - fieldEnd*eachByte) &^ word & (0x80 * eachByte); less != 0 {
+			if less := bytesBelow(word, fieldEnd); less != 0 {
 				at += bits.TrailingZeros64(less) / 8
 				break
 			}

@@ -10,7 +10,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
-	"sync"
 )
 
 const (
@@ -199,44 +198,27 @@ func (c *Coder) ReadTables(data []byte, contexts int) (rest []byte, ok bool) {
 
 // AppendStream appends the stream of a range of the record's steps.
 func (c *Coder) AppendStream(dst []byte, from, to int) []byte {
-	room := 4*(to-from) + 8
-	dst = slices.Grow(dst, room)
-	return dst[:len(dst)+putStream(dst[len(dst):][:room], c.steps[from:to], c.tables, divisors())]
-}
-
-func putStream(dst []byte, steps []step, tables []Table, divisors *[slots + 1]divisor) (n int) {
 	var state uint64 // starting from 0, and not from low, saves each stream three bytes
+	steps, tables := c.steps[from:to], c.tables
 	for i := len(steps) - 1; i >= 0; i-- {
 		s := &steps[i]
-		first, size, width := &s.first, uint64(s.second.size), s.width&63
+		first, width, size := s.first, s.width&63, uint64(s.second.size)
 		if s.context != noContext {
-			first = &tables[s.context].spans[uint8(first.start)]
+			first = tables[s.context].spans[uint8(first.start)]
 		}
-		// A word that is not due is overwritten, as a branch would be mispredicted.
-		binary.LittleEndian.PutUint32(dst[n:n+4], uint32(state))
-		due := (uint64(first.size)*size - 1 - state>>((stateBits-precision-width)&63)) >> 63
-		state, n = state>>(32*due&63), n+4*int(due)
-		state += divisors[size].divide(state)*(1<<width-size) + uint64(s.second.start)
-		state += divisors[first.size].divide(state)*(slots-uint64(first.size)) + uint64(first.start)
+		if state>>((stateBits-precision-width)&63) >= uint64(first.size)*size {
+			dst, state = binary.LittleEndian.AppendUint32(dst, uint32(state)), state>>32
+		}
+		if size > 1 {
+			state = state/size<<width + state%size
+		} else {
+			state <<= width
+		}
+		state += uint64(s.second.start)
+		state = state/uint64(first.size)*slots + state%uint64(first.size) + uint64(first.start)
 	}
-	binary.LittleEndian.PutUint64(dst[n:], state)
-	return n + (bits.Len64(state)+7)/8
-}
-
-// A divisor divides a state by multiplying it with a reciprocal.
-type divisor struct{ reciprocal, shift uint64 }
-
-func (d *divisor) divide(state uint64) uint64 {
-	high, _ := bits.Mul64(2*state, d.reciprocal)
-	return high >> (d.shift & 63)
-}
-
-var divisors = sync.OnceValue(func() *[slots + 1]divisor {
-	table := new([slots + 1]divisor)
-	for size := uint64(1); size <= slots; size++ {
-		shift := uint64(bits.Len64(size - 1))
-		reciprocal, rest := bits.Div64(1<<shift>>1, 1<<63<<shift, size)
-		table[size] = divisor{reciprocal + min(rest, 1), shift}
+	for ; state > 0; state >>= 8 {
+		dst = append(dst, byte(state))
 	}
-	return table
-})
+	return dst
+}
