@@ -12,6 +12,7 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/comments"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/codec/position"
+	"github.com/ccompress/ccompress/internal/format"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -125,7 +126,7 @@ func (b *gameBlob) codeClocks(c *coder.Coder) error {
 			milliseconds[i] = milliseconds[i-2]
 		}
 	}
-	if err := comments.Format1Priors().CodeClocks(c, &b.line, 0, 0, milliseconds); err != nil {
+	if err := comments.PriorsOf(format.V1).CodeClocks(c, &b.line, 0, 0, milliseconds); err != nil {
 		return err
 	}
 	for i, left := range milliseconds {

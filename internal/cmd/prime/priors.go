@@ -5,7 +5,6 @@ import (
 	"context"
 	"iter"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/ccompress/ccompress/internal/codec/block"
 	"github.com/ccompress/ccompress/internal/codec/comments"
@@ -29,7 +28,7 @@ type prior struct {
 var allPriors = []prior{
 	{"layout", "internal/codec/layout/priors.bin", primeLayout},
 	{"tags", "internal/codec/tags/priors2.bin", primeTags},
-	{"comments", "internal/codec/comments/priors.bin", primeComments},
+	{"comments", "internal/codec/comments/priors2.bin", primeComments},
 	{"prose", "internal/codec/prose/prior.bin", primeProse},
 }
 
@@ -92,11 +91,6 @@ func primeTags(ctx context.Context, samples [][]byte) ([]byte, error) {
 
 func primeComments(ctx context.Context, samples [][]byte) ([]byte, error) {
 	trainer := comments.NewTrainer()
-	for _, sample := range samples {
-		if slow := comments.SlowedDown(sample); slow != nil {
-			samples = append(slices.Clip(samples), slow)
-		}
-	}
 	for _, codec := range []moves.Codec{moves.Fast(nil), moves.Net(nil)} {
 		if err := showComments(ctx, trainer, codec, samples); err != nil {
 			return nil, err
@@ -114,12 +108,18 @@ func primeProse(ctx context.Context, samples [][]byte) ([]byte, error) {
 }
 
 func showComments(ctx context.Context, trainer *comments.Trainer, codec moves.Codec, samples [][]byte) error {
-	for b := range blocksInTurn(samples, 256, 300<<10) {
+	for b := range blocksInTurn(samples, 40, 300<<10) {
 		if !bytes.Contains(b.Text, []byte("{")) {
 			continue
 		}
-		if err := block.Train(ctx, version, codec, b, block.Trainers{Comments: trainer}); err != nil {
-			return err
+		blocks := []*cut.Block{b}
+		if slow := comments.SlowedDown(b.Text); slow != nil {
+			blocks = append(blocks, cut.NewCutter(2*len(slow)).Cut(slow))
+		}
+		for _, b := range blocks {
+			if err := block.Train(ctx, version, codec, b, block.Trainers{Comments: trainer}); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -107,14 +107,14 @@ func (k *clockCoder) inferIncrement(p *playerClock, first int64) {
 
 // codeSteps codes a time spent, in steps of g.
 func (k *clockCoder) codeSteps(c *coder.Coder, g grid, steps int64) int64 {
-	f, parts, coarse := groupSeconds, int64(1), max(steps, 0)
+	group, parts, coarse := groupSeconds, int64(1), max(steps, 0)
 	if g == wholes {
-		coarse = k.codeSmallUint(c, f, coarse)
+		coarse = k.codeSmallUint(c, group, coarse)
 	} else {
-		f, parts = groupTenths, 100/g.step()
-		coarse = k.codeUint(c, f, coarse/parts)
+		group, parts = groupTenths, 100/g.step()
+		coarse = k.codeUint(c, group, coarse/parts)
 	}
-	if coarse == 0 && k.codeFlag(c, f, 0, steps < 0) {
+	if coarse == 0 && k.codeFlag(c, group, 0, steps < 0) {
 		return ^k.codeUint(c, groupGain, ^steps)
 	}
 	if parts == 1 {

@@ -6,12 +6,13 @@
 // kind of field has a model of its own, which Coder.codeField picks.
 // docs/comments.md describes them.
 //
-// Format 1 freezes all that a decoder runs, priors.bin included: the built-in
+// A format freezes all that a decoder runs, its priors included: the built-in
 // templates, the numbers of the kinds, every context and feature, the
 // arithmetic of the nets and softmax regressions, and the limits. Game blobs
 // depend on the clock model too. Only the encoder parses, and it may split a
 // comment into any template and fields that give the same bytes back, so
-// split.go and parseline.go are not frozen. Nor is training.
+// split.go and parseline.go are not frozen. Nor is training. version.go lists
+// the differences between formats.
 package comments
 
 import (
@@ -23,6 +24,7 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/mix"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/codec/prose"
+	"github.com/ccompress/ccompress/internal/format"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -72,11 +74,20 @@ const (
 	kindNetFlag
 	kindNetNumber
 	kindNetSmall
-	kinds
+	format1Kinds
+)
+
+// The kinds that format 2 adds.
+const (
+	kindFirstTime = format1Kinds + iota
+	kindRecalled
+	kindDivisible
+	format2Kinds
 )
 
 // A Coder codes the comments of one block, and learns from them.
 type Coder struct {
+	version  format.Version
 	text     *prose.Coder
 	sideline *moves.Sideline
 	cheap    bool
@@ -91,27 +102,32 @@ type Coder struct {
 
 // A blockState is the part of a Coder that is costly to make.
 type blockState struct {
-	mix       *mix.Coder
-	game      mainLine
-	games     int
-	templates templateDictionary
-	series    map[uint64]*series
-	clocks    clockCoder
-	evals     evalCoder
-	lines     lineCoder
-	squares   softmax
-	split     splitter
+	mix           *mix.Coder
+	game          mainLine
+	games         int
+	templates     templateDictionary
+	series        map[uint64]*series
+	clocks        clockCoder
+	evals         evalCoder
+	lines         lineCoder
+	squares       softmax
+	visits        visitLog
+	restingTracks int
+	split         splitter
 
-	place *Place
-	move  moveState
-	out   []byte
+	place       *Place
+	move        moveState
+	out         []byte
+	predictions []int64 // of the last number
 
-	clockFormat, elapsedFormat, evalFormat numberFormat
+	times      [timeLabels]timeField
+	evalFormat numberFormat
 }
 
 // A moveState holds what the comments on one move have said so far.
 type moveState struct {
 	id       moveID
+	position uint64 // a hash of where it led, or 0
 	side     board.Color
 	onMain   bool
 	comments int
@@ -135,7 +151,7 @@ type moveID struct {
 // free text to text, and has sideline rank the moves that comments quote. A
 // cheap one is several times faster.
 func NewCoder(p *Priors, text *prose.Coder, sideline *moves.Sideline, cheap bool) *Coder {
-	m := &Coder{text: text, sideline: sideline, cheap: cheap, load: p.full}
+	m := &Coder{version: p.version, text: text, sideline: sideline, cheap: cheap, load: p.full}
 	if cheap {
 		m.load = p.cheap
 	}
@@ -162,19 +178,18 @@ func (m *Coder) enterGame() {
 func (m *Coder) start() {
 	p := m.load()
 	m.blockState = &blockState{
-		series:        map[uint64]*series{},
-		clockFormat:   newNumberFormat(clockGrids, wholes, style{colons: 2}),
-		elapsedFormat: newNumberFormat(clockGrids, wholes, style{colons: 2}),
-		evalFormat:    newNumberFormat(clockGrids, hundredths, style{decimals: 1}),
+		series:     map[uint64]*series{},
+		times:      newTimeFields(),
+		evalFormat: newNumberFormat(clockGrids, hundredths, style{decimals: 1}),
 	}
-	m.templates.start()
+	m.templates.start(m.version)
 	m.lines.weights, m.squares.weights = slices.Clone(p.lines), slices.Clone(p.squares)
 	if m.cheap {
-		m.mix = mix.New(mixConfig(true), p.cheap)
+		m.mix = mix.New(mixConfig(m.version, true), p.cheap)
 		m.clocks.counters, m.evals.counters = m.mix, m.mix
 		return
 	}
-	m.mix = mix.New(mixConfig(false), p.full)
+	m.mix = mix.New(mixConfig(m.version, false), p.full)
 	m.clocks.net, m.evals.net = p.clock.learning(), p.eval.learning()
 	if m.trainer != nil {
 		m.clocks.examples, m.evals.examples = &m.trainer.clocks, &m.trainer.evals
@@ -196,6 +211,9 @@ func (m *Coder) enter(at *Place) {
 	if id != m.move.id {
 		onMain := at.Before != nil && !at.Variation && 0 < at.Ply && at.Ply <= len(m.game.plies)
 		m.move = moveState{id: id, side: side, onMain: onMain, numbers: m.move.numbers[:0]}
+		if m.version >= recallsVisits {
+			m.recallVisits()
+		}
 	}
 }
 
@@ -206,22 +224,22 @@ func (m *Coder) Code(c *coder.Coder, at *Place, body []byte, limit int) ([]byte,
 		return nil, errTooLong
 	}
 	m.enter(at)
-	s, err := m.codeTemplate(c, body, limit)
+	t, err := m.codeTemplate(c, body, limit)
 	if err != nil {
 		return nil, err
 	}
 	m.out = m.out[:0]
 	m.lines.startComment()
-	for i := range s.fields {
-		h := &s.fields[i]
+	for i := range t.fields {
+		f := &t.fields[i]
 		if !c.Decoding() {
-			m.codeField(c, h, &m.split.values[i])
+			m.codeField(c, f, &m.split.values[i])
 			continue
 		}
-		m.out = append(m.out, h.before...)
+		m.out = append(m.out, f.before...)
 		start := len(m.out)
 		// No field is empty, so the limit bounds the work too.
-		if m.codeField(c, h, &fieldValue{}); len(m.out) == start || len(m.out) > limit {
+		if m.codeField(c, f, &fieldValue{}); len(m.out) == start || len(m.out) > limit {
 			return nil, errDamaged
 		}
 	}
@@ -229,7 +247,7 @@ func (m *Coder) Code(c *coder.Coder, at *Place, body []byte, limit int) ([]byte,
 	if !c.Decoding() {
 		return body, nil
 	}
-	m.out = append(m.out, s.after...)
+	m.out = append(m.out, t.after...)
 	if len(m.out) > limit || c.Overrun() {
 		return nil, errDamaged
 	}

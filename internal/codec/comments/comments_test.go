@@ -13,12 +13,15 @@ import (
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 var oddBodies = []string{
 	"", " ", "\x00", "\x01\x02\x03\x04\x05\x06\x07", "a\r\nb", "\xff\xfe", "{", "[%clk ]", "[%clk", "[%eval #]",
 	"[%clk 0:03:00]", "[%clk 00:03:00.50]", "[%clk -0:00:01]", "[%clk 1:2:3]", "[%clk 0:60:00]", "[%clk 999999:59:59.999]",
 	"[%clk 0:03:00][%clk 0:02:00]", "[%clk 99999999999999]", "[%clk -99999999999999.999]", "[%emt 1.4] [%clk 2:59]", "[%emt -3]",
+	"[%clkc 18000]", "[%clkc 0]", "[%clkc 99999999999999]", "[%clkc 007]", "[%clkc -5]", "[%clkc 1.5]", "[%clkc 1:00]", "[%clkc 5][%clkc 6]",
+	"[%egt 0:00:01.5]", "[%egt -99999999999999]", "[%mct 23:59:59]", "[%clk  0:03:00]", "[%eval\t#3]", "0:03:00", " (-2:59.9) ", "pd=e5",
 	"[%eval 0.0]", "[%eval -0.00]", "[%eval +0.30]", "[%eval 0.4,17]", "[%eval 12.3456]", "[%eval 99999999999999.9]",
 	"[%eval #3]", "[%eval #-3]", "[%eval #0]", "[%eval #-0]", "[%eval #+3]", "[%eval #03]", "[%eval #1.5]", "[%eval #1:00]",
 	"(0.31 → 1.2) Mistake. Nf3 was best. [%eval 1.2]", "(Mate in 3 → -1.2) [%eval #2]",
@@ -43,8 +46,10 @@ func everywhere(body string) []*testGame {
 
 func TestOddCommentsAreExact(t *testing.T) {
 	for _, body := range oddBodies {
-		roundTrip(t, everywhere(body), false)
-		roundTrip(t, everywhere(body), true)
+		for version := format.V1; version <= format.Newest; version++ {
+			roundTripIn(t, version, everywhere(body), false)
+			roundTripIn(t, version, everywhere(body), true)
+		}
 	}
 }
 
@@ -79,8 +84,10 @@ func TestMixedCommentsAreExact(t *testing.T) {
 		}
 		return string(body)
 	})
-	roundTrip(t, games, false)
-	roundTrip(t, games, true)
+	for version := format.V1; version <= format.Newest; version++ {
+		roundTripIn(t, version, games, false)
+		roundTripIn(t, version, games, true)
+	}
 }
 
 // clockWriter keeps two clocks, and spends 0 to 3 seconds a move: 2 bits.
@@ -135,6 +142,12 @@ func TestCommentsCostLittleMoreThanTheirNumbers(t *testing.T) {
 			millis, nodes := 64+random.IntN(64), 1<<20+random.IntN(1024)
 			return fmt.Sprintf("t=0.%03ds, n=%d, nps=%d", millis, nodes, nodes*1000/millis)
 		}},
+		{"scores in steps of 5", "?", 4, func(*Place, []board.Move) string {
+			return fmt.Sprintf("+1.%02d/9 1.0s", 5*random.IntN(16))
+		}},
+		{"clock and time used", "600", 2, clockWriter(0, func(left, _ int) string {
+			return fmt.Sprintf("[%%clk %s][%%egt %s]", hms(left), hms(600-left))
+		})},
 		{"facts of the position", "?", 0, func(at *Place, _ []board.Move) string {
 			p := &at.After.Position
 			return fmt.Sprintf("quiet %d, pawns %+d, ply %d", p.QuietPlies(), pieceLead(p, board.Pawn), at.Ply)
@@ -216,7 +229,7 @@ func TestLimit(t *testing.T) {
 func TestCodeClocksRefusesWhatWouldNotDecode(t *testing.T) {
 	g := rankGames(t, readGames([]byte("1. e4")), true)[0]
 	for _, left := range []int64{-1, maxValue, math.MinInt64, math.MaxInt64} {
-		if err := Format1Priors().CodeClocks(coder.NewEncoder(), &g.Coded, 0, 0, []int64{left}); !errors.Is(err, errClockRange) {
+		if err := PriorsOf(format.V1).CodeClocks(coder.NewEncoder(), &g.Coded, 0, 0, []int64{left}); !errors.Is(err, errClockRange) {
 			t.Errorf("%d: got %v, want errClockRange", left, err)
 		}
 	}
@@ -234,11 +247,11 @@ func TestCodeClocks(t *testing.T) {
 		{60_000, 1000, []int64{0, 1, maxValue - 1, 5, 12_345, 0}, 50},
 	} {
 		c := coder.NewEncoder()
-		if err := Format1Priors().CodeClocks(c, &g.Coded, test.base, test.increment, test.left); err != nil {
+		if err := PriorsOf(format.V1).CodeClocks(c, &g.Coded, test.base, test.increment, test.left); err != nil {
 			t.Fatal(err)
 		}
 		data, got := c.Finish(), make([]int64, len(test.left))
-		err := Format1Priors().CodeClocks(coder.NewDecoder(data), &g.Coded, test.base, test.increment, got)
+		err := PriorsOf(format.V1).CodeClocks(coder.NewDecoder(data), &g.Coded, test.base, test.increment, got)
 		if err != nil || !slices.Equal(got, test.left) || len(data) > test.most {
 			t.Errorf("got %v, %v from %d bytes; want %v from at most %d", got, err, len(data), test.left, test.most)
 		}
@@ -257,7 +270,7 @@ func TestTrainerLearnsItsSamples(t *testing.T) {
 		blank := newTestModel(cheap)
 		encode(t, trainer.NewCoder(blank.text, blank.sideline, cheap), games[1:])
 	}
-	trained := LoadPriors(string(trainer.Priors())).full()
+	trained := LoadPriors(format.Newest, string(trainer.Priors())).full()
 	for _, cheap := range []bool{false, true} {
 		if got, untrained := size(trained, cheap), size(blankParameters(), cheap); got >= untrained {
 			t.Errorf("cheap=%v: %d bytes when trained, %d when not", cheap, got, untrained)
@@ -293,21 +306,23 @@ func FuzzRoundTrip(f *testing.F) {
 		for i := 1; i < len(games[1].comments); i += 2 {
 			games[1].comments[i].body = b
 		}
+		roundTripIn(t, format.V1, games, cheap)
 		roundTrip(t, games, cheap)
 	})
 }
 
 func FuzzDecode(f *testing.F) {
+	newSetup := func(setup uint8) *Coder { return newCoderOf(format.Newest-format.Version(setup%6/4), setup%2 == 0) }
 	games := rankGames(f, everywhere(""), true)
 	for _, g := range games {
 		g.Players.Base, g.Players.Increment = 60, 1
 	}
 	for i, body := range oddBodies {
-		f.Add(encode(f, newTestModel(i%2 == 0), rankGames(f, everywhere(body), true)), i%2 == 0)
+		f.Add(encode(f, newSetup(uint8(i)), rankGames(f, everywhere(body), true)), uint8(i))
 	}
-	f.Fuzz(func(t *testing.T, data []byte, cheap bool) {
+	f.Fuzz(func(t *testing.T, data []byte, setup uint8) {
 		const limit = 300
-		c, m := coder.NewDecoder(data), newTestModel(cheap)
+		c, m := coder.NewDecoder(data), newSetup(setup)
 		for _, g := range games {
 			m.StartGame(&g.Coded)
 			for i := range g.comments {
@@ -362,7 +377,7 @@ func FuzzLine(f *testing.F) {
 			got  []byte
 		)
 		m.split = splitter{}
-		n := m.parseLine(text, everyField, &line)
+		n := m.parseLine(text, everyField, false, &line)
 		for i, move := range line.moves {
 			got = line.notation.appendMove(got, &m.split.path[i].Position, move, i)
 		}

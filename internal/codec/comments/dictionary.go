@@ -6,6 +6,7 @@ import (
 
 	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/internal/codec/mix"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 const (
@@ -30,9 +31,9 @@ type templateDictionary struct {
 	earlier   [2]uint64
 }
 
-func (d *templateDictionary) start() {
+func (d *templateDictionary) start(version format.Version) {
 	d.byText, d.seenOnce = map[string]*template{}, map[uint64]bool{}
-	for _, templateText := range builtinTemplates() {
+	for _, templateText := range builtinTemplates(version) {
 		d.add([]byte(templateText))
 	}
 	d.latest = slices.Insert(d.latest, recentCandidates-1, &d.escape)
@@ -40,16 +41,16 @@ func (d *templateDictionary) start() {
 
 // add adds a template, whose text must not change afterwards.
 func (d *templateDictionary) add(templateText []byte) *template {
-	s := &template{id: mix.HashText(templateText) | 1}
-	s.parse(templateText)
-	d.latest, d.byText[string(templateText)] = append(d.latest, s), s
-	return s
+	t := &template{id: mix.HashText(templateText) | 1}
+	t.parse(templateText)
+	d.latest, d.byText[string(templateText)] = append(d.latest, t), t
+	return t
 }
 
-func (d *templateDictionary) moveToFront(s *template) {
-	if d.latest[0] != s {
-		copy(d.latest[1:], d.latest[:slices.Index(d.latest, s)])
-		d.latest[0] = s
+func (d *templateDictionary) moveToFront(t *template) {
+	if d.latest[0] != t {
+		copy(d.latest[1:], d.latest[:slices.Index(d.latest, t)])
+		d.latest[0] = t
 	}
 }
 
@@ -68,39 +69,39 @@ const (
 func (m *Coder) codeTemplate(c *coder.Coder, body []byte, limit int) (*template, error) {
 	d := &m.templates
 	var (
-		s            *template
+		t            *template
 		templateText []byte
 		how          retention
 	)
 	if !c.Decoding() {
-		s, templateText, how = m.chooseTemplate(body)
+		t, templateText, how = m.chooseTemplate(body)
 	}
-	s = m.codeKnownTemplate(c, s)
-	if s == &d.escape {
+	t = m.codeKnownTemplate(c, t)
+	if t == &d.escape {
 		var err error
-		if s, err = m.codeNewTemplate(c, templateText, how, limit); err != nil {
+		if t, err = m.codeNewTemplate(c, templateText, how, limit); err != nil {
 			return nil, err
 		}
 	}
-	d.moveToFront(s)
+	d.moveToFront(t)
 	if m.move.comments == 0 {
-		d.earlier = [2]uint64{s.id, d.earlier[0]}
+		d.earlier = [2]uint64{t.id, d.earlier[0]}
 	}
-	m.move.template = s
-	return s, nil
+	m.move.template = t
+	return t, nil
 }
 
 // chooseTemplate splits a comment. Its template is kept once it has been seen
 // twice, or at once if it has many fields. Otherwise it is taken for prose,
 // whose numbers are better left in the text.
-func (m *Coder) chooseTemplate(body []byte) (s *template, templateText []byte, how retention) {
+func (m *Coder) chooseTemplate(body []byte) (t *template, templateText []byte, how retention) {
 	d := &m.templates
 	if !m.splitComment(body, everyField) {
 		return &d.escape, body, verbatim
 	}
 	templateText = m.split.templateText
-	if s := d.byText[string(templateText)]; s != nil {
-		return s, nil, 0
+	if t := d.byText[string(templateText)]; t != nil {
+		return t, nil, 0
 	}
 	hash, fields := mix.HashText(templateText), len(m.split.values)
 	worthKeeping := d.seenOnce[hash] || fields >= 6 && bytes.Count(templateText, []byte("=")) >= fields/2
@@ -118,7 +119,7 @@ func (m *Coder) chooseTemplate(body []byte) (s *template, templateText []byte, h
 // codeKnownTemplate codes a template of the dictionary. The candidates are
 // those that last came in the same contexts, then the front of the list. Any
 // other is coded by its move-to-front rank.
-func (m *Coder) codeKnownTemplate(c *coder.Coder, s *template) *template {
+func (m *Coder) codeKnownTemplate(c *coder.Coder, t *template) *template {
 	d, at := &m.templates, m.place
 	context := uint64(at.Mark)<<3 | mix.Bool(at.Variation)<<2 | mix.Bool(m.move.onMain)<<1
 	if m.move.onMain && at.Ply == len(m.game.plies) {
@@ -130,6 +131,7 @@ func (m *Coder) codeKnownTemplate(c *coder.Coder, s *template) *template {
 	// An engine names the move that it pondered only if its last line had one.
 	length, opening := uint64(min(m.lines.lengths[m.move.side], 2)), uint64(min(at.Ply, 3))
 	history := d.earlier[1] + d.earlier[0]*3 + length + opening<<2
+	history += m.visits.template() << 32
 	if m.move.template != nil {
 		context, history = context+m.move.template.id<<16, d.earlier[0]
 	}
@@ -144,19 +146,19 @@ func (m *Coder) codeKnownTemplate(c *coder.Coder, s *template) *template {
 			continue
 		}
 		id, rank := candidate.id, uint64(i)
-		found = m.mix.Flag(c, kindTemplate, s == candidate, narrow+id, wide+id, id+rank, context&0xffff<<3+rank,
+		found = m.mix.Flag(c, kindTemplate, t == candidate, narrow+id, wide+id, id+rank, context&0xffff<<3+rank,
 			id+d.earlier[1]*3+length+opening<<2, id+m.game.Names[m.move.side]+length)
 		if found {
-			s = candidate
+			t = candidate
 			break
 		}
 	}
 	if !found {
-		rank := m.mix.Uint(c, kindTemplateRank, uint64(slices.Index(d.latest, s)-recentCandidates), 0, wide)
-		s = d.latest[recentCandidates+rank%uint64(len(d.latest)-recentCandidates)]
+		rank := m.mix.Uint(c, kindTemplateRank, uint64(slices.Index(d.latest, t)-recentCandidates), 0, wide)
+		t = d.latest[recentCandidates+rank%uint64(len(d.latest)-recentCandidates)]
 	}
-	*byNarrow, *byWide = s, s
-	return s
+	*byNarrow, *byWide = t, t
+	return t
 }
 
 // codeNewTemplate codes the text of a template that is not in the dictionary.
@@ -181,8 +183,8 @@ func (m *Coder) codeNewTemplate(c *coder.Coder, templateText []byte, how retenti
 		d.escape.after = templateText
 	default:
 		d.escape.parse(templateText)
-		for i, h := range d.escape.fields {
-			if h.kind == fieldLine { // in prose, the word before says nothing
+		for i, f := range d.escape.fields {
+			if f.kind == fieldLine { // in prose, the word before says nothing
 				d.escape.fields[i].key = uint64(min(i, 1))
 			}
 		}

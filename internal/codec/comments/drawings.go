@@ -37,11 +37,11 @@ func isSquare(text []byte) bool { return text[0]-'a' < 8 && text[1]-'1' < 8 }
 
 // codeDrawings codes a list of squares or arrows: each one's color and squares,
 // and whether another follows.
-func (m *Coder) codeDrawings(c *coder.Coder, h *field, v *fieldValue) {
+func (m *Coder) codeDrawings(c *coder.Coder, f *field, v *fieldValue) {
 	if m.place.After == nil {
 		return // only in damaged data
 	}
-	size, rest := drawingSize(h.kind), v.drawings
+	size, rest := drawingSize(f.kind), v.drawings
 	color, from, to := len(drawingColors), noSquare, noSquare
 	var used board.Bitboard
 	for n := uint64(1); ; n++ {
@@ -49,16 +49,16 @@ func (m *Coder) codeDrawings(c *coder.Coder, h *field, v *fieldValue) {
 		copy(drawing[:size], rest)
 		rest = rest[min(size+1, len(rest)):]
 
-		color = m.mix.Choice(c, kindColor, strings.IndexByte(drawingColors, drawing[0]), len(drawingColors), uint64(color)<<8|uint64(h.kind))
+		color = m.mix.Choice(c, kindColor, strings.IndexByte(drawingColors, drawing[0]), len(drawingColors), uint64(color)<<8|uint64(f.kind))
 		drawing[0] = drawingColors[color]
 		from = m.codeSquare(c, drawing[1:3], size-3, noSquare, [2]board.Square{from, to}, used)
-		if h.kind == fieldArrows {
+		if f.kind == fieldArrows {
 			to = m.codeSquare(c, drawing[3:5], 1, from, [2]board.Square{from, to}, used)
 			used |= to.Bit()
 		}
 		used |= from.Bit()
 
-		more := n < maxDrawings && m.mix.Flag(c, kindMoreDrawings, len(rest) > 0, min(n, 6)<<8|uint64(h.kind))
+		more := n < maxDrawings && m.mix.Flag(c, kindMoreDrawings, len(rest) > 0, min(n, 6)<<8|uint64(f.kind))
 		if c.Decoding() {
 			m.out = append(append(m.out, drawing[:size]...), ","[:ints.FromBool(more)]...)
 		}

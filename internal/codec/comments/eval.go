@@ -82,27 +82,27 @@ func (e *evalCoder) code(c *coder.Coder, t markedPly, position uint64, g grid, s
 // prediction.
 func (e *evalCoder) codeNew(c *coder.Coder, t markedPly, g grid, s score, known bool, cached int64) score {
 	last, sign := e.scores[0], int64(signFor(e.game.mover(t.ply)))
-	f, from := groupDelta, last.value
+	group, from := groupDelta, last.value
 	switch s.mate = e.codeFlag(c, groupDelta, flagMate, s.mate); {
 	case s.mate && last.mate:
-		f = groupMate
+		group = groupMate
 	case s.mate:
-		f, from = groupNewMate, 0
+		group, from = groupNewMate, 0
 	case e.codeFlag(c, groupDelta, flagZero, s.value == 0):
 		return score{}
 	case known:
-		f, from = groupCached, cached
+		group, from = groupCached, cached
 	case last.mate || e.count == 0:
-		f, from = groupAbsolute, 0
+		group, from = groupAbsolute, 0
 	case markThreshold[t.mark] > 0:
-		f, from = groupMarked, sign*evalAfterMark(sign*last.value, t.mark)
+		group, from = groupMarked, sign*evalAfterMark(sign*last.value, t.mark)
 	}
 	if s.mate {
 		g = wholes
 	}
 	// The mover can only lose ground, so a loss is counted as positive.
 	from = g.index(from)
-	s.value = g.value(from - sign*e.codeInt(c, f, sign*(from-g.index(s.value))))
+	s.value = g.value(from - sign*e.codeInt(c, group, sign*(from-g.index(s.value))))
 	return s
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/mix"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/codec/prose"
+	"github.com/ccompress/ccompress/internal/format"
 	"github.com/ccompress/ccompress/pgn"
 	"github.com/ccompress/ccompress/rank"
 )
@@ -125,8 +126,10 @@ func rankGames(t testing.TB, games []*testGame, cheap bool) []*testGame {
 	return games
 }
 
-func newTestModel(cheap bool) *Coder {
-	return NewCoder(Format1Priors(), prose.NewCoder(prose.Format1Priors(), cheap), codecFor(cheap).NewSideline(), cheap)
+func newTestModel(cheap bool) *Coder { return newCoderOf(format.Newest, cheap) }
+
+func newCoderOf(version format.Version, cheap bool) *Coder {
+	return NewCoder(PriorsOf(version), prose.NewCoder(prose.Format1Priors(), cheap), codecFor(cheap).NewSideline(), cheap)
 }
 
 func encode(t testing.TB, m *Coder, games []*testGame) []byte {
@@ -159,7 +162,12 @@ func checkDecoding(t testing.TB, m *Coder, games []*testGame, data []byte) {
 // roundTrip returns the size of the games' comments, having checked that they decode.
 func roundTrip(t testing.TB, games []*testGame, cheap bool) int {
 	t.Helper()
-	data := encode(t, newTestModel(cheap), rankGames(t, games, cheap))
-	checkDecoding(t, newTestModel(cheap), games, data)
+	return roundTripIn(t, format.Newest, games, cheap)
+}
+
+func roundTripIn(t testing.TB, version format.Version, games []*testGame, cheap bool) int {
+	t.Helper()
+	data := encode(t, newCoderOf(version, cheap), rankGames(t, games, cheap))
+	checkDecoding(t, newCoderOf(version, cheap), games, data)
 	return len(data)
 }

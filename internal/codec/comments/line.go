@@ -77,54 +77,54 @@ func (m *Coder) inOwnLines(at *rank.Line, move board.Move) bool {
 
 // codeLine codes a line: its header, then each move and whether the line ends
 // there.
-func (m *Coder) codeLine(c *coder.Coder, h *field, v *fieldValue) {
-	l, f := &m.lines, &v.line
-	origin := m.codeLineHeader(c, h, f)
+func (m *Coder) codeLine(c *coder.Coder, f *field, v *fieldValue) {
+	l, line := &m.lines, &v.line
+	origin := m.codeLineHeader(c, f, line)
 	if origin == nil {
 		return // only in damaged data
 	}
-	l.path = l.path.branch(origin, f)
-	w := m.startMatcher(f.anchor)
+	l.path = l.path.branch(origin, line)
+	matcher := m.startMatcher(line.anchor)
 	for n := 0; ; n++ {
 		at := &l.path[len(l.path)-1]
-		w.lookUp(&at.Position)
-		if n == maxLineLength || !at.Position.HasMoves() || n > 0 && m.codeLineEnd(c, h, w, n == len(f.moves)) {
+		matcher.lookUp(&at.Position)
+		if n == maxLineLength || !at.Position.HasMoves() || n > 0 && m.codeLineEnd(c, f, matcher, n == len(line.moves)) {
 			break
 		}
 		move := board.NoMove
 		if !c.Decoding() {
-			move = f.moves[n]
+			move = line.moves[n]
 		}
-		move = m.codeLineMove(c, h, w, at, move)
+		move = m.codeLineMove(c, f, matcher, at, move)
 		if c.Decoding() {
-			m.out = f.notation.appendMove(m.out, &at.Position, move, n)
+			m.out = line.notation.appendMove(m.out, &at.Position, move, n)
 		}
 		if n == 0 {
-			m.recordFirstMove(f.anchor, move)
+			m.recordFirstMove(line.anchor, move)
 		}
-		w.play(&at.Position, move)
+		matcher.play(&at.Position, move)
 		l.path = l.path.play(move)
 	}
-	if f.anchor != beforeLastMove {
-		w.tables[0].add(append(w.steps, w.here))
-		l.lengths[m.move.side] = len(w.steps)
+	if line.anchor != beforeLastMove {
+		matcher.tables[0].add(append(matcher.steps, matcher.here))
+		l.lengths[m.move.side] = len(matcher.steps)
 	}
 }
 
 // codeLineHeader codes a line's notation and where it starts, and returns that
 // position.
-func (m *Coder) codeLineHeader(c *coder.Coder, h *field, f *lineValue) *rank.Line {
+func (m *Coder) codeLineHeader(c *coder.Coder, f *field, line *lineValue) *rank.Line {
 	l := &m.lines
 	place := mix.Bool(m.place.Before == nil) | mix.Bool(len(l.path) > 0)<<1 | uint64(m.move.side)<<2
-	header := m.mix.Symbol(c, kindLineHeader, uint32(f.notation)<<2|uint32(f.anchor), 5,
-		h.key<<3|place&3, mix.Hash(h.key, l.headers&0xff, place), mix.Hash(l.headers&0x1c1c1c), mix.Hash(mix.HashText(h.before[max(0, len(h.before)-3):]), place))
+	header := m.mix.Symbol(c, kindLineHeader, uint32(line.notation)<<2|uint32(line.anchor), 5,
+		f.key<<3|place&3, mix.Hash(f.key, l.headers&0xff, place), mix.Hash(l.headers&0x1c1c1c), mix.Hash(mix.HashText(f.before[max(0, len(f.before)-3):]), place))
 	l.headers = l.headers<<8 | uint64(header)
-	f.anchor, f.notation = anchor(header&3), notation(header>>2)%notations
-	if f.anchor == onPath {
-		back := m.mix.Uint(c, kindLineBack, uint64(f.back), uint64(f.notation), uint64(len(l.path)), mix.HashText(h.before[max(0, len(h.before)-2):]))
-		f.back = int(min(back, 2*maxPath))
+	line.anchor, line.notation = anchor(header&3), notation(header>>2)%notations
+	if line.anchor == onPath {
+		back := m.mix.Uint(c, kindLineBack, uint64(line.back), uint64(line.notation), uint64(len(l.path)), mix.HashText(f.before[max(0, len(f.before)-2):]))
+		line.back = int(min(back, 2*maxPath))
 	}
-	return m.origin(l.path, f.anchor, f.back)
+	return m.origin(l.path, line.anchor, line.back)
 }
 
 // recordFirstMove takes a line's first move as a suggestion, or as a ponder
@@ -142,35 +142,35 @@ func (m *Coder) recordFirstMove(a anchor, move board.Move) {
 }
 
 // codeLineEnd codes whether a line stops here.
-func (m *Coder) codeLineEnd(c *coder.Coder, h *field, w *lineMatcher, end bool) bool {
-	n, before := uint64(len(w.steps)), w.endContext()
+func (m *Coder) codeLineEnd(c *coder.Coder, f *field, matcher *lineMatcher, end bool) bool {
+	n, before := uint64(len(matcher.steps)), matcher.endContext()
 	if m.cheap {
-		return m.mix.Flag(c, kindLineEnd, end, h.key+min(n, 8+n/8)<<4+before)
+		return m.mix.Flag(c, kindLineEnd, end, f.key+min(n, 8+n/8)<<4+before)
 	}
-	player := mix.Hash(h.key, m.game.Names[m.move.side])
+	player := mix.Hash(f.key, m.game.Names[m.move.side])
 	beyond := func(length int64) uint64 { return uint64(signedLogBucket(int64(n)-length, 3)) }
 	var depths [2]int64 // as engines print their depths first
 	for i, s := range m.move.numbers[:min(2, len(m.move.numbers))] {
 		depths[i] = s.value / one
 	}
 	return m.mix.Flag(c, kindLineEnd, end,
-		mix.Hash(h.key, min(n, 8+n/8), before, uint64(h.suffix)),
+		mix.Hash(f.key, min(n, 8+n/8), before, uint64(f.suffix)),
 		mix.Hash(player, n),
 		mix.Hash(player, beyond(int64(m.lines.lengths[m.move.side]))),
 		mix.Hash(player, beyond(depths[0])),
 		mix.Hash(player, beyond(depths[1])),
 		mix.Hash(player, before, min(n, 4)),
-		mix.Hash(player, w.stopContext(), mix.Bool(m.move.sibling(0).value == 0)),
-		mix.Hash(h.key, w.stopContext(), beyond(depths[0])/4),
+		mix.Hash(player, matcher.stopContext(), mix.Bool(m.move.sibling(0).value == 0)),
+		mix.Hash(f.key, matcher.stopContext(), beyond(depths[0])/4),
 	)
 }
 
-func (m *Coder) codeLineMove(c *coder.Coder, h *field, w *lineMatcher, at *rank.Line, move board.Move) board.Move {
+func (m *Coder) codeLineMove(c *coder.Coder, f *field, matcher *lineMatcher, at *rank.Line, move board.Move) board.Move {
 	l := &m.lines
 	// An engine's line starts with the move played, and a judgement's never does.
 	excluded := board.NoMove
-	if len(w.steps) == 0 && m.place.Before != nil && at.Position == m.place.Before.Position && m.place.Move != board.NullMove {
-		if m.mix.Flag(c, kindPlayed, move == m.place.Move, h.key) {
+	if len(matcher.steps) == 0 && m.place.Before != nil && at.Position == m.place.Before.Position && m.place.Move != board.NullMove {
+		if m.mix.Flag(c, kindPlayed, move == m.place.Move, f.key) {
 			return m.place.Move
 		}
 		excluded = m.place.Move
@@ -184,8 +184,8 @@ func (m *Coder) codeLineMove(c *coder.Coder, h *field, w *lineMatcher, at *rank.
 			options[i].logit = -24 << 8
 		}
 	}
-	w.setFeatures(&at.Position, legal, options)
-	return legal[l.code(c, slices.Index(legal, move), w.scaleIndex())]
+	matcher.setFeatures(&at.Position, legal, options)
+	return legal[l.code(c, slices.Index(legal, move), matcher.scaleIndex())]
 }
 
 // startMatcher readies the matcher, and the history that it reads, for a new

@@ -68,8 +68,8 @@ const (
 	historyLines = 8 // lines
 )
 
-func (s *moveTable) age(serial int32) int {
-	switch lines := s.serial - serial; {
+func (table *moveTable) age(serial int32) int {
+	switch lines := table.serial - serial; {
 	case lines >= historyLines:
 		return expired
 	case lines >= 2:
@@ -79,18 +79,18 @@ func (s *moveTable) age(serial int32) int {
 	}
 }
 
-func (s *moveTable) at(position uint64) *continuation {
-	return &s.positions[position%uint64(len(s.positions))]
+func (table *moveTable) at(position uint64) *continuation {
+	return &table.positions[position%uint64(len(table.positions))]
 }
 
-func (s *moveTable) add(line []step) {
-	s.serial++
+func (table *moveTable) add(line []step) {
+	table.serial++
 	for i := len(line) - 1; i >= 0; i-- {
 		t := line[i]
-		*s.at(t.position) = continuation{t.position, s.serial, t.move, uint8(i), uint8(len(line) - 1 - i)}
+		*table.at(t.position) = continuation{t.position, table.serial, t.move, uint8(i), uint8(len(line) - 1 - i)}
 		if t.move != board.NoMove {
-			s.moves[t.side][t.move.From()][t.move.To()] = occurrence{s.serial, t.ply, lastTwo(line[:i])}
-			s.arrivals[t.side][t.piece.Kind()][t.move.To()] = s.serial
+			table.moves[t.side][t.move.From()][t.move.To()] = occurrence{table.serial, t.ply, lastTwo(line[:i])}
+			table.arrivals[t.side][t.piece.Kind()][t.move.To()] = table.serial
 		}
 	}
 }
@@ -102,23 +102,23 @@ func lastTwo(line []step) (last [2]board.Move) {
 	return last
 }
 
-func (m *lineHistory) startGame(g *moves.Coded) {
-	for i := range m.tables {
-		m.tables[i].serial += historyLines
+func (h *lineHistory) startGame(g *moves.Coded) {
+	for i := range h.tables {
+		h.tables[i].serial += historyLines
 	}
-	m.main, m.mainPly = m.main[:0], -1
+	h.main, h.mainPly = h.main[:0], -1
 	position := g.Start
 	for _, move := range g.Moves {
-		m.main = append(m.main, newStep(&position, move))
+		h.main = append(h.main, newStep(&position, move))
 		position.Play(move)
 	}
 }
 
 // seek makes the game's table hold the moves from a ply on.
-func (m *lineHistory) seek(ply int) {
-	if ply = min(max(ply, 0), len(m.main)); ply != m.mainPly {
-		m.tables[gameTable].serial += historyLines
-		m.tables[gameTable].add(m.main[ply:min(ply+gameWindow, len(m.main))])
-		m.mainPly = ply
+func (h *lineHistory) seek(ply int) {
+	if ply = min(max(ply, 0), len(h.main)); ply != h.mainPly {
+		h.tables[gameTable].serial += historyLines
+		h.tables[gameTable].add(h.main[ply:min(ply+gameWindow, len(h.main))])
+		h.mainPly = ply
 	}
 }

@@ -151,21 +151,21 @@ func (n *net) backward() {
 
 // codeFlag codes one of a group's seven flags. They use the outputs that the
 // number zero, having no further bits, leaves free.
-func (n *net) codeFlag(c *coder.Coder, f outputGroup, which int, v bool) bool {
+func (n *net) codeFlag(c *coder.Coder, group outputGroup, which int, v bool) bool {
 	if n.counters != nil {
-		return n.counters.Flag(c, kindNetFlag, v, n.context<<8|uint64(f)<<3|uint64(which))
+		return n.counters.Flag(c, kindNetFlag, v, n.context<<8|uint64(group)<<3|uint64(which))
 	}
-	return n.codeBit(c, int(f)*groupOutputs+1+which, v)
+	return n.codeBit(c, int(group)*groupOutputs+1+which, v)
 }
 
 // codeUint codes a number that is not negative, as in an Elias gamma code: its
 // length in unary, three modelled bits, and the rest as uniform. It serves the
 // nets alone; new code that mixes contexts should use mix.Coder.Uint.
-func (n *net) codeUint(c *coder.Coder, f outputGroup, v int64) int64 {
+func (n *net) codeUint(c *coder.Coder, group outputGroup, v int64) int64 {
 	if n.counters != nil {
-		return int64(n.counters.Uint(c, kindNetNumber, uint64(v), n.context<<8|uint64(f)) & math.MaxInt64)
+		return int64(n.counters.Uint(c, kindNetNumber, uint64(v), n.context<<8|uint64(group)) & math.MaxInt64)
 	}
-	first, length := int(f)*groupOutputs, 0
+	first, length := int(group)*groupOutputs, 0
 	for length < 63 && !n.codeBit(c, first+8*min(length, lengthOutputs-1), bits.Len64(uint64(v)) == length) {
 		length++
 	}
@@ -186,21 +186,21 @@ func (n *net) codeUint(c *coder.Coder, f outputGroup, v int64) int64 {
 
 // codeSmallUint is codeUint for values that are mostly below 4, which a cheap
 // net codes faster in unary.
-func (n *net) codeSmallUint(c *coder.Coder, f outputGroup, v int64) int64 {
+func (n *net) codeSmallUint(c *coder.Coder, group outputGroup, v int64) int64 {
 	const few = 4
 	if n.counters == nil {
-		return n.codeUint(c, f, v)
+		return n.codeUint(c, group, v)
 	}
-	if small := n.counters.Choice(c, kindNetSmall, int(min(v, few)), few+1, n.context<<8|uint64(f)); small < few {
+	if small := n.counters.Choice(c, kindNetSmall, int(min(v, few)), few+1, n.context<<8|uint64(group)); small < few {
 		return int64(small)
 	}
-	return few + n.codeUint(c, f, v-few)
+	return few + n.codeUint(c, group, v-few)
 }
 
-// codeInt codes any number, with groups f and f+1.
-func (n *net) codeInt(c *coder.Coder, f outputGroup, v int64) int64 {
-	if n.codeFlag(c, f+1, 0, v < 0) {
-		return ^n.codeUint(c, f+1, ^v)
+// codeInt codes any number, with a group and the next.
+func (n *net) codeInt(c *coder.Coder, group outputGroup, v int64) int64 {
+	if n.codeFlag(c, group+1, 0, v < 0) {
+		return ^n.codeUint(c, group+1, ^v)
 	}
-	return n.codeUint(c, f, v)
+	return n.codeUint(c, group, v)
 }

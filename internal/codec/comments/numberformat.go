@@ -23,63 +23,63 @@ func newNumberFormat(allowed gridSet, g grid, s style) numberFormat {
 	return numberFormat{allowed: allowed, grid: g, latest: s, patience: 3}
 }
 
-func (f *numberFormat) styleFor(value int64) *style {
+func (format *numberFormat) styleFor(value int64) *style {
 	size := 0
 	for v := magnitude(value); v >= 100 && size < 3; v /= 10 {
 		size++
 	}
-	if !f.known[size] {
-		f.styles[size], f.known[size] = f.latest, true
+	if !format.known[size] {
+		format.styles[size], format.known[size] = format.latest, true
 	}
-	return &f.styles[size]
+	return &format.styles[size]
 }
 
 // codeGrid comes before a number. It codes whether the number keeps to the
 // format, and moves to a finer grid if need be.
-func (m *Coder) codeGrid(c *coder.Coder, f *numberFormat, key uint64, v *fieldValue) (regular bool) {
+func (m *Coder) codeGrid(c *coder.Coder, format *numberFormat, key uint64, v *fieldValue) (regular bool) {
 	if regular = v.mate; !regular && !c.Decoding() {
-		s := f.styleFor(v.value)
-		regular = f.grid.holds(v.value) && s.fitted(v.value, v.spelling) == *s
+		s := format.styleFor(v.value)
+		regular = format.grid.holds(v.value) && s.fitted(v.value, v.spelling) == *s
 	}
-	if m.mix.Flag(c, kindRegular, regular, key+uint64(f.grid), uint64(f.patience)) {
+	if m.mix.Flag(c, kindRegular, regular, key+uint64(format.grid), uint64(format.patience)) {
 		return true
 	}
-	g := f.grid
+	g := format.grid
 	if !g.holds(v.value) {
-		g = f.allowed.holding(v.value).coarsest()
+		g = format.allowed.holding(v.value).coarsest()
 	}
-	g = grid(m.mix.Symbol(c, kindGrid, uint32(g), 4, key+uint64(f.grid), uint64(f.grid)))
-	if g != f.grid && f.allowed>>g&1 != 0 {
-		f.grid, f.run, f.patience = g, 0, min(f.patience*3/2, 24)
+	g = grid(m.mix.Symbol(c, kindGrid, uint32(g), 4, key+uint64(format.grid), uint64(format.grid)))
+	if g != format.grid && format.allowed>>g&1 != 0 {
+		format.grid, format.run, format.patience = g, 0, min(format.patience*3/2, 24)
 	}
 	return false
 }
 
 // codeStyle comes after a number, and returns how to write it.
-func (m *Coder) codeStyle(c *coder.Coder, f *numberFormat, key uint64, v *fieldValue, regular bool) style {
-	s := f.styleFor(v.value)
+func (m *Coder) codeStyle(c *coder.Coder, format *numberFormat, key uint64, v *fieldValue, regular bool) style {
+	s := format.styleFor(v.value)
 	if !regular {
 		old := uint64(s.pack())
 		*s = unpackStyle(m.mix.Symbol(c, kindStyle, s.fitted(v.value, v.spelling).pack(), styleBits, old, key+old))
-		f.latest = *s
+		format.latest = *s
 	}
-	if v.value != f.last && v.value != 0 {
-		f.coarsen(v.value)
+	if v.value != format.last && v.value != 0 {
+		format.coarsen(v.value)
 	}
 	return *s
 }
 
 // coarsen moves to a coarser grid once one has held more than patience values
 // in a row.
-func (f *numberFormat) coarsen(value int64) {
-	if f.run == 0 {
-		f.coarser = f.allowed &^ (2<<f.grid - 1)
+func (format *numberFormat) coarsen(value int64) {
+	if format.run == 0 {
+		format.coarser = format.allowed &^ (2<<format.grid - 1)
 	}
-	f.last, f.coarser = value, f.coarser.holding(value)
-	switch f.run++; {
-	case f.coarser == 0:
-		f.run = 0
-	case f.run > f.patience:
-		f.grid, f.run = f.coarser.coarsest(), 0
+	format.last, format.coarser = value, format.coarser.holding(value)
+	switch format.run++; {
+	case format.coarser == 0:
+		format.run = 0
+	case format.run > format.patience:
+		format.grid, format.run = format.coarser.coarsest(), 0
 	}
 }

@@ -47,7 +47,7 @@ func moveLength(text []byte) int {
 
 // parseLine tries each anchor and notation, and keeps the line that takes in
 // most of text.
-func (m *Coder) parseLine(text []byte, g splitMode, best *lineValue) (length int) {
+func (m *Coder) parseLine(text []byte, mode splitMode, pondered bool, best *lineValue) (length int) {
 	s := &m.split
 	first, last := plainSAN, plainSAN
 	switch {
@@ -67,7 +67,7 @@ func (m *Coder) parseLine(text []byte, g splitMode, best *lineValue) (length int
 			end := len(s.moves)
 			n := s.readLine(text, origin.Position, l.notation)
 			// A move may be legal here and two plies back. It is the ponder move if the engine's lines had it.
-			if n > length || n > 0 && n == length && a == beforeLastMove && m.inOwnLines(origin, s.moves[end]) {
+			if n > length || n > 0 && n == length && a == beforeLastMove && (pondered || m.inOwnLines(origin, s.moves[end])) {
 				s.moves = append(s.moves[:start], s.moves[end:]...)
 				*best, length = l, n
 			} else {
@@ -76,7 +76,7 @@ func (m *Coder) parseLine(text []byte, g splitMode, best *lineValue) (length int
 		}
 	}
 	// In prose, a lone "e4" is more often a square than a move.
-	if length == 0 || g == proseFields && length == 2 {
+	if length == 0 || mode == proseFields && length == 2 {
 		return 0
 	}
 	best.moves = s.moves[start:]

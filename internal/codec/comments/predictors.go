@@ -24,8 +24,9 @@ const (
 	factors           = 3 // how many of the latest siblings are multiplied and divided
 	pairs             = factors * (factors - 1)
 
-	firstProduct = pastPredictors + factPredictors + siblingPredictors + pairs
-	predictors   = firstProduct + pairs
+	firstProduct      = pastPredictors + factPredictors + siblingPredictors + pairs
+	format1Predictors = firstProduct + pairs
+	predictors        = format1Predictors + 1
 )
 
 // sibling returns the i-th latest.
@@ -42,30 +43,34 @@ func (mv *moveState) pair(i int) (amount, time sibling) {
 	return mv.sibling(a), mv.sibling((a + 1 + i%(factors-1)) % factors)
 }
 
-// predict fills in each predictor's value for the next number of a track.
-func (m *Coder) predict(own, other *track, into *[predictors]int64) {
+// predict appends each predictor's value for the next number of a track.
+func (m *Coder) predict(dst []int64, own, other *track) []int64 {
 	last, step, theirs, theirStep := own.values[0], own.values[0]-own.values[1], other.values[0], other.values[0]-other.values[1]
-	g := append(into[:0], last, 0, theirs, -theirs, own.mean, last+step, last+theirStep, last-theirStep, 2*theirs-last)
-	g = m.appendFacts(g)
+	dst = append(dst, last, 0, theirs, -theirs, own.mean, last+step, last+theirStep, last-theirStep, 2*theirs-last)
+	dst = m.appendFacts(dst)
 	for i := range siblings {
 		s := m.move.sibling(i)
 		change := s.value - s.last
-		g = append(g, s.value, last+change, last+s.value, proportion(last, s.value, s.last))
+		dst = append(dst, s.value, last+change, last+s.value, proportion(last, s.value, s.last))
 		// A clock falls by the time spent and rises by a constant, whichever comes first.
-		g = append(g, last+step-change, last+step-change/one, last+s.lastChange-change)
+		dst = append(dst, last+step-change, last+step-change/one, last+s.lastChange-change)
 	}
 	for i := range pairs {
 		amount, time := m.move.pair(i)
-		g = append(g, proportion(amount.value, one, time.millis))
+		dst = append(dst, proportion(amount.value, one, time.millis))
 	}
 	for i := range pairs {
 		rate, time := m.move.pair(i)
-		g = append(g, proportion(rate.value, time.millis, one))
+		dst = append(dst, proportion(rate.value, time.millis, one))
 	}
+	if m.version >= moreClocks { // as %egt does beside %clk
+		dst = append(dst, last+m.move.spent)
+	}
+	return dst
 }
 
 // appendFacts adds what is known of the game, in the ways that programs print it.
-func (m *Coder) appendFacts(g []int64) []int64 {
+func (m *Coder) appendFacts(dst []int64) []int64 {
 	var quiet, number int64
 	var leads [board.King]int64
 	if at := m.place.After; at != nil {
@@ -74,10 +79,10 @@ func (m *Coder) appendFacts(g []int64) []int64 {
 			leads[kind] = int64(pieceLead(&at.Position, kind)) * one
 		}
 	}
-	g = append(g, leads[board.Pawn:]...)
-	g = append(g, quiet*one, (100-quiet)/2*one, number*one, m.lines.hitRate(m.move.side))
+	dst = append(dst, leads[board.Pawn:]...)
+	dst = append(dst, quiet*one, (100-quiet)/2*one, number*one, m.lines.hitRate(m.move.side))
 	spent, evals := m.move.spent, m.evals.scores
-	return append(g, spent, spent*10, spent*one, m.clocks.players[m.move.side].left, evals[0].value, evals[1].value)
+	return append(dst, spent, spent*10, spent*one, m.clocks.players[m.move.side].left, evals[0].value, evals[1].value)
 }
 
 // proportion returns a*b/c, or 0 where that makes no sense.

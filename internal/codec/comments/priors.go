@@ -8,31 +8,38 @@ import (
 
 	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
-//go:embed priors.bin
-var format1File string
+var (
+	//go:embed priors.bin
+	format1File string
+	//go:embed priors2.bin
+	format2File string
 
-var format1Priors = LoadPriors(format1File)
+	embedded = [...]*Priors{format.V1: LoadPriors(format.V1, format1File), format.V2: LoadPriors(format.V2, format2File)}
+)
 
-// Format1Priors returns the embedded priors of format 1.
-func Format1Priors() *Priors { return format1Priors }
+// PriorsOf returns the embedded priors of a format.
+func PriorsOf(version format.Version) *Priors { return embedded[version] }
 
-// Priors are what a Coder knows before it sees a block. They never change, and
-// Coders may share them.
+// Priors are what a Coder knows before it sees a block, and say which format it
+// codes. They never change, and Coders may share them.
 type Priors struct {
-	full  func() *parameters
-	cheap func() *parameters // without the nets, which take longest to load
+	version format.Version
+	full    func() *parameters
+	cheap   func() *parameters // without the nets, which take longest to load
 }
 
 // LoadPriors reads what Trainer.Priors returned, when a Coder first needs it.
 // It trusts the file, which holds the weights of the nets and of the softmax
 // regressions as 16-bit numbers, then the cheap and the full priors for mix.
-func LoadPriors(file string) *Priors {
+func LoadPriors(version format.Version, file string) *Priors {
 	const netBytes = 2 * hiddenSize * (clockRows + evalRows + int(clockGroups+evalGroups)*groupOutputs)
 	return &Priors{
-		full:  sync.OnceValue(func() *parameters { return blankParameters().load(file) }),
-		cheap: sync.OnceValue(func() *parameters { return blankSoftmaxes().load(file[netBytes:]) }),
+		version: version,
+		full:    sync.OnceValue(func() *parameters { return blankParameters().load(file) }),
+		cheap:   sync.OnceValue(func() *parameters { return blankSoftmaxes().load(file[netBytes:]) }),
 	}
 }
 
@@ -67,11 +74,15 @@ const (
 	fullPriorBits  = 15
 )
 
-func mixConfig(cheap bool) mix.Config {
+func mixConfig(version format.Version, cheap bool) mix.Config {
+	config := [...]mix.Config{
+		format.V1: {Kinds: int(format1Kinds), Contexts: 11, TableBits: 20},
+		format.V2: {Kinds: int(format2Kinds), Contexts: mix.MaxContexts, TableBits: 20},
+	}[version]
 	if cheap {
-		return mix.Config{Kinds: int(kinds), Contexts: 11, TableBits: 16, Cheap: true}
+		config.TableBits, config.Cheap = 16, true
 	}
-	return mix.Config{Kinds: int(kinds), Contexts: 11, TableBits: 20}
+	return config
 }
 
 func blankParameters() *parameters {

@@ -26,50 +26,50 @@ const (
 
 // newOptions returns n blank options, to be filled in before code. Features
 // that are left blank share weight 0, and so cancel out.
-func (h *softmax) newOptions(n int) []option {
-	h.options = append(h.options[:0], make([]option, n)...)
-	return h.options
+func (s *softmax) newOptions(n int) []option {
+	s.options = append(s.options[:0], make([]option, n)...)
+	return s.options
 }
 
 // code codes the index of one of the options. The weight at scaleIndex scales
 // their given logits: it is a learned inverse temperature.
-func (h *softmax) code(c *coder.Coder, chosen int, scaleIndex int) int {
-	h.frequencies = h.frequencies[:0]
-	scale, top := 256+h.weights[scaleIndex]>>8, int32(-1<<31)
-	for i := range h.options {
-		o := &h.options[i]
+func (s *softmax) code(c *coder.Coder, chosen int, scaleIndex int) int {
+	s.frequencies = s.frequencies[:0]
+	scale, top := 256+s.weights[scaleIndex]>>8, int32(-1<<31)
+	for i := range s.options {
+		o := &s.options[i]
 		sum := o.logit * scale
 		for _, t := range o.features {
-			sum += h.weights[t]
+			sum += s.weights[t]
 		}
-		h.frequencies, top = append(h.frequencies, uint32(sum>>8)), max(top, sum>>8)
+		s.frequencies, top = append(s.frequencies, uint32(sum>>8)), max(top, sum>>8)
 	}
 	total := uint32(0)
-	for i, logit := range h.frequencies {
-		h.frequencies[i] = coder.Decay(int(top-int32(logit)))>>9 + 16
-		total += h.frequencies[i]
+	for i, logit := range s.frequencies {
+		s.frequencies[i] = coder.Decay(int(top-int32(logit)))>>9 + 16
+		total += s.frequencies[i]
 	}
-	chosen = c.Weighted(chosen, h.frequencies, total)
-	h.learn(chosen, total, scaleIndex)
+	chosen = c.Weighted(chosen, s.frequencies, total)
+	s.learn(chosen, total, scaleIndex)
 	return chosen
 }
 
 // learn takes one step of gradient descent on the code length.
-func (h *softmax) learn(chosen int, total uint32, scaleIndex int) {
+func (s *softmax) learn(chosen int, total uint32, scaleIndex int) {
 	const rate, limit = 6, 24 << 16
 	update := func(w *int32, step int64) { *w = ints.Clamp(*w+int32(step), -limit, limit) }
 	unit, gradient := int64(1<<46/uint64(total)), int64(0)
-	for i := range h.options {
-		errorTerm := int64(ints.FromBool(i == chosen))<<16 - int64(h.frequencies[i])*unit>>30
-		o := &h.options[i]
+	for i := range s.options {
+		errorTerm := int64(ints.FromBool(i == chosen))<<16 - int64(s.frequencies[i])*unit>>30
+		o := &s.options[i]
 		gradient += errorTerm * int64(o.logit)
 		if step := (errorTerm*rate + 256) >> 9; step != 0 {
 			for _, t := range o.features {
-				update(&h.weights[t], step)
+				update(&s.weights[t], step)
 			}
 		}
 	}
-	h.weights[scaleIndex] = ints.Clamp(h.weights[scaleIndex]+int32(gradient>>18), -1<<16, 1<<16)
+	s.weights[scaleIndex] = ints.Clamp(s.weights[scaleIndex]+int32(gradient>>18), -1<<16, 1<<16)
 }
 
 // A featureList gives each feature of an option its own range of weights.

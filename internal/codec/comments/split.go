@@ -28,7 +28,7 @@ const (
 
 // splitComment fills m.split. It fails if body holds a byte that stands for a
 // field.
-func (m *Coder) splitComment(body []byte, g splitMode) bool {
+func (m *Coder) splitComment(body []byte, mode splitMode) bool {
 	s := &m.split
 	s.templateText, s.values, s.moves, s.path = s.templateText[:0], s.values[:0], s.moves[:0], s.path[:0]
 	inCommand := false
@@ -36,7 +36,7 @@ func (m *Coder) splitComment(body []byte, g splitMode) bool {
 		b := body[i]
 		if mayStartField(body, i) && len(s.values) < maxFields {
 			s.values = append(s.values, fieldValue{})
-			if kind, n := m.parseField(body, i, g || splitMode(inCommand), &s.values[len(s.values)-1]); n > 0 {
+			if kind, n := m.parseField(body, i, mode || splitMode(inCommand), &s.values[len(s.values)-1]); n > 0 {
 				s.templateText = append(s.templateText, kind)
 				i += n
 				continue
@@ -66,10 +66,12 @@ func mayStartField(body []byte, i int) bool {
 }
 
 // parseField reads the field at body[i:], and returns its length or 0.
-func (m *Coder) parseField(body []byte, i int, g splitMode, v *fieldValue) (kind byte, n int) {
+func (m *Coder) parseField(body []byte, i int, mode splitMode, v *fieldValue) (kind byte, n int) {
 	before, text := body[:i], body[i:]
 	inWord := i > 0 && (ascii.IsLetter(body[i-1]) || ascii.IsDigit(body[i-1]))
-	kind = commandKind(before)
+	if kind = commandKind(before); kind == fieldNumber && m.version >= moreClocks {
+		kind = looseKind(before, text)
+	}
 	switch {
 	case kind == fieldSquares || kind == fieldArrows:
 		v.drawings = text[:drawingsLength(text, kind)]
@@ -82,11 +84,12 @@ func (m *Coder) parseField(body []byte, i int, g splitMode, v *fieldValue) (kind
 		plain := n > 0 && v.value%one == 0 && style{}.fitted(v.value, v.spelling) == style{}
 		return kind, (n + 1) * ints.FromBool(plain)
 	case kind == fieldNumber && !inWord && m.place.After != nil && looksLikeLine(text):
-		if n = m.parseLine(text, g, &v.line); n > 0 {
+		pondered := m.version >= labelsPonderMoves && bytes.HasSuffix(before, []byte("pd="))
+		if n = m.parseLine(text, mode, pondered, &v.line); n > 0 {
 			return fieldLine, n
 		}
 	}
-	if g == proseFields || ascii.IsLetter(text[0]) {
+	if mode == proseFields || ascii.IsLetter(text[0]) {
 		return 0, 0
 	}
 	v.value, v.spelling, n = parseNumber(text)
@@ -114,6 +117,29 @@ func commandKind(before []byte) byte {
 	}
 	if bytes.HasSuffix(before, []byte("%eval ")) {
 		return fieldEval
+	}
+	return fieldNumber
+}
+
+// looseKind is commandKind for the rarer spellings.
+func looseKind(before, text []byte) byte {
+	const margin = " \t\r\n()"
+	switch string(lastCommand(before)) {
+	case "clk", "egt", "mct":
+		return fieldClock
+	case "clkc":
+		if _, s, n := parseNumber(text); n > 0 && s == (spelling{digits: s.digits}) {
+			return fieldClock
+		}
+	case "emt":
+		return fieldElapsed
+	case "eval":
+		return fieldEval
+	}
+	if len(before) <= 2 && len(bytes.TrimLeft(before, margin)) == 0 {
+		if _, s, n := parseNumber(text); s.colons > 0 && len(bytes.TrimLeft(text[n:], margin)) == 0 {
+			return fieldClock
+		}
 	}
 	return fieldNumber
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/ccompress/ccompress/internal/codec/mix"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 // The kinds of field. In a template's text, each of these bytes stands for a
@@ -37,26 +38,29 @@ type field struct {
 	// Fields with the same key are taken for the same quantity, in any template.
 	key    uint64
 	series *series
-	suffix byte // what follows, or 0
+	label  timeLabel // of a fieldClock
+	suffix byte      // what follows, or 0
 }
 
-// parse makes s the template that templateText describes. s keeps slices of it.
-func (s *template) parse(templateText []byte) {
-	s.fields, s.fieldKinds = s.fields[:0], 0
+// parse makes t the template that templateText describes. t keeps slices of it.
+func (t *template) parse(templateText []byte) {
+	t.fields, t.fieldKinds = t.fields[:0], 0
 	start := 0
 	for i, b := range templateText {
-		if !isFieldByte(b) || len(s.fields) == maxFields {
+		if !isFieldByte(b) || len(t.fields) == maxFields {
 			continue
 		}
-		h := field{before: templateText[start:i], kind: b}
+		f := field{before: templateText[start:i], kind: b}
 		if start = i + 1; start < len(templateText) {
-			h.suffix = templateText[start]
+			f.suffix = templateText[start]
 		}
-		h.key = s.keyFor(&h)
-		s.fields = append(s.fields, h)
-		s.fieldKinds |= fieldKindBits[b]
+		if f.key = t.keyFor(&f); b == fieldClock {
+			f.label = labelOf(f.before)
+		}
+		t.fields = append(t.fields, f)
+		t.fieldKinds |= fieldKindBits[b]
 	}
-	s.after = templateText[start:]
+	t.after = templateText[start:]
 }
 
 var fieldKindBits = [...]uint32{fieldClock: 1, fieldElapsed: 1, fieldEval: 2, fieldLine: 4, fieldNumber: 8, fieldSquares: 8, fieldArrows: 8}
@@ -64,16 +68,16 @@ var fieldKindBits = [...]uint32{fieldClock: 1, fieldElapsed: 1, fieldEval: 2, fi
 // keyFor identifies a field by its label, the word before it. Where there is
 // none, it goes by the bytes on either side. Fields that are still alike are
 // counted, up to the point where they can only be a list.
-func (s *template) keyFor(h *field) uint64 {
-	word := bytes.TrimRight(h.before, " ")
-	label := h.before[bytes.LastIndexAny(word, " ,[")+1:]
-	key := mix.Hash(mix.HashText(label), uint64(h.kind))
+func (t *template) keyFor(f *field) uint64 {
+	word := bytes.TrimRight(f.before, " ")
+	label := f.before[bytes.LastIndexAny(word, " ,[")+1:]
+	key := mix.Hash(mix.HashText(label), uint64(f.kind))
 	if len(label) < 2 {
-		key += uint64(h.suffix)
+		key += uint64(f.suffix)
 	}
 	const listLength = 4
-	for alike, i := 0, 0; alike < listLength && i < len(s.fields); i++ {
-		if s.fields[i].key == key {
+	for alike, i := 0, 0; alike < listLength && i < len(t.fields); i++ {
+		if t.fields[i].key == key {
 			key, alike = mix.Hash(key), alike+1
 		}
 	}
@@ -82,7 +86,7 @@ func (s *template) keyFor(h *field) uint64 {
 
 // builtinTemplates are those that every block starts with: the ones that
 // Lichess, Chess.com, ChessBase, cutechess and TCEC write.
-func builtinTemplates() []string {
+func builtinTemplates(version format.Version) []string {
 	const (
 		number, line = string(rune(fieldNumber)), string(rune(fieldLine))
 
@@ -110,6 +114,19 @@ func builtinTemplates() []string {
 	}
 	for _, judgement := range []string{"Checkmate is now unavoidable", "Lost forced checkmate sequence"} {
 		templates = append(templates, " "+judgement+". "+line+" was best. ")
+	}
+	if version >= moreTemplates {
+		const time = string(rune(fieldClock))
+		for _, text := range []string{"[%clkc " + time + "]", "[%egt " + time + "]", "[%mct " + time + "]", "[%clk  " + time + "]", time} {
+			templates = append(templates, text, " "+text+" ", " "+eval+" "+text+" ")
+		}
+		for _, score := range []string{"", "+M", "-M"} {
+			text := score + number + "/" + number + " " + number + "s"
+			templates = append(templates, text+", n="+number+", sd="+number)
+			if score != "" {
+				templates = append(templates, text)
+			}
+		}
 	}
 	return templates
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/mix"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/codec/prose"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 // A Trainer makes the priors of this package and of package prose. Encode each
@@ -27,8 +28,8 @@ type Trainer struct {
 func NewTrainer() *Trainer {
 	return &Trainer{
 		parameters: blankParameters(),
-		cheap:      mix.NewTrainer(mixConfig(true), cheapPriorBits),
-		full:       mix.NewTrainer(mixConfig(false), fullPriorBits),
+		cheap:      mix.NewTrainer(mixConfig(format.Newest, true), cheapPriorBits),
+		full:       mix.NewTrainer(mixConfig(format.Newest, false), fullPriorBits),
 	}
 }
 
@@ -36,7 +37,7 @@ func NewTrainer() *Trainer {
 // learns from what it encodes.
 func (t *Trainer) NewCoder(text *prose.Coder, sideline *moves.Sideline, cheap bool) *Coder {
 	t.learn()
-	t.last = NewCoder(&Priors{full: t.current, cheap: t.current}, text, sideline, cheap)
+	t.last = NewCoder(&Priors{version: format.Newest, full: t.current, cheap: t.current}, text, sideline, cheap)
 	t.last.trainer = t
 	return t.last
 }
@@ -59,7 +60,8 @@ func (t *Trainer) current() *parameters {
 	return t.parameters
 }
 
-// Priors ends the training, and returns the contents of priors.bin.
+// Priors ends the training, and returns the contents of the newest format's
+// priors.
 func (t *Trainer) Priors() []byte {
 	t.learn()
 	t.clocks.fit(t.parameters.clock)
@@ -74,10 +76,10 @@ func (t *Trainer) ProsePrior() []byte { return prose.Train(t.texts) }
 // clocks are in tenths of a second. Such a copy stands in for classical games,
 // whose clocks are seldom published.
 func SlowedDown(pgn []byte) []byte {
-	if !regexp.MustCompile(`%clk [0-9:]+\.[0-9]\]`).Match(pgn) {
+	if !regexp.MustCompile(`%clk\s[0-9:]+\.[0-9]\]`).Match(pgn) {
 		return nil
 	}
-	times := regexp.MustCompile(`%clk [0-9:.]+|TimeControl "[0-9+]+`)
+	times := regexp.MustCompile(`%clk\s[0-9:.]+|TimeControl "[0-9+]+`)
 	return times.ReplaceAllFunc(pgn, func(text []byte) (slow []byte) {
 		for len(text) > 0 {
 			if !ascii.IsDigit(text[0]) {

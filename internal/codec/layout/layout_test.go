@@ -19,7 +19,7 @@ func newTestCoder(c *coder.Coder, blockSize int) *Coder {
 	text, sideline := prose.NewCoder(prose.Format1Priors(), true), moves.Fast(nil).NewSideline()
 	return NewCoder(c, Config{
 		Version: format.V1, Priors: Format1Priors(), BlockSize: blockSize,
-		Prose: text, Sideline: sideline, Comments: comments.NewCoder(comments.Format1Priors(), text, sideline, true),
+		Prose: text, Sideline: sideline, Comments: comments.NewCoder(comments.PriorsOf(format.V1), text, sideline, true),
 	})
 }
 

@@ -27,12 +27,12 @@ func (p *afterPass) init(version format.Version, config mix.Config, priors strin
 }
 
 // codeGame codes a game's remaining values, in the order of its schema.
-func (p *afterPass) codeGame(h *Summary, tags []Tag, facts *Facts) []Tag {
-	p.startGame(h, facts)
-	for i := range h.schema.columns {
-		f := &h.schema.columns[i]
-		if f.role.beforeMoves() {
-			if f.role >= roleSite {
+func (p *afterPass) codeGame(summary *Summary, tags []Tag, facts *Facts) []Tag {
+	p.startGame(summary, facts)
+	for i := range summary.schema.columns {
+		col := &summary.schema.columns[i]
+		if col.role.beforeMoves() {
+			if col.role >= roleSite {
 				p.previous = p.values[i]
 			}
 			continue
@@ -40,11 +40,11 @@ func (p *afterPass) codeGame(h *Summary, tags []Tag, facts *Facts) []Tag {
 		if p.budget.spent(p.c) {
 			return tags
 		}
-		v := p.codeColumn(f, h.present.tag(tags, i), facts)
+		v := p.codeColumn(col, summary.present.tag(tags, i), facts)
 		p.values[i] = v
-		p.finishColumn(f, v)
-		if f.side == noSide {
-			p.refs.add(f.name, v)
+		p.finishColumn(col, v)
+		if col.side == noSide {
+			p.refs.add(col.name, v)
 		}
 	}
 	if p.budget.spent(p.c) || !p.c.Decoding() {
@@ -54,59 +54,59 @@ func (p *afterPass) codeGame(h *Summary, tags []Tag, facts *Facts) []Tag {
 }
 
 // startGame takes over what the first pass and the movetext showed of a game.
-func (p *afterPass) startGame(h *Summary, facts *Facts) {
-	p.summary, p.boundary, p.previous, p.changed = h, h.boundary, absent, false
+func (p *afterPass) startGame(summary *Summary, facts *Facts) {
+	p.summary, p.boundary, p.previous, p.changed = summary, summary.boundary, absent, false
 	p.event, p.players = absent, [2]*value{absent, absent}
 	p.refs.reset(facts)
 	p.opening.known = false
-	p.values = append(p.values[:0], make([]*value, len(h.schema.columns))...)
-	for i, at := range h.schema.before {
-		f, v := &h.schema.columns[at], h.values[i]
-		switch p.values[at] = v; f.role {
+	p.values = append(p.values[:0], make([]*value, len(summary.schema.columns))...)
+	for i, at := range summary.schema.before {
+		col, v := &summary.schema.columns[at], summary.values[i]
+		switch p.values[at] = v; col.role {
 		case roleEvent:
 			p.event = v
 		case rolePlayer:
-			p.players[f.side] = v
+			p.players[col.side] = v
 		case roleRound, roleSite:
 		case roleDate:
-			p.date = h.date
+			p.date = summary.date
 		default:
 			continue
 		}
-		p.refs.add(f.name, v)
+		p.refs.add(col.name, v)
 	}
 	if p.version >= extendsNames {
-		p.catalogue.startGame(h, facts)
+		p.catalogue.startGame(summary, facts)
 	}
 	p.duration = 0
-	if clocks := facts.Clocks; h.Base >= 0 && clocks[0] >= 0 && clocks[1] >= 0 {
-		given := 2*int64(h.Base) + int64(h.Increment)*int64(len(facts.Moves))
+	if clocks := facts.Clocks; summary.Base >= 0 && clocks[0] >= 0 && clocks[1] >= 0 {
+		given := 2*int64(summary.Base) + int64(summary.Increment)*int64(len(facts.Moves))
 		p.duration = max(given-(int64(clocks[0])+int64(clocks[1]))/100, 0) % secondsInDay
 	}
 }
 
 // codeColumn codes one value with the model for its role.
-func (p *afterPass) codeColumn(f *column, want *Tag, facts *Facts) *value {
+func (p *afterPass) codeColumn(col *column, want *Tag, facts *Facts) *value {
 	p.refs.result = [2]*value{}
 	switch {
-	case f.role == roleOpening && p.catalogue.active():
-		return p.codeLineName(f, want, facts)
-	case f.role == roleOpening:
-		v := p.codeOpening(f, want, facts)
+	case col.role == roleOpening && p.catalogue.active():
+		return p.codeLineName(col, want, facts)
+	case col.role == roleOpening:
+		v := p.codeOpening(col, want, facts)
 		if v != absent {
-			p.catalogue.record(lineName{tag: f.stats, text: v.text, stem: v.text})
+			p.catalogue.record(lineName{tag: col.stats, text: v.text, base: v.text})
 		}
 		return v
-	case f.role == roleTermination:
+	case col.role == roleTermination:
 		if o := outcomeOf(p.summary.Result); o < drawn {
 			p.refs.result = [2]*value{p.players[o], p.players[1-o]}
 		}
-		return p.codeGeneric(f, want, 0, endingContexts(p.summary, facts))
-	case f.side != noSide:
-		return p.codeGeneric(f, want, p.players[f.side].hash, [2]uint64{uint64(p.summary.Ratings[f.side] / 50), p.event.hash})
+		return p.codeGeneric(col, want, 0, endingContexts(p.summary, facts))
+	case col.side != noSide:
+		return p.codeGeneric(col, want, p.players[col.side].hash, [2]uint64{uint64(p.summary.Ratings[col.side] / 50), p.event.hash})
 	}
 	// A date is likely to turn over late in the day.
-	return p.codeGeneric(f, want, p.event.hash, [2]uint64{uint64(p.times[0] / 1800), p.previous.hash})
+	return p.codeGeneric(col, want, p.event.hash, [2]uint64{uint64(p.times[0] / 1800), p.previous.hash})
 }
 
 // decodedTags returns the current game's tags, of both passes.

@@ -36,58 +36,58 @@ func (p *beforePass) codeGame(tags []Tag) *Summary {
 	}
 	s := p.schema
 	p.budget.columns -= max(len(s.columns), spareColumns)
-	h := &Summary{Base: -1, present: p.present, schema: s, values: make([]*value, len(s.before))}
+	summary := &Summary{Base: -1, present: p.present, schema: s, values: make([]*value, len(s.before))}
 	p.boundary, p.previous, p.changed, p.outcome = 0, absent, false, undecided
 	p.refs.reset(nil)
 	p.startGame()
 	for i, at := range s.before {
-		f := &s.columns[at]
-		h.values[i] = absent
+		col := &s.columns[at]
+		summary.values[i] = absent
 		if !p.budget.spent(p.c) {
-			h.values[i] = p.codeColumn(f, p.present.tag(tags, at))
+			summary.values[i] = p.codeColumn(col, p.present.tag(tags, at))
 		}
-		p.finishColumn(f, h.values[i])
+		p.finishColumn(col, summary.values[i])
 	}
 	p.endGame()
-	h.boundary, h.date = p.boundary, p.date
-	for i, v := range slices.Backward(h.values) {
-		if f := &s.columns[s.before[i]]; v != absent {
-			h.add(f.role, f.side, v)
+	summary.boundary, summary.date = p.boundary, p.date
+	for i, v := range slices.Backward(summary.values) {
+		if col := &s.columns[s.before[i]]; v != absent {
+			summary.add(col.role, col.side, v)
 		}
 	}
 	p.budget.spent(p.c)
-	return h
+	return summary
 }
 
 // codeColumn codes one value with the model for its role.
-func (p *beforePass) codeColumn(f *column, want *Tag) *value {
-	if f.duplicate {
-		return p.codeGeneric(f, want, 0, [2]uint64{})
+func (p *beforePass) codeColumn(col *column, want *Tag) *value {
+	if col.duplicate {
+		return p.codeGeneric(col, want, 0, [2]uint64{})
 	}
-	switch f.role {
+	switch col.role {
 	case roleEvent:
-		v := p.codeGeneric(f, want, 0, [2]uint64{p.event.hash})
+		v := p.codeGeneric(col, want, 0, [2]uint64{p.event.hash})
 		if v.hash != p.event.hash {
 			p.boundary |= newEvent
 		}
 		p.event = v
 		return v
 	case roleRound:
-		return p.codeRound(f, want)
+		return p.codeRound(col, want)
 	case rolePlayer:
-		return p.codePlayer(f, want)
+		return p.codePlayer(col, want)
 	case roleResult:
-		return p.codeResult(f, want)
+		return p.codeResult(col, want)
 	case roleRating:
-		return p.codeRating(f, want)
+		return p.codeRating(col, want)
 	case roleRatingDiff:
-		return p.codeRatingDiff(f, want)
+		return p.codeRatingDiff(col, want)
 	case roleTimeControl:
-		return p.codeTimeControl(f, want)
+		return p.codeTimeControl(col, want)
 	case roleSite, roleDate:
 		// These follow the event, and not the ratings that were coded last.
 		p.previous, p.changed = p.event, p.boundary&newEvent != 0
-		return p.codeGeneric(f, want, p.event.hash, [2]uint64{p.round.hash, p.event.hash})
+		return p.codeGeneric(col, want, p.event.hash, [2]uint64{p.round.hash, p.event.hash})
 	}
-	return p.codeGeneric(f, want, p.event.hash, [2]uint64{p.event.hash, p.previous.hash})
+	return p.codeGeneric(col, want, p.event.hash, [2]uint64{p.event.hash, p.previous.hash})
 }

@@ -62,8 +62,8 @@ func appendRookFiles(dst []byte, n int64, fileA byte) []byte {
 
 // codeBackRank codes a Chess960 back rank, which for White mostly mirrors
 // Black's.
-func (p *pass) codeBackRank(h *fieldStats, n int64) int64 {
-	if !p.codeNear(h, n == p.backRank, uint64(opBackRank)<<8, 0) {
+func (p *pass) codeBackRank(field *fieldStats, n int64) int64 {
+	if !p.codeNear(field, n == p.backRank, uint64(opBackRank)<<8, 0) {
 		p.backRank = int64(p.c.Uniform(uint32(n), uint32(len(backRanks()))))
 	}
 	return p.backRank

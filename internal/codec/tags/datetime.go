@@ -8,62 +8,62 @@ import (
 
 // codeDate codes a delta from the field's last date or from the latest of any
 // tag, whichever has predicted better.
-func (p *pass) codeDate(h *fieldStats, days int64) int64 {
+func (p *pass) codeDate(field *fieldStats, days int64) int64 {
 	const usual, maxDays = 2020 * daysInYear, 10000 * daysInYear
-	bases := [2]int64{h.last, p.date}
-	best, errorBits := h.errors.best(len(bases))
+	bases := [2]int64{field.last, p.date}
+	best, errorBits := field.errors.best(len(bases))
 	base := bases[best]
 	if base == 0 {
 		base, errorBits = usual, 64
 	}
-	if p.date != 0 && h.last == 0 {
+	if p.date != 0 && field.last == 0 {
 		base, errorBits = p.date, 65
 	}
 	base = min(base, maxDays)
-	days = base + p.mix.Int(p.c, kindDate, days-base, mix.Hash(h.hash, mix.Bool(errorBits >= 64), uint64(p.boundary)),
+	days = base + p.mix.Int(p.c, kindDate, days-base, mix.Hash(field.hash, mix.Bool(errorBits >= 64), uint64(p.boundary)),
 		mix.Hash(errorBits, uint64(p.boundary)),
-		mix.Hash(h.hash, h.lastStep()),
-		mix.Hash(h.hash, uint64(base%daysInMonth/28)))
+		mix.Hash(field.hash, field.lastStep()),
+		mix.Hash(field.hash, uint64(base%daysInMonth/28)))
 	if days < 0 || days >= maxDays {
 		p.fail()
 		return 0
 	}
 	for i, b := range bases {
-		h.errors.update(i, days-b)
+		field.errors.update(i, days-b)
 	}
-	h.step, p.date = days-base, days
+	field.step, p.date = days-base, days
 	return days
 }
 
 // codeTime codes a time of day, or a duration, as a delta from the best of
 // several predictors: sums and differences of earlier times and the game's
 // duration. One that is far off is coded as hours, minutes and seconds.
-func (p *pass) codeTime(h *fieldStats, seconds int64) int64 {
+func (p *pass) codeTime(field *fieldStats, seconds int64) int64 {
 	latest := p.times[0]
-	bases := [...]int64{h.last, latest, latest + p.duration, p.duration, h.last + latest, latest - p.times[1]}
-	best, errorBits := h.errors.best(len(bases))
+	bases := [...]int64{field.last, latest, latest + p.duration, p.duration, field.last + latest, latest - p.times[1]}
+	best, errorBits := field.errors.best(len(bases))
 	step := wrapDay(seconds - bases[best])
-	setting := mix.Hash(h.hash, mix.Bool(p.changed), uint64(best))
-	if p.codeNear(h, ints.Abs(step) < 1<<11, mix.Bool(p.changed), errorBits) {
-		h.step = p.mix.Int(p.c, kindTimeStep, step, setting,
-			mix.Hash(h.hash, errorBits),
-			mix.Hash(h.hash, h.lastStep()),
-			mix.Hash(h.hash, p.previous.hash),
-			mix.Hash(h.hash, uint64(coder.Log2(uint64(p.duration))>>7)))
-		seconds = (wrapDay(bases[best]) + h.step%secondsInDay + 2*secondsInDay) % secondsInDay
+	setting := mix.Hash(field.hash, mix.Bool(p.changed), uint64(best))
+	if p.codeNear(field, ints.Abs(step) < 1<<11, mix.Bool(p.changed), errorBits) {
+		field.step = p.mix.Int(p.c, kindTimeStep, step, setting,
+			mix.Hash(field.hash, errorBits),
+			mix.Hash(field.hash, field.lastStep()),
+			mix.Hash(field.hash, p.previous.hash),
+			mix.Hash(field.hash, uint64(coder.Log2(uint64(p.duration))>>7)))
+		seconds = (wrapDay(bases[best]) + field.step%secondsInDay + 2*secondsInDay) % secondsInDay
 	} else {
 		part := func(v int64, width int, unit, detail uint64) int64 {
-			return int64(p.mix.Symbol(p.c, kindTimePart, uint32(v), width, h.hash+unit, mix.Hash(setting, unit, detail), unit))
+			return int64(p.mix.Symbol(p.c, kindTimePart, uint32(v), width, field.hash+unit, mix.Hash(setting, unit, detail), unit))
 		}
-		hour := part(seconds/3600, 5, 0, uint64(h.last/3600))
-		minute := part(seconds/60%60, 6, 1, uint64(h.last/60%60/4))
+		hour := part(seconds/3600, 5, 0, uint64(field.last/3600))
+		minute := part(seconds/60%60, 6, 1, uint64(field.last/60%60/4))
 		second := part(seconds%60, 6, 2, uint64(min(minute%15, 2)))
 		seconds = ((hour*60+minute)*60 + second) % secondsInDay
 	}
 	for i, b := range bases {
-		h.errors.update(i, wrapDay(seconds-b))
+		field.errors.update(i, wrapDay(seconds-b))
 	}
-	p.times, p.elapsed = [2]int64{seconds, latest}, wrapDay(seconds-h.last)
+	p.times, p.elapsed = [2]int64{seconds, latest}, wrapDay(seconds-field.last)
 	return seconds
 }
 

@@ -148,8 +148,8 @@ func (p *pass) chooseTemplate(req *request) []byte {
 		return append(p.text[:0], match.text...)
 	}
 	derived := deriveTemplate(nil, text, refs)
-	if f, ok := parseTemplate(string(derived)); ok {
-		if _, ok := f.match(p.fieldValues[:0], text, refs); ok {
+	if tmpl, ok := parseTemplate(string(derived)); ok {
+		if _, ok := tmpl.match(p.fieldValues[:0], text, refs); ok {
 			return derived
 		}
 	}

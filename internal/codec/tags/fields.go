@@ -30,8 +30,8 @@ type fieldStats struct {
 }
 
 // lastStep returns the sign and size of step, as a context.
-func (h *fieldStats) lastStep() uint64 {
-	return uint64(signedLogBucket(int(ints.Clamp(h.step, -(1 << 20), 1<<20))))
+func (field *fieldStats) lastStep() uint64 {
+	return uint64(signedLogBucket(int(ints.Clamp(field.step, -(1 << 20), 1<<20))))
 }
 
 // codeByTemplate codes a value as a template, known or new, and the values of
@@ -44,8 +44,8 @@ func (p *pass) codeByTemplate(req *request) *value {
 	}
 	e := p.codeEntry(req, &t.templates, t.hash+1, t.templates.find(templateText))
 	if e == nil {
-		s := textHints{tag: t.hash, similar: p.similarText(t)}
-		e = p.addEntry(&t.templates, p.codeText(templateText, 2*MaxValue, s))
+		hints := textHints{tag: t.hash, similar: p.similarText(t)}
+		e = p.addEntry(&t.templates, p.codeText(templateText, 2*MaxValue, hints))
 		var ok bool
 		if e.template, ok = parseTemplate(e.text); !ok {
 			return p.fail()
@@ -76,12 +76,12 @@ func (p *pass) similarText(t *tagStats) (similar []byte) {
 }
 
 // codeFields codes p.fieldValues, each by the model for its op.
-func (p *pass) codeFields(req *request, f template) {
+func (p *pass) codeFields(req *request, tmpl template) {
 	t := req.stats
 	// A number restarts when one before it has changed, as boards do in a new round.
 	moved := p.boundary&newEvent != 0 && req.role == roleRound
 	n := 0
-	for _, part := range f {
+	for _, part := range tmpl {
 		if part.op == opText {
 			continue
 		}
@@ -91,46 +91,46 @@ func (p *pass) codeFields(req *request, f template) {
 		if n == len(t.fields) {
 			t.fields = append(t.fields, fieldStats{hash: mix.Hash(t.hash, uint64(n))})
 		}
-		value, h := &p.fieldValues[n], &t.fields[n]
+		value, field := &p.fieldValues[n], &t.fields[n]
 		switch part.op {
 		case opNumber:
-			value.number = p.codeNumber(req, h, value.number, moved)
+			value.number = p.codeNumber(req, field, value.number, moved)
 		case opDate:
-			value.number = p.codeDate(h, value.number)
+			value.number = p.codeDate(field, value.number)
 		case opTime:
-			value.number = p.codeTime(h, value.number)
+			value.number = p.codeTime(field, value.number)
 		case opID:
-			value.text = p.codeID(h, value.text, int(part.arg))
+			value.text = p.codeID(field, value.text, int(part.arg))
 		case opBackRank:
-			value.number = p.codeBackRank(h, value.number)
+			value.number = p.codeBackRank(field, value.number)
 		}
-		moved = moved || value.number != h.last
-		h.last = value.number
+		moved = moved || value.number != field.last
+		field.last = value.number
 		n++
 	}
 }
 
 // codeNear codes whether a field is close to its prediction.
-func (p *pass) codeNear(h *fieldStats, near bool, setting, detail uint64) bool {
-	setting = mix.Hash(h.hash, setting)
-	near = p.mix.Flag(p.c, kindNear, near, setting+h.history&1, setting+h.history&0x3f, mix.Hash(setting, detail))
-	h.history = h.history<<1 | mix.Bool(near)
+func (p *pass) codeNear(field *fieldStats, near bool, setting, detail uint64) bool {
+	setting = mix.Hash(field.hash, setting)
+	near = p.mix.Flag(p.c, kindNear, near, setting+field.history&1, setting+field.history&0x3f, mix.Hash(setting, detail))
+	field.history = field.history<<1 | mix.Bool(near)
 	return near
 }
 
 // codeNumber codes a number as a delta from the last one, or by its digits.
-func (p *pass) codeNumber(req *request, h *fieldStats, n int64, moved bool) int64 {
-	step := n - h.last
+func (p *pass) codeNumber(req *request, field *fieldStats, n int64, moved bool) int64 {
+	step := n - field.last
 	small := ints.Abs(step) <= 16 && !moved && req.role != roleTimeControl
-	if !p.codeNear(h, small || bitLength(step)+7 <= bitLength(n), mix.Bool(moved)|uint64(p.boundary)<<1, uint64(h.last)) {
-		return p.codeDigits(req, h, n, moved)
+	if !p.codeNear(field, small || bitLength(step)+7 <= bitLength(n), mix.Bool(moved)|uint64(p.boundary)<<1, uint64(field.last)) {
+		return p.codeDigits(req, field, n, moved)
 	}
-	h.step = p.mix.Int(p.c, kindStep, step, h.hash+mix.Bool(moved),
-		mix.Hash(h.hash, h.lastStep()),
-		mix.Hash(h.hash, uint64(h.last), req.contexts[1]),
-		mix.Hash(h.hash, req.contexts[0]),
-		mix.Hash(h.hash, uint64(coder.Log2(uint64(ints.Abs(p.elapsed)))>>6)))
-	if n = h.last + h.step; n < 0 || n >= 1e18 {
+	field.step = p.mix.Int(p.c, kindStep, step, field.hash+mix.Bool(moved),
+		mix.Hash(field.hash, field.lastStep()),
+		mix.Hash(field.hash, uint64(field.last), req.contexts[1]),
+		mix.Hash(field.hash, req.contexts[0]),
+		mix.Hash(field.hash, uint64(coder.Log2(uint64(ints.Abs(p.elapsed)))>>6)))
+	if n = field.last + field.step; n < 0 || n >= 1e18 {
 		p.fail()
 		return 0
 	}
@@ -139,11 +139,11 @@ func (p *pass) codeNumber(req *request, h *fieldStats, n int64, moved bool) int6
 
 // codeDigits codes a number's decimal digits from the left, as the first digits
 // of an id often say where it was issued.
-func (p *pass) codeDigits(req *request, h *fieldStats, n int64, moved bool) int64 {
+func (p *pass) codeDigits(req *request, field *fieldStats, n int64, moved bool) int64 {
 	const modelled = 5
 	var wantBuffer, lastBuffer [maxDigits + 1]byte
-	want, last := ascii.AppendPadded(wantBuffer[:0], n, 0), ascii.AppendPadded(lastBuffer[:0], h.last, 0)
-	name := h.hash + mix.Bool(moved)
+	want, last := ascii.AppendPadded(wantBuffer[:0], n, 0), ascii.AppendPadded(lastBuffer[:0], field.last, 0)
+	name := field.hash + mix.Bool(moved)
 	extra := p.mix.Uint(p.c, kindDigits, uint64(len(want)-1), name, mix.Hash(name, uint64(len(last))), mix.Hash(name, req.contexts[1]))
 	if extra >= maxDigits {
 		p.fail()

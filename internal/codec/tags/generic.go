@@ -35,8 +35,8 @@ type request struct {
 }
 
 func (req *request) isCandidate(v *value) bool {
-	for _, g := range &req.candidates {
-		if g != nil && g.hash == v.hash && g.text == v.text {
+	for _, candidate := range &req.candidates {
+		if candidate != nil && candidate.hash == v.hash && candidate.text == v.text {
 			return true
 		}
 	}
@@ -46,10 +46,10 @@ func (req *request) isCandidate(v *value) bool {
 // sources returns, as bit sets, the sources whose candidate is v, and all that
 // have a candidate.
 func (req *request) sources(v *value) (agree, all uint64) {
-	for i, g := range &req.candidates {
-		if g != nil {
+	for i, candidate := range &req.candidates {
+		if candidate != nil {
 			all |= 1 << i
-			agree |= mix.Bool(g == v || g.hash == v.hash && g.text == v.text) << i
+			agree |= mix.Bool(candidate == v || candidate.hash == v.hash && candidate.text == v.text) << i
 		}
 	}
 	return agree, all
@@ -58,16 +58,16 @@ func (req *request) sources(v *value) (agree, all uint64) {
 // codeGeneric is the model for any value. Its candidates are the tag's last
 // value with the same owner (the hash of a player or an event), in the last
 // game, and after the same previous tag.
-func (p *pass) codeGeneric(f *column, want *Tag, owner uint64, contexts [2]uint64) *value {
-	t := f.stats
-	req := request{column: f, want: want, contexts: contexts}
+func (p *pass) codeGeneric(col *column, want *Tag, owner uint64, contexts [2]uint64) *value {
+	t := col.stats
+	req := request{column: col, want: want, contexts: contexts}
 	keys := [2]uint64{mix.Hash(t.hash, owner), mix.Hash(t.hash, p.previous.hash, 0)}
 	// A constant needs no lookups by context.
-	steady := f.side == noSide && (t.run >= 32 || p.cheap && t.run >= 2 && p.boundary&newEvent == 0)
+	steady := col.side == noSide && (t.run >= 32 || p.cheap && t.run >= 2 && p.boundary&newEvent == 0)
 	switch {
-	case f.role == roleTermination:
+	case col.role == roleTermination:
 		return p.codeEscape(&req)
-	case f.side != noSide:
+	case col.side != noSide:
 		req.candidates[0] = p.lastByContext[keys[0]]
 	case steady:
 		req.candidates[1] = t.last
@@ -86,7 +86,7 @@ func (p *pass) codeGeneric(f *column, want *Tag, owner uint64, contexts [2]uint6
 	if !v.derived && req.candidates[0] != v {
 		p.remember(keys[0], v)
 	}
-	if !v.derived && req.candidates[2] != v && f.side == noSide {
+	if !v.derived && req.candidates[2] != v && col.side == noSide {
 		p.remember(keys[1], v)
 	}
 	return v
@@ -99,31 +99,31 @@ func (p *pass) codeCandidates(req *request) *value {
 	history := t.history
 	t.history <<= 2
 	offered := uint64(0)
-	for i, g := range &req.candidates {
-		if g == nil || offered>>i&1 != 0 {
+	for i, candidate := range &req.candidates {
+		if candidate == nil || offered>>i&1 != 0 {
 			continue
 		}
-		agree, all := req.sources(g)
+		agree, all := req.sources(candidate)
 		offered |= agree
 		source := agree<<8 | all
 		setting := uint64(p.boundary)<<1 | mix.Bool(p.changed)
 		state := t.hash + source<<8 + setting
 		var right bool
 		if p.cheap {
-			right = p.mix.Flag(p.c, kindCandidate, g.is(req.want), state+history&15<<32)
+			right = p.mix.Flag(p.c, kindCandidate, candidate.is(req.want), state+history&15<<32)
 		} else {
-			right = p.mix.Flag(p.c, kindCandidate, g.is(req.want),
+			right = p.mix.Flag(p.c, kindCandidate, candidate.is(req.want),
 				state,
 				mix.Hash(t.hash, source, history&0xfff),
 				mix.Hash(state, uint64(logBucket(t.run)), uint64(logBucket(t.previousRun))),
 				mix.Hash(t.hash, agree, req.contexts[0]),
-				mix.Hash(t.hash, g.hash, req.contexts[1]),
+				mix.Hash(t.hash, candidate.hash, req.contexts[1]),
 				mix.Hash(source, setting, history&0xff))
 		}
 		if right {
 			t.history |= uint64(min(i+1, 3))
-			t.values.use(g)
-			return g
+			t.values.use(candidate)
+			return candidate
 		}
 	}
 	return nil

@@ -23,27 +23,27 @@ func inAlphabet(id []byte, alphabet string) bool {
 
 // codeID codes the field's last id again, or an alphabet and then uniform
 // characters of it.
-func (p *pass) codeID(h *fieldStats, id []byte, size int) []byte {
+func (p *pass) codeID(field *fieldStats, id []byte, size int) []byte {
 	const again = len(alphabets)
 	which := again
-	if !bytes.Equal(id, h.lastID) {
+	if !bytes.Equal(id, field.lastID) {
 		which = 0
 		for !inAlphabet(id, alphabets[which]) {
 			which++
 		}
 	}
-	which = int(p.mix.Symbol(p.c, kindID, uint32(which), 3, mix.Hash(h.hash, h.history&7), h.hash, mix.Hash(h.hash, uint64(p.boundary))))
-	if h.history = uint64(which); which >= again {
-		return h.lastID
+	which = int(p.mix.Symbol(p.c, kindID, uint32(which), 3, mix.Hash(field.hash, field.history&7), field.hash, mix.Hash(field.hash, uint64(p.boundary))))
+	if field.history = uint64(which); which >= again {
+		return field.lastID
 	}
 	alphabet := alphabets[which]
-	h.lastID = h.lastID[:0]
+	field.lastID = field.lastID[:0]
 	for i := range size {
 		digit := 0
 		if !p.c.Decoding() {
 			digit = strings.IndexByte(alphabet, id[i])
 		}
-		h.lastID = append(h.lastID, alphabet[p.c.Uniform(uint32(digit), uint32(len(alphabet)))])
+		field.lastID = append(field.lastID, alphabet[p.c.Uniform(uint32(digit), uint32(len(alphabet)))])
 	}
-	return h.lastID
+	return field.lastID
 }

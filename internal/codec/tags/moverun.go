@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/codec/ints"
+	"github.com/ccompress/ccompress/internal/codec/mix"
 )
 
 // A moveRun is a part of a game's main line, as the name of an opening ends in
@@ -16,7 +18,7 @@ type moveRun struct {
 	spaced       bool // a space follows each move number
 }
 
-// runSeparators are what may come between a stem and its moves.
+// runSeparators are what may come between a base and its moves.
 var runSeparators = [...]string{", ", ": ", " ", ""}
 
 // lineMoves holds a main line in SAN.
@@ -53,10 +55,10 @@ func (l *lineMoves) appendRun(dst []byte, run moveRun) []byte {
 	return dst
 }
 
-// cutRun splits a name into its stem and the longest run of the line's moves
+// cutRun splits a name into its base and the longest run of the line's moves
 // that it ends in. Only an encoder's choices depend on it.
-func (l *lineMoves) cutRun(name string) (stem string, best moveRun) {
-	stem = name
+func (l *lineMoves) cutRun(name string) (base string, best moveRun) {
+	base = name
 	var text []byte
 	for end := len(l.san); end > 0 && best.plies == 0; end-- {
 		if !strings.HasSuffix(name, l.san[end-1]) {
@@ -68,12 +70,12 @@ func (l *lineMoves) cutRun(name string) (stem string, best moveRun) {
 				text = l.appendRun(text[:0], run)
 				if before, ok := strings.CutSuffix(name, string(text)); ok {
 					run.separator = slices.IndexFunc(runSeparators[:], func(s string) bool { return strings.HasSuffix(before, s) })
-					stem, best = strings.TrimSuffix(before, runSeparators[run.separator]), run
+					base, best = strings.TrimSuffix(before, runSeparators[run.separator]), run
 				}
 			}
 		}
 	}
-	return stem, best
+	return base, best
 }
 
 // wordClass tells the end of a name, a plain word, a move of the line, and what
@@ -89,4 +91,40 @@ func (l *lineMoves) wordClass(word string) uint64 {
 		return 2
 	}
 	return 3
+}
+
+// codeRun codes the moves that end a name. They mostly run to the end of the
+// line, from where those of a name with the same base start, or from where the
+// parent ends.
+func (p *afterPass) codeRun(want moveRun, name, parent, previous *lineName) (run moveRun) {
+	cat, t := &p.catalogue, name.tag
+	start, basis := cat.line.plies-cat.extension(), nameClass(parent)
+	expected := uint64(0)
+	for i, other := range [...]*lineName{previous, parent} {
+		if other != nil && other.base == name.base && other.moves.plies > 0 {
+			start, basis, expected = other.moves.start, uint64(4+i), 1+uint64(other.moves.separator)
+		}
+	}
+	if parent != nil && parent.text == name.base {
+		basis += 8
+	}
+	setting := mix.Hash(t.hash, basis)
+	detail := mix.Hash(setting, uint64(ints.Clamp(cat.line.plies-start, 0, 6)), uint64(start&1))
+	base := mix.HashText(name.base)
+	run.start = start + int(p.mix.Int(p.c, kindRunStart, int64(want.start-start), detail, setting,
+		mix.Hash(base, uint64(start)),
+		mix.Hash(detail, uint64(min(cat.extension(), 4)), uint64(ints.Clamp(cat.shared-start, -2, 2)))))
+	left := p.mix.Uint(p.c, kindRunEnd, uint64(cat.line.plies-want.start-want.plies),
+		mix.Hash(t.hash, uint64(ints.Clamp(cat.line.plies-run.start, 0, 8))),
+		mix.Hash(t.hash, uint64(min(cat.extension(), 6))),
+		mix.Hash(setting, uint64(cat.line.plies&1)))
+	if run.start < 0 || run.start >= cat.line.plies || left >= uint64(cat.line.plies-run.start) {
+		p.fail()
+		return moveRun{}
+	}
+	run.plies = cat.line.plies - run.start - int(left)
+	punctuation := mix.Bool(strings.Contains(name.base, ":"))<<2 | mix.Bool(strings.Contains(name.base, ","))<<1 | mix.Bool(name.base == "")
+	run.separator = p.mix.Choice(p.c, kindRunSpelling, want.separator, len(runSeparators), mix.Hash(t.hash, expected, punctuation), base)
+	run.spaced = p.mix.Flag(p.c, kindLineFlag, want.spaced, t.hash-1)
+	return run
 }

@@ -17,9 +17,14 @@ const (
 // and still be found to transpose into them.
 const longestDetour = 6
 
-// cheapNames is how many named positions a cheap coder looks up. It starts from
-// the deepest, and so skips the first few moves, which have the most.
-const cheapNames = 12
+// cheapNames returns how many named positions a cheap coder looks up. It starts
+// from the deepest, and so skips the first few moves, which have the most.
+func (p *afterPass) cheapNames() int {
+	if p.version >= roomierCheap {
+		return 24
+	}
+	return 12
+}
 
 // An openingState is what a pass keeps for predicting the names of openings.
 type openingState struct {
@@ -66,16 +71,16 @@ func positionsOf(dst []uint64, facts *Facts, plies int) []uint64 {
 // lookUpOpening finds the game's first positions in the index, and in the
 // block's earlier games.
 func (p *afterPass) lookUpOpening(facts *Facts) {
-	l, plies := &p.opening, openingPlies
+	game, plies := &p.opening, openingPlies
 	if p.cheap {
 		plies = cheapPlies
 	}
-	*l = gameOpening{known: true, positions: positionsOf(l.positions[:0], facts, plies), named: l.named[:0]}
-	for ply := len(l.positions) - 1; ply >= 0 && (!p.cheap || len(l.named) < cheapNames); ply-- {
-		l.named = p.index.appendNamed(l.named, l.positions[ply], ply)
+	*game = gameOpening{known: true, positions: positionsOf(game.positions[:0], facts, plies), named: game.named[:0]}
+	for ply := len(game.positions) - 1; ply >= 0 && (!p.cheap || len(game.named) < p.cheapNames()); ply-- {
+		game.named = p.index.appendNamed(game.named, game.positions[ply], ply)
 	}
-	for i := range slices.Backward(l.named) {
-		l.deepest[l.named[i].scheme] = &l.named[i]
+	for i := range slices.Backward(game.named) {
+		game.deepest[game.named[i].scheme] = &game.named[i]
 	}
 	if p.cheap {
 		return
@@ -83,16 +88,16 @@ func (p *afterPass) lookUpOpening(facts *Facts) {
 	if p.byPosition == nil {
 		p.byPosition = map[uint64]*openingTags{}
 	}
-	l.own = &openingTags{}
-	for ply, position := range l.positions {
-		if ply > l.shared+longestDetour {
+	game.own = &openingTags{}
+	for ply, position := range game.positions {
+		if ply > game.shared+longestDetour {
 			break
 		}
 		if v := p.byPosition[position]; v != nil {
-			l.neighbor, l.shared = v, ply
+			game.neighbor, game.shared = v, ply
 		}
-		if len(p.byPosition) < 4*maxEntries && ply <= l.shared+3 {
-			p.byPosition[position] = l.own
+		if len(p.byPosition) < 4*maxEntries && ply <= game.shared+3 {
+			p.byPosition[position] = game.own
 		}
 	}
 }
@@ -128,22 +133,22 @@ const (
 
 // codeOpening codes a tag that names the opening, from the positions of the
 // game.
-func (p *afterPass) codeOpening(f *column, want *Tag, facts *Facts) *value {
-	t, l := f.stats, &p.opening
-	req := request{column: f, want: want, contexts: [2]uint64{p.previous.hash, p.event.hash}}
+func (p *afterPass) codeOpening(col *column, want *Tag, facts *Facts) *value {
+	t, game := col.stats, &p.opening
+	req := request{column: col, want: want, contexts: [2]uint64{p.previous.hash, p.event.hash}}
 	if t.run >= 6 {
 		if p.mix.Flag(p.c, kindRegular, t.last.is(want), mix.Hash(t.hash, bitLength(t.run)), mix.Hash(t.hash, t.last.hash), 0) {
 			return t.last
 		}
 		req.candidates[fromRun] = t.last
 	}
-	if !l.known {
+	if !game.known {
 		p.lookUpOpening(facts)
 	}
 	best := p.addIndexCandidates(&req)
 	keys := [...]uint64{fromPosition: t.hash + 1, fromSameName: t.hash + 2, fromPreviousTag: mix.Hash(t.hash, p.previous.hash)}
-	if len(l.named) > 0 {
-		keys[fromPosition] += l.positions[l.named[0].ply]
+	if len(game.named) > 0 {
+		keys[fromPosition] += game.positions[game.named[0].ply]
 	}
 	if named := req.candidates[fromIndex]; named != nil {
 		keys[fromSameName] += mix.Hash(named.hash)
@@ -155,7 +160,7 @@ func (p *afterPass) codeOpening(f *column, want *Tag, facts *Facts) *value {
 	for _, source := range remembered {
 		req.candidates[source] = p.lastByContext[keys[source]]
 	}
-	req.candidates[fromNeighbor] = l.neighbor.get(t)
+	req.candidates[fromNeighbor] = game.neighbor.get(t)
 
 	v := p.codeOpeningCandidates(&req, best)
 	if v == nil {
@@ -170,7 +175,7 @@ func (p *afterPass) codeOpening(f *column, want *Tag, facts *Facts) *value {
 		}
 	}
 	p.scoreSchemes(t.schemes, v)
-	l.own.put(t, v)
+	game.own.put(t, v)
 	return v
 }
 
@@ -186,14 +191,14 @@ func (p *afterPass) addIndexCandidates(req *request) *namedPosition {
 	if req.stats.schemes == nil {
 		req.stats.schemes = &schemeScores{numbers: p.index.schemesOf(req.stats.hash)}
 	}
-	r := req.stats.schemes
+	scores := req.stats.schemes
 	var best, second *namedPosition
-	for _, scheme := range r.numbers {
+	for _, scheme := range scores.numbers {
 		switch a := p.opening.deepest[scheme]; {
 		case a == nil:
-		case best == nil || r.accuracy[scheme] > r.accuracy[best.scheme]:
+		case best == nil || scores.accuracy[scheme] > scores.accuracy[best.scheme]:
 			best, second = a, best
-		case second == nil || r.accuracy[scheme] > r.accuracy[second.scheme]:
+		case second == nil || scores.accuracy[scheme] > scores.accuracy[second.scheme]:
 			second = a
 		}
 	}
@@ -214,21 +219,21 @@ func (p *afterPass) addIndexCandidates(req *request) *namedPosition {
 }
 
 // scoreSchemes updates each scheme's accuracy by whether it predicted v.
-func (p *afterPass) scoreSchemes(r *schemeScores, v *value) {
-	for _, scheme := range r.numbers {
+func (p *afterPass) scoreSchemes(scores *schemeScores, v *value) {
+	for _, scheme := range scores.numbers {
 		if a := p.opening.deepest[scheme]; a != nil {
-			r.accuracy[scheme] += ints.FromBool(p.nameValue(a.name).hash == v.hash)<<10 - r.accuracy[scheme]>>5
+			scores.accuracy[scheme] += ints.FromBool(p.nameValue(a.name).hash == v.hash)<<10 - scores.accuracy[scheme]>>5
 		}
 	}
 }
 
-func (p *afterPass) nameValue(l nameID) *value {
-	v := p.names[l]
+func (p *afterPass) nameValue(id nameID) *value {
+	v := p.names[id]
 	if v == nil {
-		if v = absent; p.index.text(l) != "" {
-			v = newValue(p.index.text(l))
+		if v = absent; p.index.text(id) != "" {
+			v = newValue(p.index.text(id))
 		}
-		p.names[l] = v
+		p.names[id] = v
 	}
 	return v
 }
@@ -236,40 +241,40 @@ func (p *afterPass) nameValue(l nameID) *value {
 // codeOpeningCandidates is like codeCandidates, with contexts that say how deep
 // in the game each candidate was found.
 func (p *afterPass) codeOpeningCandidates(req *request, best *namedPosition) *value {
-	t, l := req.stats, &p.opening
+	t, game := req.stats, &p.opening
 	var offered uint64
 	if refused := req.candidates[fromRun]; refused != nil {
 		offered, _ = req.sources(refused)
 	}
 	var position, accuracy, support, lead uint64
 	if best != nil {
-		position, accuracy, support = l.positions[best.ply], uint64(t.schemes.accuracy[best.scheme]>>12), best.support
-		lead = uint64(ints.Clamp(l.shared-best.ply, -5, 5))
+		position, accuracy, support = game.positions[best.ply], uint64(t.schemes.accuracy[best.scheme]>>12), best.support
+		lead = uint64(ints.Clamp(game.shared-best.ply, -5, 5))
 	}
-	history := l.history
-	l.history <<= 2
-	for i, g := range &req.candidates {
-		if g == nil || offered>>i&1 != 0 {
+	history := game.history
+	game.history <<= 2
+	for i, candidate := range &req.candidates {
+		if candidate == nil || offered>>i&1 != 0 {
 			continue
 		}
-		agree, all := req.sources(g)
+		agree, all := req.sources(candidate)
 		offered |= agree
 		state := mix.Hash(t.hash, agree&0x1e, all&0x1e, uint64(i))
-		if p.mix.Flag(p.c, kindOpening, g.is(req.want),
+		if p.mix.Flag(p.c, kindOpening, candidate.is(req.want),
 			mix.Hash(state, min(history&3, 2)),
 			mix.Hash(agree, all, history),
 			mix.Hash(state, lead),
 			mix.Hash(state, accuracy, support),
 			mix.Hash(t.hash, agree&0xe, lead, support, history&3),
-			mix.Hash(g.hash, position),
-			mix.Hash(g.hash, p.previous.hash, t.hash)) {
-			l.history |= uint64(min(i, 2))
-			if g != absent && !p.cheap && t.values.byText[g.text] == nil {
-				p.addEntry(&t.values, g.text)
+			mix.Hash(candidate.hash, position),
+			mix.Hash(candidate.hash, p.previous.hash, t.hash)) {
+			game.history |= uint64(min(i, 2))
+			if candidate != absent && !p.cheap && t.values.byText[candidate.text] == nil {
+				p.addEntry(&t.values, candidate.text)
 			}
-			return g
+			return candidate
 		}
 	}
-	l.history |= 3
+	game.history |= 3
 	return nil
 }

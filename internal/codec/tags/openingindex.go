@@ -33,20 +33,20 @@ type namedPosition struct {
 	name    nameID
 }
 
-func (b *openingIndex) names() int { return max(len(b.offsets)/4-1, 0) }
+func (index *openingIndex) names() int { return max(len(index.offsets)/4-1, 0) }
 
 // schemesOf returns the schemes for the tags whose stem has this hash.
-func (b *openingIndex) schemesOf(stem uint64) (schemes []int) {
-	for scheme := range len(b.stems) / 4 {
-		if ints.Uint32At(b.stems, 4*scheme) == uint32(stem) {
+func (index *openingIndex) schemesOf(stem uint64) (schemes []int) {
+	for scheme := range len(index.stems) / 4 {
+		if ints.Uint32At(index.stems, 4*scheme) == uint32(stem) {
 			schemes = append(schemes, scheme)
 		}
 	}
 	return schemes
 }
 
-func (b *openingIndex) text(l nameID) string {
-	return b.texts[ints.Uint32At(b.offsets, 4*int(l)):ints.Uint32At(b.offsets, 4*int(l)+4)]
+func (index *openingIndex) text(id nameID) string {
+	return index.texts[ints.Uint32At(index.offsets, 4*int(id)):ints.Uint32At(index.offsets, 4*int(id)+4)]
 }
 
 // homeSlot returns where linear probing for a position starts, in a table of
@@ -56,15 +56,15 @@ func homeSlot(position uint64, size int) int {
 }
 
 // appendNamed appends a position's names, in all schemes.
-func (b *openingIndex) appendNamed(dst []namedPosition, position uint64, ply int) []namedPosition {
-	if b.slots == "" {
+func (index *openingIndex) appendNamed(dst []namedPosition, position uint64, ply int) []namedPosition {
+	if index.slots == "" {
 		return dst
 	}
-	for i := homeSlot(position, len(b.slots)); b.slots[i+4] != 0; {
-		if ints.Uint16At(b.slots, i) == uint16(position) {
-			dst = append(dst, namedPosition{ply, int(b.slots[i+4] >> 4), uint64(b.slots[i+4] & 15), nameID(ints.Uint16At(b.slots, i+2))})
+	for i := homeSlot(position, len(index.slots)); index.slots[i+4] != 0; {
+		if ints.Uint16At(index.slots, i) == uint16(position) {
+			dst = append(dst, namedPosition{ply, int(index.slots[i+4] >> 4), uint64(index.slots[i+4] & 15), nameID(ints.Uint16At(index.slots, i+2))})
 		}
-		if i += slotBytes; i == len(b.slots) {
+		if i += slotBytes; i == len(index.slots) {
 			i = 0
 		}
 	}
@@ -79,7 +79,7 @@ type prefixRange struct {
 	common     int // the prefix's length
 }
 
-func (b *openingIndex) all() prefixRange { return prefixRange{index: b, end: b.names()} }
+func (index *openingIndex) all() prefixRange { return prefixRange{index: index, end: index.names()} }
 
 // next returns the byte of text i after the prefix, plus one; or 0.
 func (s *prefixRange) next(i int) int {

@@ -7,9 +7,9 @@ import "fmt"
 // names often end in.
 func (p *afterPass) codeOpeningText(req *request, facts *Facts) *value {
 	var similar []byte
-	for _, g := range req.candidates[fromIndex:fromOtherScheme] {
-		if g != nil {
-			similar = appendSimilar(similar, g.text)
+	for _, candidate := range req.candidates[fromIndex:fromOtherScheme] {
+		if candidate != nil {
+			similar = appendSimilar(similar, candidate.text)
 		}
 	}
 	if !p.cheap {

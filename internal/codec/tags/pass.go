@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 	"github.com/ccompress/ccompress/internal/format"
 )
@@ -59,9 +60,9 @@ func mixConfig(version format.Version, cheap bool, tableBits int) mix.Config {
 
 // tableBits sizes the table of counters by the block, so that a small file does
 // not spend its time on clearing memory.
-func tableBits(cheap bool, limit int) int {
+func tableBits(version format.Version, cheap bool, limit int) int {
 	if cheap {
-		return min(max(bits.Len(uint(limit))-7, 14), 16)
+		return min(max(bits.Len(uint(limit))-7, 14), 16) + ints.FromBool(version >= roomierCheap)
 	}
 	return min(max(bits.Len(uint(limit))-1, 16), 20)
 }
@@ -121,9 +122,9 @@ func (p *pass) fail() *value {
 
 // finishColumn records a column's value in this game, and charges it to the
 // budget.
-func (p *pass) finishColumn(f *column, v *value) {
+func (p *pass) finishColumn(col *column, v *value) {
 	if v != absent {
-		p.budget.bytes -= int64(len(f.name.text) + len(v.text))
+		p.budget.bytes -= int64(len(col.name.text) + len(v.text))
 	}
-	p.previous, p.changed = v, f.stats.observe(v)
+	p.previous, p.changed = v, col.stats.observe(v)
 }

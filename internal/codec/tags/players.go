@@ -89,16 +89,16 @@ func (p *beforePass) enterTournament() {
 }
 
 // codePlayer codes a White or Black tag: first its mode, then the player.
-func (p *beforePass) codePlayer(f *column, want *Tag) *value {
+func (p *beforePass) codePlayer(col *column, want *Tag) *value {
 	p.enterTournament()
 	var known *player
 	if want != nil {
 		known = p.players[string(want.Value)]
 	}
 	white := p.sides[0]
-	switch p.codePlayerMode(f.side, want, known) {
+	switch p.codePlayerMode(col.side, want, known) {
 	case modeEntrant:
-		known = p.pairing.code(p.c, p.tournament, f.side, white, known.entrant(p.tournament))
+		known = p.pairing.code(p.c, p.tournament, col.side, white, known.entrant(p.tournament))
 	case modeNew:
 		name := newValue(p.codeText(textOf(want), MaxValue, textHints{person: true}))
 		known = &player{name: name}
@@ -108,7 +108,7 @@ func (p *beforePass) codePlayer(f *column, want *Tag) *value {
 			known = white.lastOpponent().player
 		}
 	case modeRecent:
-		known = p.codeByDistance(f.side, known)
+		known = p.codeByDistance(col.side, known)
 	default:
 		return absent
 	}
@@ -116,8 +116,8 @@ func (p *beforePass) codePlayer(f *column, want *Tag) *value {
 		return p.fail()
 	}
 	elsewhere := known.latest
-	p.sides[f.side] = known.enter(p.tournament)
-	p.carryRating(f.side, elsewhere)
+	p.sides[col.side] = known.enter(p.tournament)
+	p.carryRating(col.side, elsewhere)
 	known.appearance = len(p.appearances)
 	p.appearances = append(p.appearances, known)
 	return known.name

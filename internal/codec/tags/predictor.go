@@ -6,15 +6,15 @@ type predictorErrors [6]uint16
 
 // best returns which of the first n predictors has the least error, and that
 // error in bits.
-func (r *predictorErrors) best(n int) (index int, errorBits uint64) {
+func (e *predictorErrors) best(n int) (index int, errorBits uint64) {
 	for i := range n {
-		if r[i] < r[index] {
+		if e[i] < e[index] {
 			index = i
 		}
 	}
-	return index, uint64(r[index] >> 8)
+	return index, uint64(e[index] >> 8)
 }
 
-func (r *predictorErrors) update(i int, residual int64) {
-	r[i] += uint16(bitLength(residual))<<5 - r[i]>>3
+func (e *predictorErrors) update(i int, residual int64) {
+	e[i] += uint16(bitLength(residual))<<5 - e[i]>>3
 }

@@ -37,8 +37,8 @@ const (
 )
 
 func (p *Priors) sections() []*string {
-	b := &p.openings
-	sections := []*string{&p.full[0], &p.full[1], &p.cheap[0], &p.cheap[1], &p.pairing, &b.stems, &b.slots, &b.offsets, &b.texts}
+	index := &p.openings
+	sections := []*string{&p.full[0], &p.full[1], &p.cheap[0], &p.cheap[1], &p.pairing, &index.stems, &index.slots, &index.offsets, &index.texts}
 	if p.version >= modelsPositions {
 		sections = append(sections, &p.positions)
 	}

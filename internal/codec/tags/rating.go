@@ -61,18 +61,18 @@ func parseRating[T string | []byte](text T) (rating int, ok bool) {
 }
 
 // codeRating codes a WhiteElo or BlackElo tag.
-func (p *beforePass) codeRating(f *column, want *Tag) *value {
-	e := p.sides[f.side]
+func (p *beforePass) codeRating(col *column, want *Tag) *value {
+	e := p.sides[col.side]
 	rating, ok := parseRating(textOf(want))
-	state := mix.Hash(f.stats.hash, mix.Bool(e.rating == 0), mix.Bool(e.unrated))
-	e.unrated = !p.mix.Flag(p.c, kindRegular, ok, state, mix.Hash(state, p.event.hash), mix.Hash(state, mix.Bool(p.sides[0].unrated), uint64(f.side)))
+	state := mix.Hash(col.stats.hash, mix.Bool(e.rating == 0), mix.Bool(e.unrated))
+	e.unrated = !p.mix.Flag(p.c, kindRegular, ok, state, mix.Hash(state, p.event.hash), mix.Hash(state, mix.Bool(p.sides[0].unrated), uint64(col.side)))
 	if e.unrated {
-		return p.codeGeneric(f, want, e.name.hash, [2]uint64{})
+		return p.codeGeneric(col, want, e.name.hash, [2]uint64{})
 	}
 	if e.before = e.rating; e.rating == 0 {
-		rating = p.codeFirstRating(f.side, rating)
+		rating = p.codeFirstRating(col.side, rating)
 	} else {
-		rating = p.codeNextRating(e, f.side, rating)
+		rating = p.codeNextRating(e, col.side, rating)
 	}
 	if rating < 1 || rating > maxRating {
 		return p.fail()

@@ -33,20 +33,20 @@ func (p *beforePass) excessScore(side int) int {
 // codeRatingDiff codes a rating change, which Elo's formula predicts as the
 // K-factor times the excess score. In games that run backward, the rating after
 // the game is already known, and implies it.
-func (p *beforePass) codeRatingDiff(f *column, want *Tag) *value {
-	e, opponent := p.sides[f.side], p.sides[1-f.side]
+func (p *beforePass) codeRatingDiff(col *column, want *Tag) *value {
+	e, opponent := p.sides[col.side], p.sides[1-col.side]
 	change, ok := parseRatingDiff(textOf(want))
-	state := mix.Hash(f.stats.hash, uint64(f.side), mix.Bool(f.side == 1 && p.previous == absent))
+	state := mix.Hash(col.stats.hash, uint64(col.side), mix.Bool(col.side == 1 && p.previous == absent))
 	if !p.mix.Flag(p.c, kindRegular, ok, state, mix.Hash(state, p.event.hash), mix.Hash(state, uint64(p.outcome), mix.Bool(e.unrated))) {
-		return p.codeGeneric(f, want, 0, [2]uint64{})
+		return p.codeGeneric(col, want, 0, [2]uint64{})
 	}
-	excess, implied := p.excessScore(f.side), e.before-e.rating
+	excess, implied := p.excessScore(col.side), e.before-e.rating
 	predicted := excess * cmp.Or(e.kFactor, usualKFactor) >> 18 // in quarters
 	if e.before != 0 && p.backward > 0 && p.mix.Flag(p.c, kindImplied, change == implied,
 		uint64(signedLogBucket(implied-predicted/4)), mix.Hash(uint64(logBucket(p.tournament.games-e.game)), mix.Bool(e.games == 0)), uint64(p.backward)) {
 		change = implied
 	} else {
-		change = p.codeChangeResidual(e, opponent, f.side, predicted, change)
+		change = p.codeChangeResidual(e, opponent, col.side, predicted, change)
 	}
 	if ints.Abs(change) > maxRating {
 		return p.fail()

@@ -40,7 +40,7 @@ func (o outcome) points(side int) int {
 
 // codeResult codes a Result tag. It comes before the ratings, which may be
 // those after the game, and so is predicted from the players' earlier ones.
-func (p *beforePass) codeResult(f *column, want *Tag) *value {
+func (p *beforePass) codeResult(col *column, want *Tag) *value {
 	white, black := p.sides[0], p.sides[1]
 	gap, level := uint64(1<<20), uint64(0)
 	if white.rating != 0 && black.rating != 0 {
@@ -57,7 +57,7 @@ func (p *beforePass) codeResult(f *column, want *Tag) *value {
 		p.results&0x1ff))
 	p.results = p.results<<3 | uint64(p.outcome)
 	if p.outcome == undecided {
-		return p.codeGeneric(f, want, 0, [2]uint64{})
+		return p.codeGeneric(col, want, 0, [2]uint64{})
 	}
 	return results[p.outcome]
 }

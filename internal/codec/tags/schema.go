@@ -115,7 +115,7 @@ func mergeNames(old *schema, names []*value) []*value {
 		}
 	}
 	for _, name := range names {
-		at := slices.IndexFunc(old.columns, func(f column) bool { return f.name.text == name.text })
+		at := slices.IndexFunc(old.columns, func(col column) bool { return col.name.text == name.text })
 		switch {
 		case at < 0:
 			merged = append(merged, name)

@@ -28,31 +28,31 @@ var tagless = &Summary{Base: -1}
 
 // Summarize returns what Coder.BeforeMoves tells of a game with these tags.
 func Summarize(tags []Tag) *Summary {
-	h := &Summary{Base: -1}
+	summary := &Summary{Base: -1}
 	for _, tag := range slices.Backward(tags) {
 		if _, r, side := classify(format.Newest, string(tag.Name)); r.beforeMoves() {
-			h.add(r, side, newValue(string(tag.Value)))
+			summary.add(r, side, newValue(string(tag.Value)))
 		}
 	}
-	return h
+	return summary
 }
 
 // add takes in a tag. Tags come last first, so that the first of a name counts.
-func (h *Summary) add(r role, side int, v *value) {
+func (s *Summary) add(r role, side int, v *value) {
 	switch r {
 	case rolePlayer:
-		if h.Names[side] = v.hash | 1; v.text == "" || v.text == "?" {
-			h.Names[side] = 0
+		if s.Names[side] = v.hash | 1; v.text == "" || v.text == "?" {
+			s.Names[side] = 0
 		}
 	case roleRating:
-		h.Ratings[side], _ = parseRating(v.text)
+		s.Ratings[side], _ = parseRating(v.text)
 	case roleResult:
-		h.Result = v.text
+		s.Result = v.text
 	case roleTimeControl:
-		h.Base, h.Increment = parseTimeControl(v.text)
+		s.Base, s.Increment = parseTimeControl(v.text)
 	case roleVariant:
-		h.Variant = v.text
+		s.Variant = v.text
 	case roleFEN:
-		h.FEN = v.text
+		s.FEN = v.text
 	}
 }

@@ -13,10 +13,10 @@
 // for the choice among a tournament's entrants. docs/tags.md describes the
 // models, and how to add one.
 //
-// Format 1 freezes all that a decoder runs, priors.bin included: the roles, the
+// A format freezes all that a decoder runs, its priors included: the roles, the
 // numbers of the kinds, every context and its order, and the limits. It does
 // not freeze which template the encoder chooses for a value (derive.go), or
-// training.
+// training. version.go lists the differences between formats.
 package tags
 
 import (
@@ -45,7 +45,7 @@ type Coder struct {
 // must give the same arguments. A cheap coder is several times faster, and
 // predicts less well.
 func NewCoder(p *Priors, cheap bool, limit int) *Coder {
-	return newCoder(cheap, limit, tableBits(cheap, limit), p)
+	return newCoder(cheap, limit, tableBits(p.version, cheap, limit), p)
 }
 
 func newCoder(cheap bool, limit, tableBits int, p *Priors) *Coder {
@@ -73,14 +73,14 @@ func (m *Coder) BeforeMoves(c *coder.Coder, tags []Tag) *Summary {
 }
 
 // AfterMoves codes the other values of the game for which BeforeMoves returned
-// h, and returns all its tags. A decoder passes no tags, and may use the result
-// until its next call.
-func (m *Coder) AfterMoves(c *coder.Coder, h *Summary, tags []Tag, facts *Facts) []Tag {
-	if h == tagless || m.budget.spent(c) {
+// summary, and returns all its tags. A decoder passes no tags, and may use the
+// result until its next call.
+func (m *Coder) AfterMoves(c *coder.Coder, summary *Summary, tags []Tag, facts *Facts) []Tag {
+	if summary == tagless || m.budget.spent(c) {
 		return tags
 	}
 	m.after.c = c
-	return m.after.codeGame(h, tags, facts)
+	return m.after.codeGame(summary, tags, facts)
 }
 
 // Err returns the first error: in an encoder, tags past a limit; in a decoder,

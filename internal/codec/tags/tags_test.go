@@ -60,7 +60,7 @@ func (m setup) coder(games []Sample) *Coder {
 			limit += len(tag.Name) + len(tag.Value) + len(`[""]`)
 		}
 	}
-	return newCoder(m.cheap, limit, tableBits(m.cheap, limit), m.priors)
+	return newCoder(m.cheap, limit, tableBits(m.priors.version, m.cheap, limit), m.priors)
 }
 
 func newest(cheap bool) setup { return setup{cheap, PriorsOf(format.Newest)} }

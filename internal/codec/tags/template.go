@@ -52,11 +52,11 @@ type fieldValue struct {
 }
 
 // parseTemplate reads the text of a template.
-func parseTemplate(text string) (f template, ok bool) {
+func parseTemplate(text string) (tmpl template, ok bool) {
 	var literal []byte
 	flush := func() {
 		if len(literal) > 0 {
-			f, literal = append(f, part{text: string(literal)}), literal[:0]
+			tmpl, literal = append(tmpl, part{text: string(literal)}), literal[:0]
 		}
 	}
 	for fields := 0; text != ""; {
@@ -76,10 +76,10 @@ func parseTemplate(text string) (f template, ok bool) {
 			return nil, false
 		}
 		flush()
-		f = append(f, next)
+		tmpl = append(tmpl, next)
 	}
 	flush()
-	return f, true
+	return tmpl, true
 }
 
 func isOp(b byte) bool { return op(b) > opText && op(b) < ops }
@@ -94,9 +94,9 @@ func (p part) valid() bool {
 	return true
 }
 
-func (f template) has(o op) bool {
-	for i := range f {
-		if f[i].op == o {
+func (tmpl template) has(o op) bool {
+	for i := range tmpl {
+		if tmpl[i].op == o {
 			return true
 		}
 	}
@@ -105,20 +105,20 @@ func (f template) has(o op) bool {
 
 // isName reports whether a template's values are names that may recur, as
 // opposed to numbers and links.
-func (f template) isName() bool {
-	for _, p := range f {
+func (tmpl template) isName() bool {
+	for _, p := range tmpl {
 		if strings.Contains(p.text, " ") {
-			return !f.has(opTime)
+			return !tmpl.has(opTime)
 		}
 	}
-	return !f.has(opNumber) && !f.has(opDate) && !f.has(opTime) && !f.has(opID)
+	return !tmpl.has(opNumber) && !tmpl.has(opDate) && !tmpl.has(opTime) && !tmpl.has(opID)
 }
 
 // match appends the value of each field to values, if text matches the
 // template.
-func (f template) match(values []fieldValue, text []byte, refs *references) ([]fieldValue, bool) {
+func (tmpl template) match(values []fieldValue, text []byte, refs *references) ([]fieldValue, bool) {
 	backRank := int64(0)
-	for _, p := range f {
+	for _, p := range tmpl {
 		var value fieldValue
 		n, ok := 0, false
 		switch p.op {
@@ -154,9 +154,9 @@ func (f template) match(values []fieldValue, text []byte, refs *references) ([]f
 
 // render is the inverse of match. It fails if a reference is unknown or the
 // text is too long.
-func (f template) render(dst []byte, values []fieldValue, refs *references) ([]byte, bool) {
+func (tmpl template) render(dst []byte, values []fieldValue, refs *references) ([]byte, bool) {
 	backRank := int64(0)
-	for _, p := range f {
+	for _, p := range tmpl {
 		if p.op == opText {
 			dst = append(dst, p.text...)
 			continue

@@ -3,8 +3,8 @@ package tags
 import "github.com/ccompress/ccompress/internal/codec/mix"
 
 // endingContexts describes how a game ended, in brief and in more detail.
-func endingContexts(h *Summary, facts *Facts) [2]uint64 {
-	o, final := outcomeOf(h.Result), facts.Final
+func endingContexts(summary *Summary, facts *Facts) [2]uint64 {
+	o, final := outcomeOf(summary.Result), facts.Final
 	if final == nil {
 		return [2]uint64{uint64(o), uint64(o)}
 	}
@@ -18,7 +18,7 @@ func endingContexts(h *Summary, facts *Facts) [2]uint64 {
 	}
 	brief := mix.Hash(uint64(o.points(mover)), mix.Bool(over), mix.Bool(n < 2), mix.Bool(final.QuietPlies() >= 100),
 		mix.Bool(o == drawn && repeats), mix.Bool(o == drawn && final.Occupied().Count() <= 3), (min(clock, 8)+1)/2)
-	detail := mix.Hash(uint64(o.points(mover)), mix.Bool(over), uint64(logBucket(n/8)), bitLength(h.Base/60), mix.Bool(h.Increment > 0))
+	detail := mix.Hash(uint64(o.points(mover)), mix.Bool(over), uint64(logBucket(n/8)), bitLength(summary.Base/60), mix.Bool(summary.Increment > 0))
 	if over || clock != 0 {
 		detail = mix.Hash(uint64(o), uint64(mover), mix.Bool(over), mix.Bool(final.InCheck()), clock)
 	}

@@ -25,17 +25,17 @@ func appendSimilar(similar []byte, text string) []byte {
 
 // codeText codes a text of up to limit bytes, one byte at a time, by context
 // mixing. It ends with a zero byte and a flag.
-func (p *pass) codeText(want []byte, limit int, s textHints) string {
+func (p *pass) codeText(want []byte, limit int, hints textHints) string {
 	var (
 		text  = make([]byte, 0, 64)
 		state textContexts
 	)
 	add := func(b byte) {
 		text = append(text, b)
-		state.advance(text, s.similar)
-		s.openings.narrow(b)
+		state.advance(text, hints.similar)
+		hints.openings.narrow(b)
 	}
-	for _, b := range []byte(s.start) {
+	for _, b := range []byte(hints.start) {
 		add(b)
 	}
 	for len(text) < limit && !p.budget.spent(p.c) {
@@ -43,10 +43,10 @@ func (p *pass) codeText(want []byte, limit int, s textHints) string {
 		if len(text) < len(want) {
 			next = want[len(text)]
 		}
-		if s.person {
+		if hints.person {
 			next = p.codeNameByte(next, &state, len(text))
 		} else {
-			next = p.codeTextByte(next, &state, &s)
+			next = p.codeTextByte(next, &state, &hints)
 		}
 		if next == 0 && p.mix.Flag(p.c, kindStop, len(text) == len(want), 0, 0) {
 			break

@@ -68,9 +68,9 @@ func unitOf(word string) (seconds int64, named bool) {
 
 // codeTimeControl takes as candidates what each player last played in the
 // event, and the event's last time control.
-func (p *beforePass) codeTimeControl(f *column, want *Tag) *value {
-	key := mix.Hash(f.stats.hash, p.event.hash)
-	req := request{column: f, want: want, contexts: [2]uint64{p.event.hash, mix.Hash(p.event.hash, uint64(p.sides[0].rating/200))}}
+func (p *beforePass) codeTimeControl(col *column, want *Tag) *value {
+	key := mix.Hash(col.stats.hash, p.event.hash)
+	req := request{column: col, want: want, contexts: [2]uint64{p.event.hash, mix.Hash(p.event.hash, uint64(p.sides[0].rating/200))}}
 	req.candidates[0], req.candidates[1], req.candidates[2] = p.sides[0].timeControl, p.sides[1].timeControl, p.lastByContext[key]
 	v := p.codeValue(&req)
 	p.sides[0].timeControl, p.sides[1].timeControl = v, v

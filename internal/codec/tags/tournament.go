@@ -98,12 +98,12 @@ func (e *entrant) snapshot() snapshot { return snapshot{e, e.score, e.rating, e.
 
 // codeRound codes a Round tag, which moves on when no entrant is still due to
 // play.
-func (p *beforePass) codeRound(f *column, want *Tag) *value {
-	req := request{column: f, want: want, contexts: [2]uint64{uint64(p.tournament.due()), p.event.hash}}
+func (p *beforePass) codeRound(col *column, want *Tag) *value {
+	req := request{column: col, want: want, contexts: [2]uint64{uint64(p.tournament.due()), p.event.hash}}
 	if p.boundary != 0 {
 		req.contexts[0] = 1 << 32
 	}
-	req.candidates[1] = f.stats.last
+	req.candidates[1] = col.stats.last
 	v := p.codeValue(&req)
 	if roundOf(v.text) != roundOf(p.round.text) {
 		p.boundary |= newRound

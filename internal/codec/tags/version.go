@@ -6,6 +6,7 @@ import "github.com/ccompress/ccompress/internal/format"
 const (
 	earlySiteAndDate = format.V2 // Site and Date are coded before the moves
 	modelsPositions  = format.V2 // a FEN tag is coded square by square (fen.go)
-	extendsNames     = format.V2 // a line of a book is named after earlier lines (bookline.go)
+	extendsNames     = format.V2 // a line of a catalogue is named after earlier lines (catalogue.go)
 	orderTwoNames    = format.V2 // a cheap coder spells a player's name from its last two letters
+	roomierCheap     = format.V2 // it has twice the counters, and looks up twice the names of openings
 )

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/ccompress/ccompress/board"
 )
 
 // newCatalogue returns a tree of lines, depth first. Each has a code that counts
@@ -74,6 +76,16 @@ func TestOddLineNamesRoundTrip(t *testing.T) {
 			m.roundTrip(t, renamed(name))
 		}
 	})
+}
+
+func TestLinesMayHoldNullMoves(t *testing.T) {
+	games := renamed("Pass, 1.--")
+	for i := range games {
+		if !games[i].Facts.Final.InCheck() {
+			games[i].Facts.Moves = append(games[i].Facts.Moves, board.NullMove)
+		}
+	}
+	forNewest(t, func(t *testing.T, m setup) { m.roundTrip(t, games) })
 }
 
 func FuzzLineNames(f *testing.F) {

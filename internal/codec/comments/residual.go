@@ -1,0 +1,110 @@
+package comments
+
+import (
+	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/codec/mix"
+)
+
+// A number is what is known of a series' next value.
+type number struct {
+	key        uint64
+	own, other *track
+	divisor    int64 // of its index in the grid
+
+	recalled    int64 // the likeliest value of earlier visits, which was refused
+	hasRecalled bool
+}
+
+// codePredicted codes a value by its difference from the best prediction. It
+// leaves all predictions in m.predictions.
+func (m *Coder) codePredicted(c *coder.Coder, n *number, value int64) int64 {
+	own, g := n.own, n.own.format.grid
+	m.predictions = m.predict(m.predictions[:0], own, n.other)
+	index := g.index(value)
+	if firstProduct <= own.best && own.best < format1Predictors && g == wholes {
+		return g.value(m.codeProduct(c, n.key, own, index))
+	}
+	from := g.index(m.predictions[own.best])
+	if m.version < learnsDivisors {
+		own.residual = m.codeResidual(c, n, from, index-from)
+		return g.value(from + own.residual)
+	}
+	if n.divisor = m.codeDivisor(c, n.key, &own.divisor, index); n.divisor > 1 {
+		from, index = from/n.divisor, index/n.divisor
+	}
+	own.residual = m.codeResidual(c, n, from, index-from)
+	index = (from + own.residual) * n.divisor
+	own.divisor.update(index)
+	own.volatility += (coder.Log2(2*magnitude(own.residual)+1) - own.volatility) / 4
+	return g.value(index)
+}
+
+// codeResidual codes a number's difference from its prediction, in steps of its
+// grid.
+func (m *Coder) codeResidual(c *coder.Coder, n *number, from, residual int64) int64 {
+	size := func(v int64, perOctave int) uint64 { return uint64(signedLogBucket(v, perOctave)) }
+	own, other, g := n.own, n.other, n.own.format.grid
+	key := mix.Hash(n.key, uint64(own.best), uint64(g)) + uint64(n.divisor-1)
+	cost, last := uint64(own.costs[own.best]), g.index(own.values[0])
+	if m.version >= steadierCosts {
+		cost = (cost + uint64(own.volatility)) / 2
+	}
+	if m.cheap {
+		return m.mix.Int(c, kindResidual, residual, key+cost/256)
+	}
+	first, second := m.move.sibling(0), m.move.sibling(1)
+	var event uint64
+	if m.move.onMain {
+		p := m.game.at(m.place.Ply - 1)
+		event = uint64(min(p.entropy/192, 3)<<3) | mix.Bool(p.captured != 0 || p.piece == board.Pawn)<<2 | m.lines.ponderHits(m.move.side)
+	}
+	contexts := [mix.MaxContexts]uint64{
+		mix.Hash(key, cost/128),
+		mix.Hash(cost/128, size(own.residual, 1), mix.Bool(own.best == 1)),
+		mix.Hash(key, own.player, event),
+		mix.Hash(key, uint64(from)),
+		mix.Hash(key, uint64(from), uint64(other.values[0]), size(int64(magnitude(second.value)), 2), event&4),
+		mix.Hash(key, own.player, size(last, 2), size(own.residual, 1)),
+		mix.Hash(key, size(first.residual, 2), size(own.residual, 1)),
+		mix.Hash(key, size(other.residual, 1), size(g.index(other.values[0])-from, 2), event&7),
+		mix.Hash(key, size(g.index(own.mean)-from, 3), cost/256),
+		mix.Hash(key, own.player, size(first.value-first.last, 1), size(second.value-second.last, 1)/2),
+		mix.Hash(key, mix.Bool(own.game != m.games), size(last, 1)),
+	}
+	if m.version < steadierCosts {
+		return m.mix.Int(c, kindResidual, residual, contexts[:len(contexts)-1]...)
+	}
+	contexts[len(contexts)-1] = mix.Hash(n.key, uint64(g), uint64(own.volatility/128), mix.Bool(own.best == 1))
+	if n.hasRecalled {
+		contexts[len(contexts)-1] = mix.Hash(key, size(g.index(n.recalled)/n.divisor-from, 4))
+	}
+	return m.mix.Int(c, kindResidual, residual, contexts[:]...)
+}
+
+// codeProduct codes a count that is a rate times a duration. The duration that
+// was printed is seldom quite the one that gave the rate, so it is corrected
+// first. What then remains is the error of rounding the rate.
+func (m *Coder) codeProduct(c *coder.Coder, key uint64, own *track, count int64) int64 {
+	r, time := m.move.pair(own.best - firstProduct)
+	rate := r.value / one
+	millis := proportion(count+rate/(2*one), one, rate)
+	lag := m.mix.Int(c, kindDuration, time.millis-millis,
+		mix.Hash(key, uint64(signedLogBucket(own.lag, 1))),
+		mix.Hash(key, own.player),
+		mix.Hash(key, own.player, uint64(own.lag)),
+		mix.Hash(key, own.player, uint64(logBucket(time.millis, 2))),
+		mix.Hash(key, own.player, uint64(signedLogBucket(own.lag, 1)), uint64(logBucket(time.millis, 1))/2),
+	)
+	millis = time.millis - lag
+	from, span := proportion(rate, millis, one), uint64(logBucket(millis, 4))
+	rest := m.mix.Int(c, kindRemainder, count-from,
+		mix.Hash(key, span/2, uint64(logBucket(own.residual, 1))/4),
+		mix.Hash(key, own.player, span),
+		mix.Hash(key, own.player, uint64(logBucket(rate, 2))),
+		mix.Hash(key, own.player, span/4, uint64(signedLogBucket(lag, 1))/2),
+		mix.Hash(key, uint64(millis/one), mix.Bool(rate%one == 0)),
+	)
+	own.lag, own.residual = lag, rest
+	return from + rest
+}
