@@ -66,6 +66,6 @@ func (j *job) warnOfOpenLine(ctx context.Context, appendix *archive.Appendix, na
 	bar := &progress{con: j.con, label: "reading the end of " + name, total: func() (int64, bool) { return 0, false }}
 	defer bar.start(&options)()
 	if open, _ := appendix.EndsInOpenLine(ctx, options); open {
-		j.con.notef("%s: warning: the old text does not end its last line, so the new text goes on in that line", name)
+		j.con.warnf("%s: warning: the old text does not end its last line, so the new text goes on in that line", name)
 	}
 }

@@ -26,7 +26,7 @@ func (j *job) compressFile(ctx context.Context, in *input) error {
 	remove := j.mayRemove(in, out.isFile())
 	done, err := j.compressTo(ctx, in, out, j.verify || remove)
 	if err != nil {
-		if out.isFile() && !j.appending && (j.resume || time.Since(started) > longRun) {
+		if out.isFile() && !j.appending && !j.con.python && (j.resume || time.Since(started) > longRun) {
 			return j.suspend(out.file, err)
 		}
 		return err
@@ -82,6 +82,9 @@ func (j *job) suspend(file *safefile.File, cause error) error {
 
 // encode runs an encoding of the input's games, unpacked if the user asked.
 func (j *job) encode(ctx context.Context, e encoding) (done outcome, err error) {
+	if err := j.con.acceptInput(); err != nil {
+		return done, err
+	}
 	if j.unpack {
 		err = allowingForWindow(j.settings.threads(), func() (err error) {
 			e.games, err = e.in.unpacked()

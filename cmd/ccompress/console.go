@@ -22,6 +22,7 @@ type console struct {
 	stdin  io.Reader // unbuffered; gives up when the process is signalled
 	stdout io.Writer // likewise
 	quiet  bool      // show errors only
+	python bool      // the Python package is the caller
 
 	stderr      io.Writer
 	interactive bool // stderr is a terminal
@@ -43,6 +44,10 @@ func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 // report shows an error and its hint.
 func (c *console) report(err error) {
+	if c.python {
+		c.tellPython(describeToPython(err))
+		return
+	}
 	c.println("ccompress: " + err.Error())
 	if hinted, ok := errors.AsType[hintedError](err); ok {
 		c.hint(hinted.hint)
@@ -51,7 +56,16 @@ func (c *console) report(err error) {
 
 func (c *console) hint(text string) { c.println("ccompress: hint: " + text) }
 
-// notef shows a line of information or a warning, unless the console is quiet.
+// warnf is notef for what a calling program must hear of too.
+func (c *console) warnf(format string, args ...any) {
+	if c.python {
+		c.tellPython(&pythonMessage{Kind: "warning", Text: printable(fmt.Sprintf(format, args...))})
+		return
+	}
+	c.notef(format, args...)
+}
+
+// notef shows a line of information, unless the console is quiet.
 func (c *console) notef(format string, args ...any) {
 	if !c.quiet {
 		c.println("ccompress: " + fmt.Sprintf(format, args...))

@@ -111,7 +111,7 @@ func (j *job) openArchive(in *input, options archive.Options) (*archive.Archive,
 }
 
 func warnOfUnfinishedAppend(con *console, name string) {
-	con.notef("%s: warning: an --append did not finish, so its games are not in the archive", displayName(name))
+	con.warnf("%s: warning: an --append did not finish, so its games are not in the archive", displayName(name))
 }
 
 // decodedSize returns a function that looks the size up in the archive's index

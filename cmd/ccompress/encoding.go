@@ -46,7 +46,7 @@ func (e encoding) run(ctx context.Context, s *settings) (done outcome, err error
 		return done, err
 	}
 	if warning := done.Warning(); warning != nil {
-		s.con.notef("%s: warning: %v", displayName(e.in.name), warning)
+		s.con.warnf("%s: warning: %v", displayName(e.in.name), warning)
 	}
 	if done.codec = e.options.Codec; done.codec == archive.Engine {
 		done.engine, done.depth = s.pool.Identity().Name, e.options.Depth

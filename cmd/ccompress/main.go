@@ -15,6 +15,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
+	"slices"
 
 	"github.com/spf13/pflag"
 )
@@ -53,7 +55,16 @@ var subcommands = []*command{searchCommand, exportCommand, compareCommand, gameC
 
 func main() {
 	ctx, dieIfSignalled := watchSignals()
-	code := run(ctx, newConsole(ctx), os.Args[1:])
+	var code int
+	switch args := os.Args[1:]; {
+	case slices.Equal(args, []string{pythonJobFlag}):
+		code = runPythonJob(ctx)
+	case slices.Equal(args, []string{pythonBlobsFlag}):
+		signal.Reset() // there is nothing to clean up
+		code = servePythonBlobs(os.Stdin, os.Stdout)
+	default:
+		code = run(ctx, newConsole(ctx), args)
+	}
 	dieIfSignalled()
 	os.Exit(code)
 }

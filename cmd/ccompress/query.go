@@ -135,7 +135,7 @@ func (j *queryJob) searchFile(ctx context.Context, name string, to sink, toTermi
 		warnOfUnfinishedAppend(j.con, name)
 	}
 	if skipped := in.skipped(); skipped != "" {
-		j.con.notef("%s: left out %s, for not being PGN", displayName(name), skipped)
+		j.con.warnf("%s: left out %s, for not being PGN", displayName(name), skipped)
 	}
 	if j.search.Games() == before {
 		j.con.notef("%s: warning: it holds no games", displayName(name))

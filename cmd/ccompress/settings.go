@@ -135,7 +135,7 @@ func (s *settings) settleCodec(ctx context.Context, o *archive.Options, name str
 		return nil, withHint(err, "name another with --codec")
 	}
 	if o.Codec == archive.Turbo && o.Model != nil && s.isNews("model") {
-		s.con.notef("--model has no effect on the %v codec", o.Codec)
+		s.con.warnf("--model has no effect on the %v codec", o.Codec)
 	}
 	if o.Codec == archive.Engine {
 		o.Depth = cmp.Or(o.Depth, archive.DefaultDepth)
@@ -144,7 +144,7 @@ func (s *settings) settleCodec(ctx context.Context, o *archive.Options, name str
 	if choice.Reason != "" {
 		s.con.notef("%s: using the %v codec, as %s", displayName(name), o.Codec, choice.Reason)
 	} else if *s.depth != 0 && s.isNews("depth") {
-		s.con.notef("--depth has no effect on the %v codec", o.Codec)
+		s.con.warnf("--depth has no effect on the %v codec", o.Codec)
 	}
 	return text, nil
 }
@@ -207,8 +207,10 @@ func (s *settings) keepEngine(ctx context.Context) {
 
 // warnOfEngine speaks even under -q if the archive is to be the only copy of the games.
 func (s *settings) warnOfEngine(warning string) {
-	if s.removesInput || !s.con.quiet {
+	if s.removesInput {
 		s.con.println("ccompress: warning: " + warning)
+	} else {
+		s.con.warnf("warning: %s", warning)
 	}
 }
 
