@@ -1,0 +1,158 @@
+"""Single games and positions. cmd/ccompress/python_blobs.go is the other side."""
+
+import atexit
+import base64
+import json
+import math
+import os
+import sys
+import threading
+from collections.abc import Mapping
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from ._arguments import Path
+from ._errors import Error, exception_for
+from ._process import CHUNK_SIZE, Process, write_all
+
+Blob: TypeAlias = bytes | bytearray | memoryview
+PositionFormat: TypeAlias = Literal["packed", "varlen", "nibbles", "mailbox", "bitboards"]
+
+_NO_CLOCK = -1
+
+
+class Game(TypedDict):
+    """What a blob keeps of a game: fields of a Record, and the same as PGN."""
+
+    fen: str | None
+    result: str | None
+    moves: list[str]
+    clocks: list[float | None]
+    pgn: str
+
+
+def encode_game(
+    game: str | Mapping[str, Any],
+    *,
+    clocks: bool = True,
+    codec: Literal["net", "fast"] = "net",
+    model: Path | None = None,
+) -> bytes:
+    """Pack the start, main line, result and clocks of one game into a few bytes.
+
+    The game is PGN, or a mapping such as `games` and `decode_game` give, of which only "moves" is required.
+    """
+    request = {"call": "encode_game", "clocks": clocks, "codec": codec, "model": _absolute(model)}
+    if isinstance(game, str):
+        request["text"] = game
+    elif not isinstance(game, Mapping):
+        raise TypeError(f"want PGN as a str, or a mapping, not {type(game).__name__}")
+    elif error := game.get("error"):
+        raise ValueError(error)
+    elif isinstance(game["moves"], str):
+        raise TypeError("the moves must be a list; give movetext as the game itself")
+    else:
+        seconds = game.get("clocks") if clocks else None
+        request["game"] = {
+            "fen": game.get("fen"),
+            "result": game.get("result"),
+            "moves": [str(move) for move in game["moves"]],
+            "clocks": None if seconds is None else [_milliseconds(left) for left in seconds],
+        }
+    return base64.b64decode(_server.call(request)["blob"])
+
+
+def decode_game(blob: Blob, *, model: Path | None = None) -> Game:
+    """Return the game in a blob of `encode_game`."""
+    game = _server.call({"call": "decode_game", "blob": _base64(blob), "model": _absolute(model)})["game"]
+    moves = game["moves"] or []
+    milliseconds = game["clocks"] or [_NO_CLOCK] * len(moves)
+    return {
+        "fen": game["fen"] or None,
+        "result": game["result"] or None,
+        "moves": moves,
+        "clocks": [None if left == _NO_CLOCK else left / 1000 for left in milliseconds],
+        "pgn": game["pgn"],
+    }
+
+
+def encode_position(fen: str, *, format: PositionFormat = "packed", counters: bool = False) -> bytes:
+    """Pack a FEN into a few bytes. One position has one encoding, so it can be a database key."""
+    if not isinstance(fen, str):
+        raise TypeError(f"want a FEN as a str, not {type(fen).__name__}")
+    reply = _server.call({"call": "encode_position", "text": fen, "format": format, "counters": counters})
+    return base64.b64decode(reply["blob"])
+
+
+def decode_position(blob: Blob, *, format: PositionFormat = "packed", counters: bool = False) -> str:
+    """Return the FEN in a blob of `encode_position`, which must have had the same options."""
+    request = {"call": "decode_position", "blob": _base64(blob), "format": format, "counters": counters}
+    return str(_server.call(request)["text"])
+
+
+def _absolute(path: Path | None) -> str | None:
+    """The server stays in the directory in which it started."""
+    return None if path is None else os.path.join(os.getcwd(), os.fsdecode(path))
+
+
+def _base64(blob: Blob) -> str:
+    return base64.b64encode(blob).decode()
+
+
+def _milliseconds(seconds: float | None) -> int:
+    if seconds is None or math.isnan(seconds):  # pandas has NaN for a gap
+        return _NO_CLOCK
+    if seconds < 0:
+        raise ValueError(f"the clock {seconds} is negative")
+    return round(seconds * 1000)
+
+
+class _Server:
+    """One process, which starts with the first call and answers one call at a time."""
+
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: Process | None = None
+
+    def stop(self) -> None:
+        with self._lock:
+            if self._idle is not None:
+                self._idle.stop()
+
+    def call(self, request: Mapping[str, object]) -> dict[str, Any]:
+        line = json.dumps(request).encode() + b"\n"
+        with self._lock:
+            # A call that is interrupted leaves no process, whose reply the next call would take for its own.
+            process, self._idle = self._idle, None
+            if process is None or process.has_ended():
+                process = Process("--python-blobs")
+            try:
+                answer = _exchange(process, line)
+            except BaseException:
+                process.stop()
+                raise
+            self._idle = process
+        reply: dict[str, Any] = json.loads(answer)
+        if "error" in reply:
+            raise exception_for(reply["error"])
+        return reply
+
+
+def _exchange(process: Process, line: bytes) -> bytes:
+    write_all(process.stdin, line)
+    answer = b""
+    while not answer.endswith(b"\n"):
+        chunk = process.stdout.read(CHUNK_SIZE)
+        if not chunk:
+            process.finish()
+            raise Error("the ccompress command ended without an answer")
+        answer += chunk
+    return answer
+
+
+_server = _Server()
+atexit.register(_server.stop)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_server.forget)

@@ -1,0 +1,89 @@
+"""ccompress.open."""
+
+import io
+import os
+from typing import BinaryIO, Literal, TextIO, Unpack, cast, overload
+
+from ._arguments import DecodingOptions, Path, check_names, flags, is_path
+from ._process import CHUNK_SIZE, Writable
+from ._reading import Readable, Reader
+from ._writing import TextWriter, Writer
+
+
+class Options(DecodingOptions, total=False):
+    codec: Literal["auto", "engine", "net", "fast", "turbo"] | None
+    depth: int | None
+    block_size: int | str | None
+    format_version: int | None
+    verify: bool
+
+
+@overload
+def open(
+    filename: Path | Readable | Writable,
+    mode: Literal["r", "rb", "w", "wb", "x", "xb", "a", "ab"] = "rb",
+    **options: Unpack[Options],
+) -> BinaryIO: ...
+
+
+@overload
+def open(
+    filename: Path | Readable | Writable,
+    mode: Literal["rt", "wt", "xt", "at"],
+    *,
+    encoding: str | None = None,
+    errors: str | None = None,
+    newline: str | None = None,
+    **options: Unpack[Options],
+) -> TextIO: ...
+
+
+@overload
+def open(
+    filename: Path | Readable | Writable,
+    mode: str,
+    *,
+    encoding: str | None = None,
+    errors: str | None = None,
+    newline: str | None = None,
+    **options: Unpack[Options],
+) -> BinaryIO | TextIO: ...
+
+
+def open(
+    filename: Path | Readable | Writable,
+    mode: str = "rb",
+    *,
+    encoding: str | None = None,
+    errors: str | None = None,
+    newline: str | None = None,
+    **options: Unpack[Options],
+) -> BinaryIO | TextIO:
+    """Open an archive as gzip.open does, by its path or through a binary file object.
+
+    The mode is r, w, x or a, with b for bytes (the default) or t for text, which is UTF-8 unless
+    `encoding` is given. The options are the command's flags, such as codec="turbo".
+
+    A written archive gets its name when it is closed. If a `with` block fails, the path stays as it was.
+    """
+    check_names("open", options, Options.__annotations__)
+    if mode[:1] not in ("r", "w", "x", "a") or mode[1:] not in ("", "b", "t"):
+        raise ValueError(f"invalid mode: {mode!r}")
+    text = mode.endswith("t")
+    if not text and (encoding, errors, newline) != (None, None, None):
+        raise ValueError("encoding, errors and newline are for text modes, such as 'rt'")
+    encoding = encoding or "utf-8"
+    io.TextIOWrapper(io.BytesIO(), encoding, errors, newline)  # refuses bad ones before any file is touched
+
+    if mode[0] == "r":
+        decoding = {name: value for name, value in options.items() if name in DecodingOptions.__annotations__}
+        raw = Reader(cast(Path | Readable, filename), ["--decompress", "--stdout", *flags(decoding)])
+        reader = io.BufferedReader(raw, CHUNK_SIZE)
+        return io.TextIOWrapper(reader, encoding, errors, newline) if text else reader
+
+    # The command's default may take an engine unasked, and says so where a program would not hear it.
+    appends = mode[0] == "a" and is_path(filename) and os.path.exists(filename)
+    if not appends and all(options.get(name) is None for name in ("codec", "engine", "depth")):
+        options["codec"] = "net"
+    writer = Writer(cast(Path | Writable, filename), mode[0], flags(options))
+    return TextWriter(writer, encoding, errors, newline) if text else cast(BinaryIO, writer)

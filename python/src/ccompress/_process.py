@@ -1,0 +1,173 @@
+"""Starting the command, and making sure that it ends. cmd/ccompress/python.go is the other side."""
+
+import atexit
+import io
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import warnings
+import weakref
+from collections.abc import Iterable
+from typing import Protocol, cast
+
+from ._errors import Error, Message, exception_for
+
+COMMAND = os.path.join(
+    os.path.dirname(os.path.abspath(__file__)),
+    "bin",
+    "ccompress.exe" if sys.platform == "win32" else "ccompress",
+)
+CHUNK_SIZE = 64 << 10
+
+# The command takes at most five seconds to stop its engines and remove its temporary files.
+_SECONDS_TO_STOP = 10
+
+_processes: "weakref.WeakSet[Process]" = weakref.WeakSet()
+
+# A fork in the middle of a start would keep pipes open that nothing knows of yet.
+_starting = threading.RLock()
+
+
+class Writable(Protocol):
+    def write(self, data: bytes, /) -> object: ...
+
+
+def write_all(file: Writable, data: bytes) -> None:
+    """Write to a file that may be unbuffered, and so take only a part at a time."""
+    while data:
+        count = file.write(data)
+        if count is None and isinstance(file, io.RawIOBase):
+            raise BlockingIOError("cannot write to a non-blocking file")
+        data = data[count:] if isinstance(count, int) else b""
+
+
+class Process:
+    """The command, which ends when this object is dropped, or when Python does."""
+
+    _stopped = True  # until it has started
+    writes_file = False
+
+    def __init__(self, mode: str, pass_fds: Iterable[int] = ()) -> None:
+        self._sending = threading.RLock()
+        with _starting:
+            # Unlike a pipe, a file never fills up while we wait for something else.
+            self._stderr = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+            try:
+                self._popen = subprocess.Popen(
+                    [COMMAND, mode],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=self._stderr,
+                    bufsize=0,
+                    pass_fds=tuple(pass_fds),
+                    # Ctrl-C is for Python, which may catch it and go on.
+                    start_new_session=True,
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                )
+            except BaseException:
+                self._stderr.close()
+                raise
+            self.stdin = cast(io.FileIO, self._popen.stdin)
+            self.stdout = cast(io.FileIO, self._popen.stdout)
+            self.inherited = False  # through a fork, so that only the parent may use it
+            self._stopped = False
+            _processes.add(self)
+
+    def check_owner(self) -> None:
+        if self.inherited:
+            raise Error("a file that was opened before a fork can be used only by the parent")
+
+    def has_ended(self) -> bool:
+        return self._popen.poll() is not None
+
+    def finish(self, alias: str = "", name: str = "") -> None:
+        """Wait for the end, and raise any failure. Messages get the name of a file for its alias."""
+        code = self._popen.wait()
+        self._stderr.seek(0)
+        lines = self._stderr.read().decode(errors="replace").splitlines()
+        messages: list[Message] = [json.loads(line) for line in lines if line.startswith('{"kind":')]
+        for message in messages:
+            message["text"] = message["text"].replace(alias, name, 1)
+            if message["kind"] != "warning":
+                raise exception_for(message)
+        if code != 0:
+            ending = f"was killed by signal {-code}" if code < 0 else f"ended with exit code {code}"
+            raise Error("\n".join([f"the ccompress command {ending}", *lines]))
+        for message in messages:
+            warnings.warn(message["text"].replace("warning: ", "", 1), RuntimeWarning, stacklevel=1)
+
+    def cancel(self) -> None:
+        """Make the command clean up and exit, and wait for that."""
+        if sys.platform == "win32" and self.writes_file:  # terminate() would leave it no time
+            self.stdin.close()
+        else:
+            self._popen.terminate()
+        try:
+            self._popen.wait(_SECONDS_TO_STOP)
+        except subprocess.TimeoutExpired:
+            self._popen.kill()
+            self._popen.wait()
+
+    def stop(self) -> None:
+        if self._stopped:
+            return
+        self._stopped = True
+        try:
+            self.cancel()
+        finally:
+            with self._sending:  # or another thread could write to whatever takes the descriptor next
+                self._close_files()
+
+    def __del__(self) -> None:
+        self.stop()
+
+    def disown(self) -> None:
+        self.inherited = self._stopped = True
+        self._popen.returncode = 0  # or Popen would warn that it still runs
+        self._close_files()
+
+    def _close_files(self) -> None:
+        for file in self.stdin, self.stdout, self._stderr:
+            file.close()
+
+
+class Job(Process):
+    """A command line of ccompress. Unless its input is ended with an empty chunk, it cannot succeed."""
+
+    def __init__(self, arguments: list[str], pass_fds: Iterable[int] = ()) -> None:
+        if any("\0" in argument for argument in arguments):
+            raise ValueError("embedded null byte")
+        line = "\0".join(arguments).encode(errors=sys.getfilesystemencodeerrors())
+        super().__init__("--python-job", pass_fds)
+        self.send(line)
+
+    def send(self, chunk: bytes) -> bool:
+        """Return whether the command still takes input. If not, finish tells why."""
+        try:
+            with self._sending:
+                write_all(self.stdin, len(chunk).to_bytes(4, "little") + chunk)
+        except OSError:
+            return False
+        return True
+
+
+def _after_fork_in_child() -> None:
+    _starting.release()
+    for process in list(_processes):
+        process.disown()
+
+
+@atexit.register
+def _stop_jobs() -> None:
+    for process in list(_processes):
+        if isinstance(process, Job):
+            process.stop()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(
+        before=_starting.acquire, after_in_parent=_starting.release, after_in_child=_after_fork_in_child
+    )

@@ -1,0 +1,160 @@
+"""The output of the command for one input, as a file."""
+
+from __future__ import annotations
+
+import io
+import os
+import selectors
+import sys
+import threading
+from typing import TYPE_CHECKING, Protocol, cast
+
+from ._arguments import Path, is_path
+from ._process import CHUNK_SIZE, Job
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+class Feeder(threading.Thread):
+    """Sends a file object to a job."""
+
+    def __init__(self, source: Readable, job: Job) -> None:
+        super().__init__(name="ccompress feeder", daemon=True)
+        self._source, self._job = source, job
+        self.failure: BaseException | None = None
+
+    def run(self) -> None:
+        try:
+            while True:
+                chunk = self._read()
+                if not isinstance(chunk, bytes | bytearray):
+                    raise TypeError(f"the file must be binary, but read() gave {type(chunk).__name__}")
+                if not self._job.send(chunk) or not chunk:
+                    return
+        except BaseException as failure:
+            self.failure = failure
+            self._job.cancel()
+
+    def _read(self) -> bytes:
+        source = self._source
+        if (
+            sys.platform != "win32"
+            and isinstance(source, io.BufferedReader)
+            and type(source.raw) is io.FileIO
+        ):
+            # A read that waits on a pipe holds the file's lock, which closing it and Python's exit both need.
+            with selectors.PollSelector() as selector:
+                selector.register(source, selectors.EVENT_READ)
+                selector.select()
+            return b"" if self._job.stdin.closed else source.read1(CHUNK_SIZE)
+        return source.read(CHUNK_SIZE)
+
+
+class Reader(io.RawIOBase):
+    """Seeks as gzip does: forwards by reading, and backwards by starting again."""
+
+    mode = "rb"
+
+    def __init__(self, source: Path | Readable, arguments: list[str]) -> None:
+        self._job: Job | None = None
+        self._feeder: Feeder | None = None
+        self._opened: io.FileIO | None = None
+        if is_path(source):
+            source = self._opened = io.FileIO(os.fspath(source))
+        elif not hasattr(source, "read"):
+            raise TypeError(f"want a path or a binary file, not {type(source).__name__}")
+        self._source = cast(Readable, source)
+        self._arguments = arguments
+        self.name = getattr(source, "name", "")
+        self._origin = source.tell() if isinstance(source, io.IOBase) and source.seekable() else None
+        self._start()
+
+    def _start(self) -> None:
+        self._position, self._ended = 0, False
+        if self._opened is None:
+            self._alias = "stdin"
+            self._job = Job(self._arguments)
+            self._feeder = Feeder(self._source, self._job)
+            self._feeder.start()
+        elif sys.platform == "win32":
+            self._alias = os.path.abspath(os.fsdecode(self.name))
+            self._job = Job([*self._arguments, self._alias])
+        else:  # the file that was opened, whatever has become of its name
+            self._alias = f"/dev/fd/{self._opened.fileno()}"
+            self._job = Job([*self._arguments, self._alias], [self._opened.fileno()])
+
+    def _stop(self) -> None:
+        if self._job is not None:
+            self._job.stop()
+        # Nothing may move the file's position from now on. A pipe has none, and could keep us waiting.
+        if self._feeder and self._origin is not None and self._feeder is not threading.current_thread():
+            self._feeder.join()
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return self._origin is not None
+
+    def readinto(self, buffer: WriteableBuffer, /) -> int:
+        assert self._job is not None
+        self._job.check_owner()
+        if self._ended:
+            return 0
+        count = self._job.stdout.readinto(buffer)
+        if count:
+            self._position += count
+            return count
+        if self._feeder is not None and self._feeder.failure is not None:
+            raise self._feeder.failure
+        self._job.finish(
+            self._alias, os.fsdecode(self.name) if is_path(self.name) and self.name else "<file>"
+        )
+        self._ended = True
+        return 0
+
+    def readall(self) -> bytes:
+        content = io.BytesIO()
+        while chunk := self.read(CHUNK_SIZE):
+            content.write(chunk)
+        return content.getvalue()
+
+    def tell(self) -> int:
+        return self._position
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
+        if whence == io.SEEK_END:
+            self._skip_to(sys.maxsize)
+        elif whence not in (io.SEEK_SET, io.SEEK_CUR):
+            raise ValueError(f"invalid whence: {whence}")
+        target = max(offset if whence == io.SEEK_SET else self._position + offset, 0)
+        if target < self._position:
+            self._rewind()
+        self._skip_to(target)
+        return self._position
+
+    def _rewind(self) -> None:
+        if self._origin is None or not isinstance(self._source, io.IOBase):
+            raise io.UnsupportedOperation("the archive's file cannot seek")
+        assert self._job is not None
+        self._job.check_owner()
+        self._stop()
+        self._source.seek(self._origin)
+        self._start()
+
+    def _skip_to(self, target: int) -> None:
+        while self._position < target and self.read(min(target - self._position, CHUNK_SIZE)):
+            pass
+
+    def close(self) -> None:
+        try:
+            self._stop()
+        finally:
+            if self._opened is not None:
+                self._opened.close()
+            super().close()

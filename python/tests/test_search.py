@@ -1,0 +1,126 @@
+import gzip
+import io
+import json
+
+import chess.pgn
+import duckdb
+import pandas
+import pytest
+from conftest import SAMPLE, command, python
+
+import ccompress
+
+AFTER_E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -"
+
+
+def numbers(source, **filters):
+    return [game["number"] for game in ccompress.games(source, **filters)]
+
+
+def test_records_agree_with_python_chess(archive):
+    with SAMPLE.open() as plain:
+        expected = list(iter(lambda: chess.pgn.read_game(plain), None))
+    assert expected
+    for record, game in zip(ccompress.games(archive), expected, strict=True):
+        assert record.keys() == ccompress.Record.__required_keys__
+        assert record["tags"].items() <= dict(game.headers).items()
+        assert record["result"] == game.headers["Result"]
+        assert record["moves"] == [node.san() for node in game.mainline()]
+        assert record["uci"] == [node.uci() for node in game.mainline()]
+        assert record["clocks"] == [node.clock() for node in game.mainline()]
+
+
+@pytest.mark.parametrize(
+    ("filters", "flags"),
+    [
+        ({"player": "player a"}, ["--player", "player a"]),
+        ({"player": ["Player A", "Player F"]}, ["--player", "Player A", "--player", "Player F"]),
+        ({"white": "Player A", "black": None}, ["--white", "Player A"]),
+        ({"black": "Player F"}, ["--black", "Player F"]),
+        ({"min_elo": 2050, "max_elo": 2400}, ["--min-elo", 2050, "--max-elo", 2400]),
+        ({"speed": ("rapid", "bullet")}, ["--speed", "rapid,bullet"]),
+        ({"tag": ["ECO ~ ^[BC]", "Result != 1-0"]}, ["--tag", "ECO ~ ^[BC]", "--tag", "Result != 1-0"]),
+        ({"position": AFTER_E4}, ["--position", AFTER_E4]),
+        ({"pieces": "8/8/8/1B6/8/8/8/8"}, ["--pieces", "8/8/8/1B6/8/8/8/8"]),
+        ({"sample": 0.5, "seed": 7, "invert": True}, ["--sample", 0.5, "--seed", 7, "--invert"]),
+        ({"limit": 2, "unique": True, "invert": False}, ["--limit", 2, "--unique"]),
+        ({"games": 3}, ["--games", 3]),
+        ({"games": range(2, 5)}, ["--games", "2-4"]),
+        ({"games": pandas.Series([4, 1])}, ["--games", "1,4"]),
+        ({"games": range(2, 200_000, 2), "limit": 2}, ["--games", "2,4"]),
+        ({"games": "2-"}, ["--games", "2-"]),
+    ],
+)
+def test_filters_are_those_of_search(archive, filters, flags):
+    expected = [int(number) for number in command("search", "--numbers", *flags, SAMPLE).split()]
+    assert 0 < len(expected) < len(numbers(archive))
+    assert numbers(archive, **filters) == expected
+
+
+def test_every_filter_of_export_is_taken(archive):
+    flags = {
+        line.split()[0]
+        for line in command("export", "--help", text=True).splitlines()
+        if line[:8] == " " * 6 + "--"
+    }
+    assert len(flags) > 15
+    assert numbers(archive, **{flag[2:].replace("-", "_"): None for flag in flags - {"--format"}})
+
+
+@pytest.mark.parametrize("filters", [{"games": []}, {"player": "--invert"}, {"white": "x' --invert '"}])
+def test_no_match(archive, filters):
+    assert numbers(archive, **filters) == []
+    assert ccompress.read_table(archive, **filters).num_rows == 0
+
+
+@pytest.mark.parametrize(
+    "filters", [{"tag": "ECO"}, {"speed": []}, {"columns": []}, {"limit": 0}, {"min_elo": "x"}]
+)
+def test_a_bad_filter(archive, filters):
+    with pytest.raises(ValueError, match=next(iter(filters)).replace("_", "-")):
+        numbers(archive, **filters)
+
+
+def test_a_flag_that_is_no_filter(archive):
+    with pytest.raises(TypeError, match="output"):
+        ccompress.games(archive, output="a.jsonl")
+
+
+def test_columns(archive):
+    expected = json.loads(command("export", "--columns", "White,tag:ECO,result", "--limit", 1, SAMPLE))
+    assert next(ccompress.games(archive, columns=["White", "tag:ECO", "result"])) == expected
+    assert ccompress.read_table(archive, columns="White,result").column_names == ["White", "result"]
+
+
+def test_other_inputs(archive, text):
+    expected = list(ccompress.games(archive))
+    with archive.open("rb") as file:
+        for source in SAMPLE, file, io.BytesIO(text), io.BytesIO(gzip.compress(text)):
+            assert list(ccompress.games(source)) == expected
+
+
+def test_odd_games():
+    text = '[White "Игрок"]\n\n1. e4 e5 2. Ke3 *\n'.encode("cp1251")
+    [game] = ccompress.games(io.BytesIO(text), encoding="windows-1251", white="игрок")
+    assert (game["tags"], game["moves"]) == ({"White": "Игрок"}, ["e4", "e5"])
+    assert "Ke3" in game["error"]
+
+
+def test_tables_in_pandas_and_duckdb(archive):
+    records = list(ccompress.games(archive, min_elo=2000))
+    table = ccompress.read_table(archive, min_elo=2000)
+    frame = table.to_pandas()
+    assert list(frame["WhiteElo"]) == [int(record["tags"]["WhiteElo"]) for record in records]
+    assert list(map(list, frame["moves"])) == list(pandas.DataFrame(records)["moves"])
+    totals = duckdb.from_arrow(table).aggregate("count(*), sum(len(moves))").fetchone()
+    assert totals == (len(records), sum(len(record["moves"]) for record in records))
+
+
+def test_pyarrow_is_optional(archive):
+    script = """
+sys.modules["pyarrow"] = None
+print(next(ccompress.games(sys.argv[1]))["number"])
+ccompress.read_table(sys.argv[1])"""
+    result = python(script, archive)
+    assert result.stdout == "1\n"
+    assert "read_table needs pyarrow" in result.stderr
