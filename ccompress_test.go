@@ -129,12 +129,12 @@ func TestResetOfZeroValues(t *testing.T) {
 }
 
 func TestErrorsAreDistinct(t *testing.T) {
-	sound, _ := io.ReadAll(archiveOf(twoGames))
+	intact, _ := io.ReadAll(archiveOf(twoGames))
 	inputs := map[error]string{
 		ccompress.ErrNotArchive: twoGames,
-		ccompress.ErrTooNew:     string(sound[:4]) + "\x7f" + string(sound[5:]),
-		ccompress.ErrDamaged:    string(sound) + "garbage",
-		ccompress.ErrTruncated:  string(sound[:len(sound)-1]),
+		ccompress.ErrTooNew:     string(intact[:4]) + "\x7f" + string(intact[5:]),
+		ccompress.ErrDamaged:    string(intact) + "garbage",
+		ccompress.ErrTruncated:  string(intact[:len(intact)-1]),
 	}
 	for want, input := range inputs {
 		r, streamErr := ccompress.NewReader(strings.NewReader(input))

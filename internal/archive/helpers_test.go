@@ -184,7 +184,7 @@ func firstMember(t testing.TB, data []byte) container.Member {
 	return index.Members[0]
 }
 
-// rebuild returns an archive with its blocks changed and its framing sound.
+// rebuild returns an archive with its blocks changed and its framing intact.
 func rebuild(t testing.TB, data []byte, change func(i int, b *container.Block)) []byte {
 	m := firstMember(t, data)
 	var out bytes.Buffer

@@ -208,7 +208,7 @@ func isPanic(err error) bool {
 	return strings.Contains(err.Error(), "panic") || strings.Contains(err.Error(), "internal error")
 }
 
-// FuzzDecoder frames any payload soundly, so that it reaches the models.
+// FuzzDecoder gives any payload an intact frame, so that it reaches the models.
 func FuzzDecoder(f *testing.F) {
 	games := append(randomGames(3, 20), `[White "Player A"]
 [WhiteElo "1500"]
