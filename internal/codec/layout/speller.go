@@ -15,11 +15,11 @@ type speller struct {
 	games history // was a move not standard?
 
 	// Were the moves standard, up to their endings? Of all, and by class.
-	all     history
-	byPiece [pieceClasses]history
-	byType  [types]history
+	all       history
+	byPiece   [pieceClasses]history
+	byCapture [captureClasses]history
 
-	options [spelling.Parts][types]slot
+	options [spelling.Parts][captureClasses]slot
 	usual   spelling.Spelling // the last option of each part that was not standard
 
 	endings     [checks]history // were they standard?
@@ -30,9 +30,9 @@ type speller struct {
 
 // A moveClass holds what a dialect's rules may depend on.
 type moveClass struct {
-	piece uint64 // a board.Kind, or one of the classes below
-	typ   uint64 // 1 for a pawn, and 2 more for a capture
-	check uint64 // none, check or mate
+	piece   uint64 // a board.Kind, or one of the classes below
+	capture uint64 // 1 for a pawn, and 2 more for a capture
+	check   uint64 // none, check or mate
 }
 
 const (
@@ -41,15 +41,15 @@ const (
 	promotionClass
 	pieceClasses
 
-	types  = 4
-	checks = 3
+	captureClasses = 4
+	checks         = 3
 )
 
 func classOf(n *spelling.Notation) moveClass {
 	c := moveClass{
-		piece: uint64(n.Piece),
-		typ:   mix.Bool(n.Piece == board.Pawn) | mix.Bool(n.Captures)<<1,
-		check: uint64(len(n.Check)) + mix.Bool(string(n.Check) == "#"),
+		piece:   uint64(n.Piece),
+		capture: mix.Bool(n.Piece == board.Pawn) | mix.Bool(n.Captures)<<1,
+		check:   uint64(len(n.Check)) + mix.Bool(string(n.Check) == "#"),
 	}
 	switch {
 	case n.Move == board.NullMove:
@@ -81,17 +81,17 @@ func (m *Coder) codeSpelling(move board.Move, san, word []byte) {
 
 func (m *Coder) codeStandard(standard bool, class moveClass) bool {
 	sp := &m.speller
-	piece, typ := &sp.byPiece[class.piece], &sp.byType[class.typ]
+	piece, capture := &sp.byPiece[class.piece], &sp.byCapture[class.capture]
 	standard = m.mix.Flag(m.c, kindStandard, standard,
-		class.piece<<2|class.typ,
-		mix.Hash(uint64(*piece), uint64(*typ)),
+		class.piece<<2|class.capture,
+		mix.Hash(uint64(*piece), uint64(*capture)),
 		mix.Hash(uint64(*piece), class.piece),
-		mix.Hash(uint64(*typ), class.typ, mix.Bool(*piece == 0), mix.Bool(class.piece == castlingClass)),
-		mix.Hash(uint64(sp.all), mix.Bool(*piece == 0), mix.Bool(*typ == 0), uint64(sp.usual[spelling.Piece])))
+		mix.Hash(uint64(*capture), class.capture, mix.Bool(*piece == 0), mix.Bool(class.piece == castlingClass)),
+		mix.Hash(uint64(sp.all), mix.Bool(*piece == 0), mix.Bool(*capture == 0), uint64(sp.usual[spelling.Piece])))
 	sp.all.add(standard)
 	piece.add(standard)
 	if class.piece != castlingClass {
-		typ.add(standard)
+		capture.add(standard)
 	}
 	return standard
 }
@@ -104,14 +104,14 @@ func (m *Coder) codeParts(n *spelling.Notation, s *spelling.Spelling, class move
 		if options == 1 {
 			continue
 		}
-		// A type of move that is new takes after the others.
-		slot := &sp.options[p][class.typ]
-		if slot.repeats == 0 && (p == spelling.Promoted || class.typ&1 == 0) {
+		// A class of move that is new takes after the others.
+		slot := &sp.options[p][class.capture]
+		if slot.repeats == 0 && (p == spelling.Promoted || class.capture&1 == 0) {
 			slot.last = max(sp.usual[p], sp.usual[spelling.Piece]*uint8(mix.Bool(p == spelling.Promoted)))
 		}
 		option := m.codeRecurring(kindPart, int(s[p]), slotContext{
 			slot:     slot,
-			id:       uint64(p)*types + class.typ,
+			id:       uint64(p)*captureClasses + class.capture,
 			contexts: [2]uint64{class.piece, mix.Hash(uint64(sp.usual[p]), earlier)},
 		})
 		s[p] = uint8(max(option, 0) % options)
