@@ -4,6 +4,7 @@
 //	go run ./internal/cmd/prime [-root DIR] [-only layout,tags,comments,prose] FILE...
 //
 // Priors are format: archives made with the old ones do not open with the new.
+// It writes only the newest format's files; see docs/blocks.md.
 package main
 
 import (
@@ -57,10 +58,11 @@ func prime(ctx context.Context, report io.Writer, root, only string, files []str
 	return nil
 }
 
-// choose returns the priors in a list of names, or all of them for an empty list.
+// choose returns the priors in a list of names, or for an empty list those
+// that the format does not inherit.
 func choose(names string) (chosen []prior, err error) {
 	if names == "" {
-		return allPriors, nil
+		return slices.DeleteFunc(slices.Clone(allPriors), func(p prior) bool { return p.inherited != "" }), nil
 	}
 	for name := range strings.SplitSeq(names, ",") {
 		i := slices.IndexFunc(allPriors, func(p prior) bool { return p.name == name })

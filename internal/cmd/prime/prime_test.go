@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -26,8 +27,8 @@ func emptyModule(t *testing.T) string {
 	return root
 }
 
-func readPrior(t *testing.T, root string, p prior) []byte {
-	data, err := os.ReadFile(filepath.Join(root, p.path))
+func readPrior(t *testing.T, root, path string) []byte {
+	data, err := os.ReadFile(filepath.Join(root, path))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,21 +37,28 @@ func readPrior(t *testing.T, root string, p prior) []byte {
 
 func TestPriorsAreRepeatableAndFitTheirModels(t *testing.T) {
 	together, apart := emptyModule(t), emptyModule(t)
-	if err := prime(t.Context(), io.Discard, together, "", samples); err != nil {
+	if err := prime(t.Context(), io.Discard, together, "layout,tags,comments,prose", samples); err != nil {
 		t.Fatal(err)
 	}
 	for _, p := range allPriors {
 		if err := prime(t.Context(), io.Discard, apart, p.name, samples); err != nil {
 			t.Fatal(err)
 		}
-		made, embedded := readPrior(t, together, p), readPrior(t, moduleRoot, p)
-		if !bytes.Equal(made, readPrior(t, apart, p)) {
+		made, embedded := readPrior(t, together, p.path), readPrior(t, moduleRoot, cmp.Or(p.inherited, p.path))
+		if !bytes.Equal(made, readPrior(t, apart, p.path)) {
 			t.Errorf("%s differs when it is made alone", p.name)
 		}
 		// Only the book of openings grows with the samples.
 		if len(made) > len(embedded) || len(made) < len(embedded) && p.name != "tags" {
 			t.Errorf("%s has %d bytes, but %d are embedded", p.name, len(made), len(embedded))
 		}
+	}
+}
+
+func TestInheritedPriorsAreMadeOnlyByName(t *testing.T) {
+	chosen, err := choose("")
+	if err != nil || len(chosen) != 2 || chosen[0].name != "tags" || chosen[1].name != "comments" {
+		t.Errorf("chose %v, error %v", chosen, err)
 	}
 }
 

@@ -19,17 +19,19 @@ import (
 type prior struct {
 	name string
 	path string // from the module's root, with slashes
+	// inherited is an older format's file that serves in its place, or "".
+	inherited string
 	// make returns the file's content, given sample files of one source each.
 	make func(ctx context.Context, samples [][]byte) ([]byte, error)
 }
 
-// allPriors lists the priors of all models. None depends on another, but those of
+// allPriors lists the priors of the newest format. None depends on another, but those of
 // layout and comments learn from the embedded rankers' view of each move.
 var allPriors = []prior{
-	{"layout", "internal/codec/layout/priors.bin", primeLayout},
-	{"tags", "internal/codec/tags/priors2.bin", primeTags},
-	{"comments", "internal/codec/comments/priors2.bin", primeComments},
-	{"prose", "internal/codec/prose/prior.bin", primeProse},
+	{"layout", "internal/codec/layout/priors2.bin", "internal/codec/layout/priors.bin", primeLayout},
+	{"tags", "internal/codec/tags/priors2.bin", "", primeTags},
+	{"comments", "internal/codec/comments/priors2.bin", "", primeComments},
+	{"prose", "internal/codec/prose/prior2.bin", "internal/codec/prose/prior.bin", primeProse},
 }
 
 // version is the format whose models learn.
