@@ -39,6 +39,7 @@ type Column struct {
 // element, or for tags one call of pair a tag. It copies what it keeps.
 type cell interface {
 	null()
+	gaps(count int) // so many nulls in a list
 	text(value []byte)
 	word(value []byte) // text in printable ASCII, without quotes or backslashes
 	integer(value int64)

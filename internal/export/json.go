@@ -84,6 +84,13 @@ func (j *jsonCell) word(value []byte) {
 }
 func (j *jsonCell) integer(value int64) { j.bytes = append(strconv.AppendInt(j.bytes, value, 10), ',') }
 
+func (j *jsonCell) gaps(count int) {
+	const nulls = "null,null,null,null,null,null,null,null,"
+	for size := count * len("null,"); size > 0; size -= len(nulls) {
+		j.bytes = append(j.bytes, nulls[:min(size, len(nulls))]...)
+	}
+}
+
 func (j *jsonCell) date(value game.Date) {
 	j.bytes = append(value.Time().AppendFormat(append(j.bytes, '"'), time.DateOnly), '"', ',')
 }

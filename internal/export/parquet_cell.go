@@ -1,6 +1,8 @@
 package export
 
 import (
+	"slices"
+
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/ccompress/ccompress/internal/game"
@@ -11,52 +13,91 @@ import (
 type parquetCell struct {
 	column *Column
 	row    row
-	leaves []*parquet.ColumnWriter // two for a map: keys and values
-	values [2][]parquet.Value      // not yet written to them
-	texts  []byte                  // what the values point to
+	values [2][]parquet.Value // not yet written; a map has keys and values
+	texts  []byte             // what the values point to
 
 	defined    int // the definition level of a value that is there
 	repetition int // 0 for a row's first value, then 1
+
+	// Making a Value takes longer than all else that is done with it, so a list
+	// keeps those of its later elements by a hash of what they hold.
+	gap   parquet.Value
+	cache *[1 << cacheBits]cachedValue
 }
 
-// newParquetCell takes its leaves from the front of those given.
-func newParquetCell(t *table, c *Column, leaves []*parquet.ColumnWriter) *parquetCell {
-	p := &parquetCell{column: c, row: row{table: t}, leaves: leaves[:1], defined: 1}
-	switch c.kind {
-	case tagsKind:
-		p.leaves = leaves[:2]
-	case integerListKind, secondsListKind: // the element is optional too
+const cacheBits = 11
+
+type cachedValue struct {
+	key   uint64 // never 0
+	value parquet.Value
+}
+
+func newParquetCell(t *table, c *Column) *parquetCell {
+	p := &parquetCell{column: c, row: row{table: t}, defined: 1}
+	if c.kind == integerListKind || c.kind == secondsListKind { // the element is optional too
 		p.defined = 2
+	}
+	if c.kind.isList() {
+		p.gap, p.cache = parquet.NullValue().Level(1, p.defined-1, 0), new([1 << cacheBits]cachedValue)
 	}
 	return p
 }
 
-func (p *parquetCell) write(games []numbered) error {
-	const inCache = 1024 // values
-	for i, g := range games {
-		p.row.number, p.row.Game, p.repetition = g.number, g.game, 0
-		if p.column.value(&p.row, p); p.repetition == 0 { // an empty list or map
-			for leaf := range p.leaves {
-				p.values[leaf] = append(p.values[leaf], parquet.NullValue())
-			}
+func (p *parquetCell) addRow(number int64, g *game.Game) {
+	p.row.number, p.row.Game, p.repetition = number, g, 0
+	if p.column.value(&p.row, p); p.repetition == 0 { // an empty list or map
+		for leaf := range p.column.leaves() {
+			p.values[leaf] = append(p.values[leaf], parquet.NullValue())
 		}
-		if len(p.values[0]) < inCache && i < len(games)-1 {
-			continue
-		}
-		for i, leaf := range p.leaves {
-			if _, err := leaf.WriteRowValues(p.values[i]); err != nil {
-				return err
-			}
-			p.values[i] = p.values[i][:0]
-		}
-		p.texts = p.texts[:0]
 	}
+}
+
+// leaves returns how many of Parquet's columns hold c.
+func (c *Column) leaves() int {
+	if c.kind == tagsKind {
+		return 2
+	}
+	return 1
+}
+
+// writeTo writes the rows that were added.
+func (p *parquetCell) writeTo(leaves []*parquet.ColumnWriter) error {
+	for i, leaf := range leaves {
+		if _, err := leaf.WriteRowValues(p.values[i]); err != nil {
+			return err
+		}
+		p.values[i] = p.values[i][:0]
+	}
+	p.texts = p.texts[:0]
 	return nil
 }
 
 func (p *parquetCell) add(v parquet.Value, definition int) {
 	p.values[0] = append(p.values[0], v.Level(p.repetition, definition, 0))
 	p.repetition = 1
+}
+
+// addCached is add for a value that a key stands for.
+func (p *parquetCell) addCached(key uint64, value func() parquet.Value) {
+	if p.repetition == 0 {
+		p.add(value(), p.defined)
+		return
+	}
+	c := &p.cache[key*0x9e3779b97f4a7c15>>(64-cacheBits)]
+	if c.key != key {
+		*c = cachedValue{key, value().Level(1, p.defined, 0)}
+	}
+	p.extend(1)[0] = c.value
+}
+
+// extend returns room for more values. Unlike append, it copies none twice.
+func (p *parquetCell) extend(count int) []parquet.Value {
+	n := len(p.values[0])
+	if n+count > cap(p.values[0]) {
+		p.values[0] = slices.Grow(p.values[0], count)
+	}
+	p.values[0] = p.values[0][:n+count]
+	return p.values[0][n:]
 }
 
 func (p *parquetCell) keep(text []byte) parquet.Value {
@@ -66,13 +107,35 @@ func (p *parquetCell) keep(text []byte) parquet.Value {
 
 func (p *parquetCell) null()             { p.add(parquet.NullValue(), p.defined-1) }
 func (p *parquetCell) text(value []byte) { p.add(p.keep(value), p.defined) }
-func (p *parquetCell) word(value []byte) { p.add(p.keep(value), p.defined) }
+
+func (p *parquetCell) gaps(count int) {
+	if p.repetition == 0 && count > 0 {
+		p.null()
+		count--
+	}
+	values := p.extend(count)
+	for i := range values {
+		values[i] = p.gap
+	}
+}
+
+func (p *parquetCell) word(value []byte) {
+	if p.repetition == 0 || len(value) > 7 {
+		p.text(value)
+		return
+	}
+	key := uint64(1)
+	for _, c := range value {
+		key = key<<8 | uint64(c)
+	}
+	p.addCached(key, func() parquet.Value { return parquet.ByteArrayValue(slices.Clone(value)) })
+}
 
 func (p *parquetCell) integer(value int64) {
 	if p.column.kind == integerKind && p.column.tag == "" {
 		p.add(parquet.Int64Value(value), p.defined)
 	} else {
-		p.add(parquet.Int32Value(int32(value)), p.defined)
+		p.addCached(uint64(value)<<1|1, func() parquet.Value { return parquet.Int32Value(int32(value)) })
 	}
 }
 
@@ -82,7 +145,7 @@ func (p *parquetCell) date(value game.Date) {
 }
 
 func (p *parquetCell) milliseconds(value int64) {
-	p.add(parquet.DoubleValue(float64(value)/1000), p.defined)
+	p.addCached(uint64(value)<<1|1, func() parquet.Value { return parquet.DoubleValue(float64(value) / 1000) })
 }
 
 func (p *parquetCell) pair(name, value []byte) {

@@ -138,24 +138,32 @@ func (r *row) writeUCI(to cell) {
 }
 
 func (r *row) writeClocks(to cell) {
-	for i := range r.Moves {
-		if i < len(r.Clocks) && r.Clocks[i] != game.NoClock {
-			to.milliseconds(r.Clocks[i])
-		} else {
-			to.null()
+	written := 0
+	for i, clock := range r.Clocks {
+		if clock != game.NoClock {
+			if i > written {
+				to.gaps(i - written)
+			}
+			to.milliseconds(clock)
+			written = i + 1
 		}
 	}
+	to.gaps(len(r.Moves) - written)
 }
 
 func evalsOfKind(k game.EvalKind) func(*row, cell) {
 	return func(r *row, to cell) {
-		for i := range r.Moves {
-			if i < len(r.Evals) && r.Evals[i].Kind == k {
-				to.integer(int64(r.Evals[i].Value))
-			} else {
-				to.null()
+		written := 0
+		for i, eval := range r.Evals {
+			if eval.Kind == k {
+				if i > written {
+					to.gaps(i - written)
+				}
+				to.integer(int64(eval.Value))
+				written = i + 1
 			}
 		}
+		to.gaps(len(r.Moves) - written)
 	}
 }
 

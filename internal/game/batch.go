@@ -1,7 +1,6 @@
 package game
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -84,23 +83,4 @@ func Span(text []byte, starts []int, i int) []byte {
 		to = starts[i+1]
 	}
 	return text[from:to:to]
-}
-
-// Clone returns a copy of a game that shares no memory with it, and has no Text.
-func (g *Game) Clone() *Game {
-	c := *g
-	c.Tags, c.Moves, c.Clocks, c.Evals, c.Text = slices.Clone(g.Tags), slices.Clone(g.Moves), slices.Clone(g.Clocks), slices.Clone(g.Evals), nil
-	size := 0
-	for _, tag := range g.Tags {
-		size += len(tag.Name) + len(tag.Value)
-	}
-	texts := bytes.NewBuffer(make([]byte, 0, size))
-	for _, tag := range g.Tags {
-		texts.Write(tag.Name)
-		texts.Write(tag.Value)
-	}
-	for i, tag := range g.Tags {
-		c.Tags[i] = Tag{texts.Next(len(tag.Name)), texts.Next(len(tag.Value))}
-	}
-	return &c
 }
