@@ -28,7 +28,7 @@ type priors struct {
 
 // priorsOf returns the priors that are part of a format.
 func priorsOf(version format.Version) priors {
-	return priors{layout.Format1Priors(), tags.PriorsOf(version), comments.PriorsOf(version), prose.Format1Priors()}
+	return priors{layout.Format1Priors(), tags.PriorsOf(version), comments.PriorsOf(version), prose.PriorsOf(version)}
 }
 
 func newModels(version format.Version, cheap bool, blockSize int) models {

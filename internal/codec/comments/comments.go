@@ -82,6 +82,7 @@ const (
 	kindFirstTime = format1Kinds + iota
 	kindRecalled
 	kindDivisible
+	kindRecalledMove
 	format2Kinds
 )
 

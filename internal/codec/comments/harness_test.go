@@ -129,7 +129,7 @@ func rankGames(t testing.TB, games []*testGame, cheap bool) []*testGame {
 func newTestModel(cheap bool) *Coder { return newCoderOf(format.Newest, cheap) }
 
 func newCoderOf(version format.Version, cheap bool) *Coder {
-	return NewCoder(PriorsOf(version), prose.NewCoder(prose.Format1Priors(), cheap), codecFor(cheap).NewSideline(), cheap)
+	return NewCoder(PriorsOf(version), prose.NewCoder(prose.PriorsOf(version), cheap), codecFor(cheap).NewSideline(), cheap)
 }
 
 func encode(t testing.TB, m *Coder, games []*testGame) []byte {

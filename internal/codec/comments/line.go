@@ -85,17 +85,20 @@ func (m *Coder) codeLine(c *coder.Coder, f *field, v *fieldValue) {
 	}
 	l.path = l.path.branch(origin, line)
 	matcher := m.startMatcher(line.anchor)
+	recalled := m.recallLine(f.key)
 	for n := 0; ; n++ {
 		at := &l.path[len(l.path)-1]
 		matcher.lookUp(&at.Position)
-		if n == maxLineLength || !at.Position.HasMoves() || n > 0 && m.codeLineEnd(c, f, matcher, n == len(line.moves)) {
+		if n == maxLineLength || !at.Position.HasMoves() {
 			break
 		}
 		move := board.NoMove
-		if !c.Decoding() {
+		if n < len(line.moves) {
 			move = line.moves[n]
 		}
-		move = m.codeLineMove(c, f, matcher, at, move)
+		if move = m.codeLineStep(c, f, &recalled, matcher, at, move); move == board.NoMove {
+			break
+		}
 		if c.Decoding() {
 			m.out = line.notation.appendMove(m.out, &at.Position, move, n)
 		}
@@ -109,6 +112,23 @@ func (m *Coder) codeLine(c *coder.Coder, f *field, v *fieldValue) {
 		matcher.tables[0].add(append(matcher.steps, matcher.here))
 		l.lengths[m.move.side] = len(matcher.steps)
 	}
+	if m.version >= recallsVisits {
+		m.logLine(f.key, recalled, matcher.steps)
+	}
+}
+
+// codeLineStep codes a line's next move, or NoMove for its end.
+func (m *Coder) codeLineStep(c *coder.Coder, f *field, recalled *recalledLine, matcher *lineMatcher, at *rank.Line, want board.Move) board.Move {
+	n := len(matcher.steps)
+	if recalled.rest != nil {
+		if move, ok := m.codeRecalledMove(c, f, recalled, &at.Position, n, want); ok {
+			return move
+		}
+	}
+	if n > 0 && m.codeLineEnd(c, f, matcher, want == board.NoMove) {
+		return board.NoMove
+	}
+	return m.codeLineMove(c, f, matcher, at, want)
 }
 
 // codeLineHeader codes a line's notation and where it starts, and returns that

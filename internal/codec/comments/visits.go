@@ -3,6 +3,7 @@ package comments
 import (
 	"math"
 
+	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 )
@@ -13,6 +14,7 @@ type visitLog struct {
 	latest  []int32 // by a hash of the position: 1 plus an index in visits
 	visits  []visit
 	numbers []loggedNumber
+	moves   []board.Move // lines, each ended by NoMove
 
 	// The current move.
 	current  *visit // nil if it is not logged
@@ -98,15 +100,30 @@ func (l *visitLog) find(v *visit, key uint64) (int64, bool) {
 	return 0, false
 }
 
+// identifyingNumbers is how many of a move's first numbers tell one search from
+// another: mostly the score and the depth.
+const identifyingNumbers = 2
+
+// narrow marks the earlier visits that had another value. If lenient, a value
+// that none of the rest had is taken for noise, such as a time, and marks none.
+func (l *visitLog) narrow(key uint64, value int64, lenient bool) {
+	var agrees [recalledVisits]bool
+	for i, v := range l.earlier {
+		earlier, ok := l.find(v.visit, key)
+		agrees[i] = ok && earlier == value && !v.differs
+	}
+	if !lenient || agrees != [recalledVisits]bool{} {
+		for i := range l.earlier {
+			l.earlier[i].differs = !agrees[i]
+		}
+	}
+}
+
 // logNumber adds a number of the current move to the log.
 func (m *Coder) logNumber(key uint64, value int64) {
 	l := &m.visits
 	l.digests[0] = uint32(mix.Hash(uint64(l.digests[0]), uint64(value)))
-	for i := range l.earlier {
-		if earlier, ok := l.find(l.earlier[i].visit, key); !ok || earlier != value {
-			l.earlier[i].differs = true
-		}
-	}
+	l.narrow(key, value, len(m.move.numbers) > identifyingNumbers)
 	if l.latest == nil {
 		l.latest = make([]int32, visitSlots)
 	}

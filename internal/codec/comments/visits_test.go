@@ -31,6 +31,32 @@ func TestAPositionsScoresArePaidForOnce(t *testing.T) {
 	}
 }
 
+func TestAPositionsLineIsPaidForOnce(t *testing.T) {
+	const lines, plies, rounds = 3, 30, 8
+	random := rand.New(rand.NewPCG(7, 7))
+	write := func(at *Place, _ []board.Move) string {
+		p := at.After.Position
+		text := fmt.Appendf(nil, "+0.%02d/9 0.%03ds, pv=", p.Hash()%100, random.IntN(4))
+		for i := 0; i < 8 && p.HasMoves(); i++ {
+			legal := p.LegalMoves(nil)
+			move := legal[p.Hash()%uint64(len(legal))]
+			text = plainUCI.appendMove(text, &p, move, i)
+			p.Play(move)
+		}
+		return string(text)
+	}
+	var games []*testGame
+	for range rounds {
+		games = append(games, playGames(`[Event ""]`, lines, plies, write)...)
+	}
+	for _, cheap := range []bool{false, true} {
+		later := roundTrip(t, games, cheap) - roundTrip(t, games[:len(games)/2], cheap)
+		if bits := float64(8*later) / (lines * plies * rounds / 2); bits > 5 {
+			t.Errorf("cheap=%v: %.2f bits a comment, of which the time holds 2; want at most 5", cheap, bits)
+		}
+	}
+}
+
 func TestTheLogOfVisitsIsBounded(t *testing.T) {
 	games := playGames(`[Event ""]`, 1, 100, func(*Place, []board.Move) string { return strings.Repeat("n=1 ", visitNumbers+1) })
 	games = rankGames(t, slices.Repeat(games, 4), true)

@@ -16,7 +16,7 @@ import (
 )
 
 func newTestCoder(c *coder.Coder, blockSize int) *Coder {
-	text, sideline := prose.NewCoder(prose.Format1Priors(), true), moves.Fast(nil).NewSideline()
+	text, sideline := prose.NewCoder(prose.PriorsOf(format.V1), true), moves.Fast(nil).NewSideline()
 	return NewCoder(c, Config{
 		Version: format.V1, Priors: Format1Priors(), BlockSize: blockSize,
 		Prose: text, Sideline: sideline, Comments: comments.NewCoder(comments.PriorsOf(format.V1), text, sideline, true),

@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"cmp"
+
 	"github.com/ccompress/ccompress/internal/codec/ascii"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 )
@@ -64,11 +66,14 @@ func classOf(b byte) byte {
 // hash fills in the first n contexts: orders 1 to 6, word unigram, bigram,
 // trigram and skip-gram, and the pattern of character classes. predicted is the
 // match model's symbol plus one, or 0.
-func (r *contextState) hash(h *contexts, n int, predicted uint64) {
+func (r *contextState) hash(h *contexts, n int, byWord bool, predicted uint64) {
 	last := func(n int) uint64 { return r.bytes & (1<<(8*n) - 1) }
 	h[0] = predicted<<8 | last(1)
 	h[1] = last(2)
 	h[2] = last(4)
+	if byWord {
+		h[2] = cmp.Or(r.words[0], last(3))
+	}
 	if n > cheapContexts {
 		word := r.words[0]
 		if word == 0 {

@@ -1,23 +1,33 @@
 package prose
 
-import _ "embed"
+import (
+	_ "embed"
+
+	"github.com/ccompress/ccompress/internal/format"
+)
 
 //go:embed prior.bin
-var format1File string
+var embedded string
 
-// Format1Priors returns the embedded priors of format 1.
-func Format1Priors() *Priors { return LoadPriors(format1File) }
+// cheapWords is the one difference between formats: a cheap coder predicts
+// annotation from the word so far, in place of the last four bytes.
+const cheapWords = format.V2
 
-// Priors are what a Coder knows before it sees a block. They never change, and
-// Coders may share them. The zero value knows nothing.
+// PriorsOf returns the embedded priors of a format. Formats 1 and 2 share a file.
+func PriorsOf(version format.Version) *Priors { return LoadPriors(version, embedded) }
+
+// Priors are what a Coder knows before it sees a block, and say which format it
+// codes. They never change, and Coders may share them. The zero value knows
+// nothing.
 type Priors struct {
+	version     format.Version
 	cheap, full string // the initial weights of the two mixers
 	static      staticModel
 }
 
 // LoadPriors reads what Train returned, in place. It trusts the file.
-func LoadPriors(file string) *Priors {
+func LoadPriors(version format.Version, file string) *Priors {
 	a := storedBytes(cheapContexts)
 	b := a + storedBytes(allContexts)
-	return &Priors{cheap: file[:a], full: file[a:b], static: staticModel(file[b:])}
+	return &Priors{version: version, cheap: file[:a], full: file[a:b], static: staticModel(file[b:])}
 }

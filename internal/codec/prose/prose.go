@@ -7,7 +7,7 @@
 // bytes and words; from a static model of the same contexts; and from a match
 // model.
 //
-// Format 1 freezes the prefix code, the contexts, the match model, the
+// A format freezes the prefix code, the contexts, the match model, the
 // arithmetic of counters and mixer, the settings, and prior.bin. It does not
 // freeze the encoder's test for noise, or training.
 package prose
@@ -47,6 +47,7 @@ type Coder struct {
 // An inputSet is a choice of inputs, with the mixer that weighs them.
 type inputSet struct {
 	contexts int
+	byWord   bool // the word takes the place of order 4
 	static   staticModel
 	mixer    *mixer
 }
@@ -71,7 +72,8 @@ var (
 // is several times faster, and takes only its mixer's weights from p.
 func NewCoder(p *Priors, cheap bool) *Coder {
 	if cheap {
-		return &Coder{settings: cheapSettings, storedWeights: p.cheap, annotation: inputSet{contexts: cheapContexts}}
+		annotation := inputSet{contexts: cheapContexts, byWord: p.version >= cheapWords}
+		return &Coder{settings: cheapSettings, storedWeights: p.cheap, annotation: annotation}
 	}
 	return &Coder{settings: fullSettings, storedWeights: p.full, annotation: inputSet{contexts: allContexts, static: p.static}}
 }
@@ -82,6 +84,7 @@ func (m *Coder) start() {
 	if m.bulk = m.annotation; m.annotation.contexts > bulkContexts {
 		m.bulk = inputSet{contexts: bulkContexts, mixer: newMixer(bulkContexts, "")}
 	}
+	m.bulk.byWord = false
 	m.counters = make([]counter, 1<<12)
 	m.short, m.long = make([]uint32, 1<<8), make([]uint32, 1<<8)
 }
@@ -164,7 +167,7 @@ func (m *Coder) codeBySymbolTree(c *coder.Coder, s symbol) symbol {
 	if onPredictedPath {
 		predicted, predictedPath = uint64(m.predicted())+1, m.tree.paths[m.predicted()]
 	}
-	m.recent.hash(&m.hashes, m.contexts, predicted)
+	m.recent.hash(&m.hashes, m.contexts, m.byWord, predicted)
 
 	node, local := int16(0), uint32(1)
 	for path := m.tree.paths[s]; node >= 0; path, predictedPath = path>>1, predictedPath>>1 {

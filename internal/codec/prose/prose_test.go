@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 var annotation = [][]byte{
@@ -30,8 +31,8 @@ func encode(t testing.TB, m *Coder, texts ...[]byte) []byte {
 // roundTrip returns the size of the texts, having checked that they decode.
 func roundTrip(t testing.TB, cheap bool, texts ...[]byte) int {
 	t.Helper()
-	data := encode(t, NewCoder(Format1Priors(), cheap), texts...)
-	m, c := NewCoder(Format1Priors(), cheap), coder.NewDecoder(data)
+	data := encode(t, NewCoder(PriorsOf(format.Newest), cheap), texts...)
+	m, c := NewCoder(PriorsOf(format.Newest), cheap), coder.NewDecoder(data)
 	for i, want := range texts {
 		if got, err := m.Code(c, nil, len(want)); err != nil || !bytes.Equal(got, want) {
 			t.Fatalf("cheap=%v: text %d decoded to %.80q, %v; want %.80q", cheap, i, got, err, want)
@@ -95,11 +96,11 @@ func TestPriorsKnowAnnotation(t *testing.T) {
 
 func TestLimit(t *testing.T) {
 	text := annotation[0]
-	c := coder.NewDecoder(encode(t, NewCoder(Format1Priors(), false), text))
-	if _, err := NewCoder(Format1Priors(), false).Code(c, nil, len(text)-1); !errors.Is(err, errDamaged) {
+	c := coder.NewDecoder(encode(t, NewCoder(PriorsOf(format.Newest), false), text))
+	if _, err := NewCoder(PriorsOf(format.Newest), false).Code(c, nil, len(text)-1); !errors.Is(err, errDamaged) {
 		t.Errorf("got %v, want errDamaged", err)
 	}
-	if _, err := NewCoder(Format1Priors(), false).Code(coder.NewEncoder(), text, len(text)-1); !errors.Is(err, errTooLong) {
+	if _, err := NewCoder(PriorsOf(format.Newest), false).Code(coder.NewEncoder(), text, len(text)-1); !errors.Is(err, errTooLong) {
 		t.Errorf("encoding: got %v, want errTooLong", err)
 	}
 }
@@ -107,7 +108,7 @@ func TestLimit(t *testing.T) {
 func TestTrainLearnsItsTexts(t *testing.T) {
 	lines := bytes.Split(logFile(2600), []byte("\n"))
 	trained := string(train(lines[5:], 64))
-	got, untrained := encode(t, NewCoder(LoadPriors(trained), false), lines[:5]...), encode(t, NewCoder(&Priors{}, false), lines[:5]...)
+	got, untrained := encode(t, NewCoder(LoadPriors(format.Newest, trained), false), lines[:5]...), encode(t, NewCoder(&Priors{}, false), lines[:5]...)
 	if len(got) > len(untrained)/2 {
 		t.Errorf("%d bytes when trained, %d when not", len(got), len(untrained))
 	}
@@ -124,7 +125,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte{}, true)
 	f.Fuzz(func(t *testing.T, data []byte, cheap bool) {
 		const limit = 3 * noiseSpan
-		if text, _ := NewCoder(Format1Priors(), cheap).Code(coder.NewDecoder(data), nil, limit); len(text) > limit {
+		if text, _ := NewCoder(PriorsOf(format.Newest), cheap).Code(coder.NewDecoder(data), nil, limit); len(text) > limit {
 			t.Errorf("decoded %d bytes, past the limit", len(text))
 		}
 	})
@@ -136,7 +137,7 @@ func BenchmarkLongText(b *testing.B) {
 		b.Run(fmt.Sprint("cheap=", cheap), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				encode(b, NewCoder(Format1Priors(), cheap), text)
+				encode(b, NewCoder(PriorsOf(format.Newest), cheap), text)
 			}
 		})
 	}

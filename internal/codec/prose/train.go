@@ -170,7 +170,7 @@ func visitDecisions(texts [][]byte, visit func(h *contexts, node, bit uint32)) {
 			if i < len(text) {
 				s = symbol(text[i])
 			}
-			r.hash(&h, allContexts, 0)
+			r.hash(&h, allContexts, false, 0)
 			node, local := int16(0), uint32(1)
 			for path := tree.paths[s]; node >= 0; path >>= 1 {
 				if local >= 16 {
