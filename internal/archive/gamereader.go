@@ -31,21 +31,29 @@ type gameReader interface {
 
 // A turboReader has a column for every tag, and goes straight to any game.
 type turboReader struct {
-	block  turbo.Block
-	span   []byte
-	starts []int
+	block   turbo.Block
+	leading bool // the block has text before its first game
+	span    []byte
+	starts  []int
 }
 
 var turboReaders = sync.Pool{New: func() any { return new(turboReader) }}
 
 func newTurboReader(b *container.Block) (gameReader, error) {
 	r := turboReaders.Get().(*turboReader)
+	r.leading = b.Leading
 	return r, r.block.Open(b.Payload, b.Size, b.Games)
 }
 
 func (r *turboReader) hasColumns(names []string) bool { return r.block.HasColumns(names) }
 
 func (r *turboReader) readColumns(ctx context.Context, indexes []int, need game.Need, visit func(int, *game.Game) bool) error {
+	// The block alone cannot tell a title from the end of an earlier block's game.
+	if r.leading && len(indexes) > 0 && indexes[0] == 0 {
+		if indexes = indexes[1:]; !visit(0, nil) {
+			return nil
+		}
+	}
 	return r.block.Read(ctx, indexes, need, visit)
 }
 

@@ -122,7 +122,9 @@ var (
 func TestArchivesGiveWhatTheirTextGives(t *testing.T) {
 	sample := testFiles(t, "sample.pgn")[0]
 	longGame := []byte(strings.Repeat("A title. ", 300) + "\n[White \"A\"]\n" + strings.Repeat("[Note \"n\"]\n", 300) + "[Black \"B\"]\n\n1. e4 {" + strings.Repeat("long ", 900) + "} e5 1-0\n\n")
-	texts := slices.Concat(testFiles(t, "odd/*.pgn"), testFiles(t, "faults/*.pgn"), [][]byte{bytes.Repeat(sample, 8), slices.Concat(longGame, sample, longGame)})
+	// A block begins among its moves, and the game after it has none.
+	manyMoves := []byte("[White \"C\"]\n\n" + strings.Repeat("1. Nf3 Nf6 2. Ng1 Ng8 ", 70) + "*\n\n[White \"D\"]\n\n*\n\n")
+	texts := slices.Concat(testFiles(t, "odd/*.pgn"), testFiles(t, "faults/*.pgn"), [][]byte{bytes.Repeat(sample, 8), slices.Concat(longGame, manyMoves, sample, longGame)})
 	for i, text := range texts {
 		for _, o := range codings {
 			if i == len(texts)-1 {
