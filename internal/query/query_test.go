@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/iotest"
 
@@ -264,6 +265,49 @@ func TestReadErrorFollowsTheCompleteGames(t *testing.T) {
 		if err != wantErr || len(numbers) == 0 || len(numbers) >= 6000 || numbers[len(numbers)-1] != int64(len(numbers)) {
 			t.Errorf("limit %d: got %d games and %v", limit, len(numbers), err)
 		}
+	}
+}
+
+// A damagedBatch fails once the batch after it has been searched.
+type damagedBatch struct {
+	game.Batch
+	next <-chan struct{}
+}
+
+var errDamaged = errors.New("damaged")
+
+func (b damagedBatch) Read(_ context.Context, _ []int, _ game.Need, _ func(int, *game.Game) bool) error {
+	<-b.next
+	return errDamaged
+}
+
+// A watchedBatch says when its games have been read.
+type watchedBatch struct {
+	game.Batch
+	read func()
+}
+
+func (b watchedBatch) Read(ctx context.Context, indexes []int, need game.Need, visit func(int, *game.Game) bool) error {
+	defer b.read()
+	return b.Batch.Read(ctx, indexes, need, visit)
+}
+
+func TestGamesBehindDamageDoNotCount(t *testing.T) {
+	batchOf := func(text string) game.Batch {
+		for b := range game.Batches(strings.NewReader(text)) {
+			return b
+		}
+		return nil
+	}
+	read := make(chan struct{})
+	s, _ := New(Filter{Unique: true, Limit: 3}, game.Charset{}, 3)
+	first, err := run(s, func(yield func(game.Batch, error) bool) {
+		_ = yield(batchOf("1. e4 *"), nil) && yield(damagedBatch{batchOf("1. d4 *"), read}, nil) &&
+			yield(watchedBatch{batchOf("1. c4 *"), sync.OnceFunc(func() { close(read) })}, nil)
+	})
+	second, _ := run(s, game.Batches(strings.NewReader("1. e4 *\n1. c4 *\n1. d4 *\n1. b4 *\n")))
+	if got := fmt.Sprint(first, second); err != errDamaged || got != "[1] [3 4]" {
+		t.Errorf("got %s and %v", got, err)
 	}
 }
 

@@ -73,7 +73,8 @@ type Rows interface {
 }
 
 // Run searches one input, and yields in order a Collector for each batch that
-// has matches. An error is the last thing it yields.
+// has matches. An error is the last thing it yields. The next run goes on from
+// the last batch that it yielded or passed over, however far the threads had got.
 func Run[C Collector](ctx context.Context, s *Search, batches iter.Seq2[game.Batch, error], need game.Need, newCollector func() C) iter.Seq2[C, error] {
 	type result struct {
 		collector C
@@ -84,16 +85,24 @@ func Run[C Collector](ctx context.Context, s *Search, batches iter.Seq2[game.Bat
 		var workers errgroup.Group
 		workers.SetLimit(s.threads)
 		ctx, cancel := context.WithCancel(ctx)
-		defer workers.Wait()
-		defer cancel()
-
 		var queue []result
+		defer func() {
+			cancel()
+			workers.Wait()
+			for _, r := range queue {
+				r.undo()
+			}
+		}()
+
 		// deliver hands over the oldest results, until so many are left.
 		deliver := func(left int) bool {
-			for ; len(queue) > left; queue = slices.Delete(queue, 0, 1) {
+			for len(queue) > left {
 				r := queue[0]
-				<-r.done
-				if (r.err != nil || r.matches > 0) && !yield(r.collector, r.err) || r.err != nil || r.last {
+				if <-r.done; r.err != nil {
+					yield(*new(C), r.err)
+					return false
+				}
+				if queue = slices.Delete(queue, 0, 1); r.matches > 0 && !yield(r.collector, nil) || r.last {
 					return false
 				}
 			}

@@ -14,12 +14,14 @@ type task struct {
 	ctx   context.Context
 	batch game.Batch
 	first int64 // the number of the batch's first game
+	count int   // of its games
 
 	// Two short steps need what all earlier batches have found.
 	numbering, choosing turn
 
 	done    chan struct{} // closed when the rest is set
 	matches int
+	added   []digest // to seen
 	last    bool // no later batch can hold a match
 	err     error
 }
@@ -50,23 +52,32 @@ func (s *Search) newTask(ctx context.Context, batch game.Batch, previous *task) 
 func (t *task) run(need game.Need, to Collector) {
 	defer close(t.done)
 	defer t.batch.Close()
-	count := t.batch.Len()
+	t.count = t.batch.Len()
 	t.numbering.take(func() {
 		t.first = t.games + 1
-		t.games += int64(count)
+		t.games += int64(t.count)
 	})
-	indexes := t.numbers.indexes(t.first, count)
+	indexes := t.numbers.indexes(t.first, t.count)
 	if t.seen == nil {
 		indexes = t.sample.filter(t.first, indexes)
 	}
 	indexes, digests := t.test(indexes)
-	t.choosing.take(func() { indexes = t.choose(indexes, digests, count) })
+	t.choosing.take(func() { indexes = t.choose(indexes, digests) })
 
 	t.matches = len(indexes)
 	t.read(indexes, need, func(i int, g *game.Game) bool {
 		to.Add(t.first+int64(i), g)
 		return true
 	})
+}
+
+// undo takes a task whose matches nobody got out of the Search. No task may be running.
+func (t *task) undo() {
+	t.games -= int64(t.count)
+	t.left += int64(t.matches)
+	for _, d := range t.added {
+		delete(t.seen, d)
+	}
 }
 
 // read visits games until told to stop. After an error it does nothing.
@@ -118,7 +129,7 @@ func (t *task) test(indexes []int) (passed []int, digests []digest) {
 }
 
 // choose applies the filters that depend on earlier games.
-func (t *task) choose(indexes []int, digests []digest, count int) []int {
+func (t *task) choose(indexes []int, digests []digest) []int {
 	if t.err != nil || t.ctx.Err() != nil {
 		t.err = cmp.Or(t.err, context.Cause(t.ctx))
 		return nil
@@ -127,11 +138,11 @@ func (t *task) choose(indexes []int, digests []digest, count int) []int {
 		indexes = t.sample.filter(t.first, t.dropDuplicates(indexes, digests))
 	}
 	if t.invert {
-		indexes = complement(indexes, count)
+		indexes = complement(indexes, t.count)
 	}
 	indexes = indexes[:min(int64(len(indexes)), t.left)]
 	t.left -= int64(len(indexes))
-	t.last = t.finishedAt(t.first-1+int64(count), t.left)
+	t.last = t.finishedAt(t.first-1+int64(t.count), t.left)
 	return indexes
 }
 
@@ -139,7 +150,7 @@ func (t *task) dropDuplicates(indexes []int, digests []digest) (firsts []int) {
 	for i, d := range digests {
 		if _, seen := t.seen[d]; !seen {
 			t.seen[d] = struct{}{}
-			firsts = append(firsts, indexes[i])
+			firsts, t.added = append(firsts, indexes[i]), append(t.added, d)
 		}
 	}
 	return firsts
