@@ -32,7 +32,7 @@ func Batches(r io.Reader) iter.Seq2[Batch, error] {
 				yield(b, nil)
 				return
 			}
-			if end := lastStart(b.text); end > 0 {
+			if end := lastStart(b.text, err == nil); end > 0 {
 				next := newTextBatch(b.text[end:])
 				if b.text = b.text[:end]; !yield(b, nil) {
 					return
@@ -49,16 +49,19 @@ func Batches(r io.Reader) iter.Seq2[Batch, error] {
 	}
 }
 
-// lastStart returns where one of the last games starts in a text that goes on,
-// or 0 if it has no more than one.
-func lastStart(text []byte) (start int) {
+// lastStart returns where the last game starts, or any near it if more text will
+// follow. It returns 0 if there is no more than one.
+func lastStart(text []byte, more bool) (start int) {
 	const near = 32 << 10
-	limit := len(text) - SureReach
+	limit := len(text)
+	if more {
+		limit -= SureReach
+	}
 	t := tokenizer{text: text}
 	if !t.nextStart(limit) {
 		return 0
 	}
-	if sure := SureStart(text, max(t.start+1, limit-near)); 0 < sure && sure <= limit {
+	if sure := SureStart(text, max(t.start+1, limit-near)); more && 0 < sure && sure <= limit {
 		return sure
 	}
 	for t.nextStart(limit) {

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -259,10 +260,10 @@ func TestSampleIsPinned(t *testing.T) {
 func TestReadErrorFollowsTheCompleteGames(t *testing.T) {
 	failure := errors.New("the disk failed")
 	text := manyGames(6000)
-	for limit, wantErr := range map[int64]error{0: failure, 5: nil} {
+	for limit, wantErr := range map[int64]error{0: failure, 5: nil} { // the last game may be cut off
 		s, _ := New(Filter{Limit: limit}, game.Charset{}, 2)
 		numbers, err := run(s, game.Batches(io.MultiReader(strings.NewReader(text), iotest.ErrReader(failure))))
-		if err != wantErr || len(numbers) == 0 || len(numbers) >= 6000 || numbers[len(numbers)-1] != int64(len(numbers)) {
+		if err != wantErr || int64(len(numbers)) != cmp.Or(limit, 5999) || numbers[len(numbers)-1] != int64(len(numbers)) {
 			t.Errorf("limit %d: got %d games and %v", limit, len(numbers), err)
 		}
 	}
