@@ -33,6 +33,7 @@ type Reader struct {
 	FirstSkipped string
 
 	content io.Reader
+	convert func(io.Reader) io.Reader // for each file of a bundle
 	closers closers
 }
 
@@ -42,7 +43,13 @@ type Reader struct {
 // A zip file is read from its end. If whole is not nil, it must give the same
 // bytes as r; otherwise a zip file is copied to a temporary file.
 func NewReader(r *bufio.Reader, name string, whole *io.SectionReader) (*Reader, error) {
-	z := new(Reader)
+	return NewConvertingReader(r, name, whole, func(file io.Reader) io.Reader { return file })
+}
+
+// NewConvertingReader is [NewReader], but reads each file of a zip or tar file
+// through convert before it joins them.
+func NewConvertingReader(r *bufio.Reader, name string, whole *io.SectionReader, convert func(io.Reader) io.Reader) (*Reader, error) {
+	z := &Reader{convert: convert}
 	content, err := z.open(r, name, whole, 0, &z.closers)
 	if err == nil {
 		_, err = content.Peek(1)
@@ -205,7 +212,7 @@ func (j *joiner) openEntry(e entry) error {
 	// A result glued to a move number, or a tag inside a ; comment, would merge two games.
 	missing := strings.NewReader(j.end.missing())
 	j.end = lineEnd{}
-	j.name, j.content = e.name, io.MultiReader(missing, io.TeeReader(content, &j.end))
+	j.name, j.content = e.name, io.MultiReader(missing, io.TeeReader(j.reader.convert(content), &j.end))
 	return nil
 }
 
