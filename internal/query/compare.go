@@ -31,6 +31,9 @@ func parseComparison(text string) (tagTest, error) {
 		return tagTest{names, func(value []byte) bool { return want.place(value) != equal }}, err
 	}
 	accepted := operators[operator]
+	if accepted != equal && err == nil {
+		err = want.checkOrdering(names[0])
+	}
 	return tagTest{names, func(value []byte) bool { return want.place(value)&^accepted == 0 }}, err
 }
 
@@ -66,6 +69,18 @@ func newOperand(text string) (operand, error) {
 		return o, errors.New("there is no such date: want year, month and day")
 	}
 	return o, nil
+}
+
+// checkOrdering refuses what dates or ratings would be sorted against as text,
+// which gives a plausible but wrong answer.
+func (o *operand) checkOrdering(tag string) error {
+	switch tag = strings.ToLower(tag); {
+	case strings.HasSuffix(tag, "date") && !o.isDate:
+		return errors.New("want a date with the year first, such as 2024.06.01")
+	case strings.HasSuffix(tag, "elo") && !o.isNumber:
+		return errors.New("want a rating, such as 2000")
+	}
+	return nil
 }
 
 func (o *operand) place(value []byte) order {
