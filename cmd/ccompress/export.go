@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -50,8 +47,7 @@ func defineExport(flags *pflag.FlagSet) action {
 	return func(ctx context.Context, con *console, files []string) error {
 		format := export.Format(*named)
 		if name := *j.outputName; !flags.Changed("format") && cmp.Or(name, standardStream) != standardStream {
-			suffix := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
-			if format = export.Format(suffix); !slices.Contains(exportFormats, suffix) {
+			if format = formatNamedBy(name); format == "" {
 				return usagef("%s does not end in .jsonl, .csv or .parquet, so --format is needed", name)
 			}
 		}
@@ -62,4 +58,14 @@ func defineExport(flags *pflag.FlagSet) action {
 			return export.NewWriter(out.text(), format, columns, j.charset, j.threads()), nil
 		})
 	}
+}
+
+// formatNamedBy returns the format that a file's suffix names, or "".
+func formatNamedBy(name string) export.Format {
+	for _, format := range exportFormats {
+		if hasSuffix(name, "."+format) {
+			return export.Format(format)
+		}
+	}
+	return ""
 }

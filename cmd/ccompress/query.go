@@ -12,6 +12,7 @@ import (
 
 	"github.com/ccompress/ccompress/internal/archive"
 	"github.com/ccompress/ccompress/internal/files/safefile"
+	"github.com/ccompress/ccompress/internal/files/unpack"
 	"github.com/ccompress/ccompress/internal/game"
 	"github.com/ccompress/ccompress/internal/query"
 )
@@ -61,6 +62,9 @@ func (j *queryJob) run(ctx context.Context, con *console, files []string, newSin
 	j.con, con.quiet = con, j.quiet
 	if j.search, err = query.New(*j.filter, j.charset, j.threads()); err != nil {
 		return usagef("--%v", err)
+	}
+	if packing := unpack.NamedBy(*j.outputName); packing != nil {
+		return usagef("the output would not be %s data, as the name %s says: pipe it into a program that packs it", packing.Name, *j.outputName)
 	}
 	if len(files) == 0 {
 		if files = []string{standardStream}; isTerminal(os.Stdin) {

@@ -36,11 +36,13 @@ func defineSearch(flags *pflag.FlagSet) action {
 	numbers := flags.Bool("numbers", false, "print only their numbers")
 	j.defineShared(flags)
 	return func(ctx context.Context, con *console, files []string) error {
-		switch {
+		switch name := *j.outputName; {
 		case *count && *numbers:
 			return usagef("--count and --numbers exclude each other")
-		case hasSuffix(*j.outputName, suffix):
-			return usagef("search writes PGN: for an archive, pipe it into ccompress -o %s", *j.outputName)
+		case hasSuffix(name, suffix):
+			return usagef("search writes PGN: for an archive, pipe it into ccompress -o %s", name)
+		case !*count && !*numbers && formatNamedBy(name) != "":
+			return usagef("search writes PGN: for a table, use ccompress export -o %s", name)
 		}
 		return j.run(ctx, con, files, func(out *output) (sink, error) {
 			switch {

@@ -75,6 +75,12 @@ func Detect(r *bufio.Reader) (*Format, error) {
 // Readable reports whether the format can be unpacked.
 func (f *Format) Readable() bool { return f.open != nil || f == Tar || f == zipFormat }
 
+// NamedBy returns the format that a file's suffix names, or nil.
+func NamedBy(name string) *Format {
+	_, f := cutSuffix(name)
+	return f
+}
+
 // InnerName returns the name of what unpacking a file gives: a.pgn for
 // a.pgn.gz, a.pgn.zip, a.zip and a.tar.gz.
 func InnerName(name string) string {
