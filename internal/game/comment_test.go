@@ -67,10 +67,7 @@ func TestAnnotationsGoWithTheirMoves(t *testing.T) {
 	const text = `[FEN "4k3/8/8/8/8/8/8/4K2R b K - 0 1"] {[%clk 0:09:00]} 1... Kd7 {+0.50/3 1s} ` +
 		`2. Rh2 (2. Rh3 {[%clk 0:08:00]}) {a} {[%clk 0:01:00]} {[%clk 0:07:00]} Kd6 * {[%eval 1.0]}`
 	g := parse(text)
-	for range 2 {
-		if !slices.Equal(g.Clocks, []int64{NoClock, 60_000, NoClock}) || !slices.Equal(g.Evals, []Eval{{Centipawns, -50}, {}, {}}) {
-			t.Errorf("clocks %v, evals %v", g.Clocks, g.Evals)
-		}
-		new(Parser).ReadComments(g, []byte(text))
+	if !slices.Equal(g.Clocks, []int64{NoClock, 60_000, NoClock}) || !slices.Equal(g.Evals, []Eval{{Centipawns, -50}, {}, {}}) {
+		t.Errorf("clocks %v, evals %v", g.Clocks, g.Evals)
 	}
 }

@@ -79,18 +79,6 @@ func (p *Parser) parse(g *Game, text []byte, parts Parts) (rest []byte) {
 	return text[w.end:]
 }
 
-// ReadComments fills in the Clocks and Evals of a game whose Start and Moves
-// are known to be those of its text. It plays no move.
-func (p *Parser) ReadComments(g *Game, text []byte) {
-	g.Clocks, g.Evals = g.Clocks[:0], g.Evals[:0]
-	if bytes.IndexByte(text, '{') < 0 {
-		return
-	}
-	p.tokens, p.found = tokenizer{text: fromFirstGame(text)}, false
-	w := walk{Parser: p, game: g, comments: true, known: true}
-	w.run()
-}
-
 // readTags appends a game's tags, and leaves p.tokens after the last. It also
 // reports whether that one was cut off.
 func (p *Parser) readTags(tags []Tag, text []byte) (_ []Tag, cutOff bool) {
@@ -115,7 +103,6 @@ type walk struct {
 	position board.Position
 	language Language
 	comments bool // clocks and evals are wanted
-	known    bool // game.Moves is given
 
 	plies     int
 	depth     int  // of variations
@@ -149,7 +136,7 @@ func (w *walk) run() {
 		case pgn.Close:
 			w.depth = max(w.depth-1, 0)
 		case pgn.Text:
-			if w.depth == 0 && !w.stopped && !w.known {
+			if w.depth == 0 && !w.stopped {
 				w.word(token.Text, previous == pgn.Number)
 			}
 		case pgn.Result:
@@ -165,7 +152,7 @@ func (w *walk) run() {
 		}
 	}
 	switch {
-	case w.stopped || w.known:
+	case w.stopped:
 	case inComment:
 		w.fail(fmt.Errorf("ply %d: a comment is %w", w.plies+1, ErrUnclosed))
 	case w.depth > 0:
@@ -192,13 +179,6 @@ func (w *walk) move(word []byte) {
 		w.found = true
 	}
 	switch {
-	case w.known:
-		if w.depth == 0 && !w.stopped {
-			if w.stopped = w.plies == len(w.game.Moves); !w.stopped {
-				w.plies++
-			}
-		}
-		return
 	case w.stopped, w.depth > 0:
 	case word[0] == '0' && IsDoubleForfeit(word, w.game.Tag("Result"), w.tokens.text[w.tokens.at:]):
 		w.stopped = true

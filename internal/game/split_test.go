@@ -219,9 +219,4 @@ func checkGame(t *testing.T, g *Game) {
 			t.Errorf("%d clocks and %d evals for %d moves", len(g.Clocks), len(g.Evals), len(g.Moves))
 		}
 	}
-	known := Game{Start: g.Start, Moves: g.Moves}
-	new(Parser).ReadComments(&known, g.Text)
-	if g.Err == nil && (!slices.Equal(known.Clocks, g.Clocks) || !slices.Equal(known.Evals, g.Evals)) {
-		t.Errorf("without playing: clocks %v and evals %v, not %v and %v", known.Clocks, known.Evals, g.Clocks, g.Evals)
-	}
 }

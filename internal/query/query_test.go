@@ -177,8 +177,8 @@ func TestSpeedBounds(t *testing.T) {
 
 func TestBadFiltersAreNamed(t *testing.T) {
 	for name, filters := range map[string][]Filter{
-		"player":   {{Players: []string{" "}}},
-		"tag":      {{Tags: []string{"Event"}}, {Tags: []string{"A => 1"}}, {Tags: []string{"A ~ ("}}, {Tags: []string{"Date<2023.02.30"}},
+		"player": {{Players: []string{" "}}},
+		"tag": {{Tags: []string{"Event"}}, {Tags: []string{"A => 1"}}, {Tags: []string{"A ~ ("}}, {Tags: []string{"Date<2023.02.30"}},
 			{Tags: []string{"UTCDate > 01.06.2024"}}, {Tags: []string{"date >= 20240601"}}, {Tags: []string{"WhiteElo >= 2,000"}}},
 		"position": {{Positions: []string{"8/8/8/8/8/8/8/8 w - -"}}, {Positions: []string{""}}},
 		"pieces":   {{Pieces: []string{"8/8"}}, {Pieces: []string{"8/8/8/8/8/8/8/8K"}}, {Pieces: []string{"8/8/8/8/8/8/8/7X"}}},

@@ -22,7 +22,7 @@ type task struct {
 	done    chan struct{} // closed when the rest is set
 	matches int
 	added   []digest // to seen
-	last    bool // no later batch can hold a match
+	last    bool     // no later batch can hold a match
 	err     error
 }
 
