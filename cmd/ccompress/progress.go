@@ -62,29 +62,76 @@ func (p *progress) start(options *archive.Options) (stop func()) {
 }
 
 func (p *progress) update(meter *speedometer, now time.Time) {
-	done := p.done.Load()
+	r := reading{done: p.done.Load()}
+	r.rate = meter.rate(now, r.done)
 	total, known := p.total()
-	left, measured := meter.timeLeft(now, done, total)
-	if measured && p.onEstimate != nil && p.onEstimate(left, known) {
-		p.onEstimate = nil
-	}
-	if p.hidden {
-		return
-	}
-	figures := formatSize(done)
-	if known && total > 0 {
-		figures = drawBar(float64(done)/float64(total)) + "  " + figures
-		if measured {
-			figures += ", " + formatDuration(left) + " left"
+	if r.rate > 0 {
+		r.left = time.Duration(min(float64(max(total-r.done, 0))/r.rate*float64(time.Second), math.MaxInt64/2))
+		if p.onEstimate != nil && p.onEstimate(r.left, known) {
+			p.onEstimate = nil
 		}
 	}
-	p.con.status(shorten(printable(p.label), terminalWidth()-len(figures)-3) + "  " + figures)
+	if known && total > 0 {
+		r.total = max(total, r.done) // that of a packed file is an estimate
+	}
+	if !p.hidden {
+		p.con.status(r.line(printable(p.label), terminalWidth()))
+	}
 }
 
-func drawBar(fraction float64) string {
-	const width = 20
-	fraction = min(fraction, 1)
-	return fmt.Sprintf("[%-*s] %3d%%", width, strings.Repeat("=", int(fraction*width)), int(fraction*100))
+// A reading is the state of a progress. What is not known is zero.
+type reading struct {
+	done, total int64
+	rate        float64 // bytes a second
+	left        time.Duration
+}
+
+// The widths of terminal from which each part of the line is shown. They do not
+// depend on the figures, or parts would come and go.
+const (
+	columnsForRate    = 40
+	columnsForSizes   = 64
+	columnsForBar     = 80
+	columnsForLongBar = 100
+)
+
+// line describes the reading, and leaves the terminal's last column free.
+func (r reading) line(label string, columns int) string {
+	var figures []string
+	switch {
+	case r.total == 0:
+		figures = append(figures, formatSize(r.done))
+	case columns < columnsForSizes:
+		figures = append(figures, r.share(columns))
+	default:
+		figures = append(figures, r.share(columns)+"  "+formatSize(r.done)+" of "+formatSize(r.total))
+	}
+	if r.rate > 0 && (columns >= columnsForRate || r.total == 0) {
+		figures = append(figures, formatSize(int64(math.Round(r.rate)))+"/s")
+	}
+	if r.rate > 0 && r.total > 0 {
+		figures = append(figures, formatDuration(r.left)+" left")
+	}
+	const shortestLabel = 6
+	text := strings.Join(figures, ", ")
+	if room := columns - len(text) - 3; room >= shortestLabel {
+		return shorten(label, room) + "  " + text
+	}
+	return text
+}
+
+// share gives what is done in percent, after a bar if there is room.
+func (r reading) share(columns int) string {
+	fraction := float64(r.done) / float64(r.total)
+	percent := fmt.Sprintf("%3d%%", int(fraction*100))
+	width := 10
+	switch {
+	case columns < columnsForBar:
+		return percent
+	case columns >= columnsForLongBar:
+		width = 20
+	}
+	return fmt.Sprintf("[%-*s] %s", width, strings.Repeat("=", int(fraction*float64(width))), percent)
 }
 
 // shorten cuts the start of a path to fit in a number of columns.
@@ -110,10 +157,10 @@ type sample struct {
 	done int64
 }
 
-// timeLeft takes a sample, and estimates when done will reach total.
-func (s *speedometer) timeLeft(now time.Time, done, total int64) (left time.Duration, ok bool) {
+// rate takes a sample, and returns the bytes a second, or 0 if it is too soon to tell.
+func (s *speedometer) rate(now time.Time, done int64) float64 {
 	if done == 0 {
-		return 0, false
+		return 0
 	}
 	// Only changes are samples, so that work which is counted in big steps is timed rightly.
 	if n := len(s.samples); n == 0 || s.samples[n-1].done != done {
@@ -125,10 +172,9 @@ func (s *speedometer) timeLeft(now time.Time, done, total int64) (left time.Dura
 	first, last := s.samples[0], s.samples[len(s.samples)-1]
 	span := last.at.Sub(first.at)
 	if span < shortestSpan || last.done <= first.done {
-		return 0, false
+		return 0
 	}
-	spans := float64(max(total-done, 0)) / float64(last.done-first.done)
-	return time.Duration(min(spans*float64(span), math.MaxInt64/2)), true
+	return float64(last.done-first.done) / span.Seconds()
 }
 
 // formatDuration is no more precise than an estimate deserves.

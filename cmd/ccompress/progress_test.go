@@ -24,9 +24,9 @@ func TestProgressLine(t *testing.T) {
 		known bool
 		want  string
 	}{
-		{"games.pgn", true, "games.pgn  [=====               ]  25%  4.0 KiB, 12 s left"},
-		{"stdin", false, "stdin  4.0 KiB"},
-		{strings.Repeat("x/", 50) + "games.pgn", true, "...x/x/x/x/x/x/x/x/x/games.pgn  [=====               ]  25%  4.0 KiB, 12 s left"},
+		{"games.pgn", true, "games.pgn  [==        ]  25%  4.0 KiB of 16.0 KiB, 1.0 KiB/s, 12 s left"},
+		{"stdin", false, "stdin  4.0 KiB, 1.0 KiB/s"},
+		{strings.Repeat("x/", 50) + "games.pgn", true, ".../x/x/games.pgn  [==        ]  25%  4.0 KiB of 16.0 KiB, 1.0 KiB/s, 12 s left"},
 	} {
 		var screen strings.Builder
 		p := &progress{con: &console{stderr: &screen, interactive: true}, label: test.label}
@@ -34,6 +34,27 @@ func TestProgressLine(t *testing.T) {
 		follow(p, 1024, 1024, 1024, 1024)
 		if !strings.HasSuffix(screen.String(), "\r"+test.want) {
 			t.Errorf("the screen got %q, want it to end with %q", &screen, test.want)
+		}
+	}
+}
+
+func TestProgressLineFitsTheTerminal(t *testing.T) {
+	r := reading{done: 150 << 20, total: 300 << 20, rate: 1 << 20, left: 150 * time.Second}
+	for columns, want := range map[int]string{
+		20:  " 50%, 2 min left",
+		30:  "games.pgn   50%, 2 min left",
+		50:  "games.pgn   50%, 1.0 MiB/s, 2 min left",
+		70:  "games.pgn   50%  150.0 MiB of 300.0 MiB, 1.0 MiB/s, 2 min left",
+		120: "games.pgn  [==========          ]  50%  150.0 MiB of 300.0 MiB, 1.0 MiB/s, 2 min left",
+	} {
+		if got := r.line("games.pgn", columns); got != want {
+			t.Errorf("in %d columns: got %q, want %q", columns, got, want)
+		}
+	}
+	widest := reading{done: 1000 << 20, total: 1000 << 30, rate: 1000 << 10, left: 40 * time.Hour}
+	for columns := 24; columns < 130; columns++ {
+		if got := widest.line(strings.Repeat("long/", 20), columns); len(got) >= columns {
+			t.Errorf("%q does not fit in %d columns", got, columns)
 		}
 	}
 }
@@ -72,12 +93,12 @@ func TestLongEngineRunIsAnnouncedOnce(t *testing.T) {
 
 func TestSpeedometerForgetsAFastStart(t *testing.T) {
 	var meter speedometer
-	meter.timeLeft(time.Unix(0, 0), 1, 2000)
-	var left time.Duration
+	meter.rate(time.Unix(0, 0), 1)
+	var rate float64
 	for second := range int64(60) {
-		left, _ = meter.timeLeft(time.Unix(1+second, 0), 1001+second, 2000)
+		rate = meter.rate(time.Unix(1+second, 0), 1001+second)
 	}
-	if left.Round(time.Second) != 940*time.Second {
-		t.Errorf("%v left, want 940 s", left)
+	if rate != 1 {
+		t.Errorf("the rate is %v bytes a second, want 1", rate)
 	}
 }
