@@ -28,13 +28,13 @@ var compareCommand = &command{
 	},
 	details: `Encodes and decodes the games with each codec on one core, checks the round
 trip, and prints size and speed. One table is for the moves alone, and one for
-the whole text. All rows use the same games. A FILE may be packed with zstd,
-gzip, bzip2 or xz, and - is stdin.
+the whole text. It ends with what each codec saves and costs, and says if the
+sample is too small to tell. A FILE may be packed or an archive, and - is stdin.
 
 Codecs of moves: board-text, board-nibbles, descriptive, algebraic, from-to,
 piece-to, to-piece, index, uniform, huffman, engine-order, engine-scores, fast,
-net, engine. The last three also code the whole text, beside gzip, zstd and xz.
-Without Stockfish, the rows that need it are skipped.`,
+net, engine. The last three also code the whole text, beside turbo, gzip, zstd
+and xz. Without Stockfish, the rows that need it are skipped.`,
 	define: defineCompare,
 }
 

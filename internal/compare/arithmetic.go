@@ -16,9 +16,9 @@ import (
 type moveCoder func(c *coder.Coder, pos *board.Position, legal []board.Move, played board.Move) (board.Move, error)
 
 // arithmetic is a moveCodec made of a function that writes or reads all games.
-type arithmetic func(ctx context.Context, c *coder.Coder, games []*moves.Game) (moves.Cost, error)
+type arithmetic func(ctx context.Context, c *coder.Coder, games []*moves.Game) (moveCost, error)
 
-func (code arithmetic) encode(ctx context.Context, games []*moves.Game) ([]byte, moves.Cost, error) {
+func (code arithmetic) encode(ctx context.Context, games []*moves.Game) ([]byte, moveCost, error) {
 	c := coder.NewEncoder()
 	spent, err := code(ctx, c, games)
 	return c.Finish(), spent, err
@@ -29,7 +29,7 @@ func (code arithmetic) decode(ctx context.Context, stream []byte, games []*moves
 	return err
 }
 
-func codeGames(ctx context.Context, c *coder.Coder, games []*moves.Game, choose moveCoder) (spent moves.Cost, err error) {
+func codeGames(ctx context.Context, c *coder.Coder, games []*moves.Game, choose moveCoder) (spent moveCost, err error) {
 	var legal []board.Move
 	for _, g := range games {
 		plies := codeLength(len(g.Moves), func(b int) int { return int(c.Uniform(uint32(b), 256)) })
@@ -50,7 +50,7 @@ func codeGames(ctx context.Context, c *coder.Coder, games []*moves.Game, choose 
 			}
 			pos.Play(g.Moves[i])
 		}
-		spent.Choices += float64(c.Spent()-before) / 256
+		spent.choices += float64(c.Spent()-before) / 256
 		if err := ctx.Err(); err != nil {
 			return spent, err
 		}
@@ -58,7 +58,7 @@ func codeGames(ctx context.Context, c *coder.Coder, games []*moves.Game, choose 
 	return spent, nil
 }
 
-func uniform(ctx context.Context, c *coder.Coder, games []*moves.Game) (moves.Cost, error) {
+func uniform(ctx context.Context, c *coder.Coder, games []*moves.Game) (moveCost, error) {
 	return codeGames(ctx, c, games, func(c *coder.Coder, _ *board.Position, legal []board.Move, played board.Move) (board.Move, error) {
 		return legal[c.Uniform(uint32(slices.Index(legal, played)), uint32(len(legal)))], nil
 	})
@@ -67,10 +67,10 @@ func uniform(ctx context.Context, c *coder.Coder, games []*moves.Game) (moves.Co
 // engineOrder codes a move's rank in the engine's order, by adaptive counts of
 // how often each rank has been played.
 func engineOrder(pool *engine.Pool, depth int) arithmetic {
-	return func(ctx context.Context, c *coder.Coder, games []*moves.Game) (moves.Cost, error) {
+	return func(ctx context.Context, c *coder.Coder, games []*moves.Game) (moveCost, error) {
 		e, err := pool.Acquire(ctx)
 		if err != nil {
-			return moves.Cost{}, err
+			return moveCost{}, err
 		}
 		defer pool.Release(e)
 

@@ -73,7 +73,7 @@ func widthFor(n int) int { return bits.Len(uint(max(n, 1) - 1)) }
 
 var errNoMove = errors.New("decoded no legal move")
 
-func (c bitCodec) encode(ctx context.Context, games []*moves.Game) (stream []byte, spent moves.Cost, err error) {
+func (c bitCodec) encode(ctx context.Context, games []*moves.Game) (stream []byte, spent moveCost, err error) {
 	var s bitStream
 	for _, g := range games {
 		codeLength(len(g.Moves), func(b int) int { s.put(b, 8); return b })
@@ -87,7 +87,7 @@ func (c bitCodec) encode(ctx context.Context, games []*moves.Game) (stream []byt
 			c.write(&s, &pos, m)
 			pos.Play(m)
 		}
-		spent.Choices += float64(s.Size() - before)
+		spent.choices += float64(s.Size() - before)
 	}
 	return s.Bytes(), spent, nil
 }

@@ -31,8 +31,10 @@ func Codecs() (names []string) {
 	for _, row := range moveRows {
 		names = append(names, row.name)
 	}
-	for _, tool := range tools {
-		names = append(names, tool.name)
+	for _, row := range slices.Concat(archives, tools) {
+		if !slices.Contains(names, row.name) {
+			names = append(names, row.name)
+		}
 	}
 	return names
 }
@@ -42,6 +44,11 @@ type setup struct {
 	Options
 	pool     *engine.Pool
 	noEngine error // why pool is nil
+}
+
+// archiveOptions leave the format to its default, as a new archive's do.
+func (env *setup) archiveOptions(codec archive.Codec) archive.Options {
+	return archive.Options{Codec: codec, Depth: env.Depth, Threads: 1, Model: env.Model, Engines: env.Engines}
 }
 
 // Games compares the codecs of moves, and those of whole files.
@@ -78,6 +85,10 @@ func Games(ctx context.Context, in *Input, options Options) (*Report, error) {
 		}
 		report.Files = append(report.Files, result)
 	}
+	if err := report.forecast(ctx, env, in); err != nil {
+		return nil, err
+	}
+	report.conclude()
 	return report, nil
 }
 

@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"image/png"
+	"io"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -97,7 +99,7 @@ func TestGamesMeasuresEveryRow(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(report.Moves) != 15 || len(report.Files) != 6 || report.Engine != "Fake 1" || report.Scope() != fmt.Sprintf("3 games (12 plies, %d bytes)", len(text)) {
+	if len(report.Moves) != 15 || len(report.Files) != 7 || report.Engine != "Fake 1" || report.Scope() != fmt.Sprintf("3 games (12 plies, %d bytes)", len(text)) {
 		t.Fatalf("report is %+v", report)
 	}
 	var want bytes.Buffer
@@ -105,8 +107,41 @@ func TestGamesMeasuresEveryRow(t *testing.T) {
 	if err == nil {
 		err = copyAndClose(t.Context(), w, strings.NewReader(text), w)
 	}
-	if net := report.Files[4]; err != nil || net.Codec != "net" || net.Bytes != want.Len() {
+	if net := report.Files[5]; err != nil || net.Codec != "net" || net.Bytes != want.Len() {
 		t.Errorf("%s takes %d bytes, and an archive %d (%v)", net.Codec, net.Bytes, want.Len(), err)
+	}
+}
+
+// The table of moves must measure the models and the format that a new archive gets.
+func TestMoveRowsCostWhatArchivesSpend(t *testing.T) {
+	text := strings.Repeat("[White \"Player A\"]\n\n1. e4 c5 2. a3 h6 3. Ke2 Qb6 1-0\n\n1. d4 f5 2. Qd3 Nc6 3. h4 0-1\n\n", 30)
+	s, env := read(t, NewInput(1, 0), text).draw(cost{}), &setup{Options: fakeOptions(t)}
+	var err error
+	if env.pool, err = env.Engines.Open(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for _, codec := range []archive.Codec{archive.Fast, archive.Net, archive.Engine} {
+		w, err := archive.NewWriter(t.Context(), io.Discard, archive.Options{Codec: codec, Engines: env.Engines})
+		if err == nil {
+			err = copyAndClose(t.Context(), w, strings.NewReader(text), w)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		row, err := chooseMoveRows([]string{codec.String()})[0].measure(t.Context(), env, s)
+		if want := w.Stats().MoveBits / float64(s.plies); err != nil || row.BitsPerPly != want {
+			t.Errorf("%v: got %+v, %v; an archive spends %v bits a ply", codec, row.MoveFigures, err, want)
+		}
+	}
+}
+
+func TestEveryRowIsExplained(t *testing.T) {
+	names := Codecs()
+	for _, format := range position.Formats {
+		names = append(names, format.Name)
+	}
+	if explained := slices.Sorted(maps.Keys(meanings)); !slices.Equal(explained, slices.Sorted(slices.Values(names))) {
+		t.Errorf("the rows are %q, and explained are %q", names, explained)
 	}
 }
 
@@ -132,7 +167,7 @@ func TestEngineRowsAreSkippedWithoutAnEngine(t *testing.T) {
 			t.Errorf("got %+v, %v", got, err)
 		}
 	}
-	if got, err := archives[2].measure(t.Context(), env, s); err != nil || got != (FileResult{Codec: "engine", Skipped: "no chess engine found"}) {
+	if got, err := archives[3].measure(t.Context(), env, s); err != nil || got != (FileResult{Codec: "engine", Skipped: "no chess engine found"}) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	if c := env.estimate(moveRows, archives); c.perPly >= enginePerPly {
@@ -143,7 +178,7 @@ func TestEngineRowsAreSkippedWithoutAnEngine(t *testing.T) {
 var someReport = &Report{
 	Games: 20, Plies: 1500, InputBytes: 12345, Sampled: true, drawnFrom: 4000,
 	Moves: []MoveResult{
-		{Codec: "index", MoveFigures: &MoveFigures{5.25, 50.5, 2e6, 1e6}},
+		{Codec: "index", MoveFigures: &MoveFigures{5.25, 50.5, 2e6, 1e6, nil}},
 		{Codec: "engine", Skipped: `no "engine", sorry`},
 	},
 	Files: []FileResult{{Codec: "xz", FileFigures: &FileFigures{2469, 5, 123.4, 2.5e6, 4e7}}},
@@ -159,7 +194,15 @@ engine   skipped
 Whole file  bytes/game  bytes  ratio  encode MB/s  decode MB/s
 xz               123.4  2,469   5.00        2.500       40.000
 
+A ply is one move by one side. The rows are:
+  index   the move's number among the legal moves, in whole bits
+  engine  ccompress --codec engine: the network and the engine together
+  xz      general-purpose: weaker than xz -9
+
 Rows were skipped: no "engine", sorry.
+
+On so little text, every codec is larger and slower than on a whole file.
+The sample is too small to tell. Try --sample 200.
 `
 	var got strings.Builder
 	if err := someReport.WriteText(&got); err != nil || got.String() != want {

@@ -56,24 +56,26 @@ var tools = []fileRow{{
 }}
 
 var archives = []fileRow{
+	archiveRow(archive.Turbo, cost{perByte: 20 * time.Nanosecond}),
 	archiveRow(archive.Fast, cost{fastPerPly, 100 * time.Nanosecond}),
 	archiveRow(archive.Net, cost{netPerPly, 700 * time.Nanosecond}),
 	archiveRow(archive.Engine, cost{enginePerPly, 700 * time.Nanosecond}),
 }
 
 func archiveRow(codec archive.Codec, c cost) fileRow {
-	options := func(env *setup) archive.Options {
-		return archive.Options{Codec: codec, Depth: env.Depth, Threads: 1, Model: env.Model, Engines: env.Engines}
-	}
 	return fileRow{
 		name: codec.String(), cost: c, needsEngine: codec == archive.Engine,
 		writer: func(ctx context.Context, env *setup, w io.Writer) (io.WriteCloser, error) {
-			return archive.NewWriter(ctx, w, options(env))
+			return archive.NewWriter(ctx, w, env.archiveOptions(codec))
 		},
 		reader: func(ctx context.Context, env *setup, r io.Reader) (io.ReadCloser, error) {
-			return archive.NewReader(ctx, r, options(env))
+			return archive.NewReader(ctx, r, env.archiveOptions(codec))
 		},
 	}
+}
+
+func isArchive(name string) bool {
+	return slices.ContainsFunc(archives, func(row fileRow) bool { return row.name == name })
 }
 
 // chooseFileRows keeps all the tools as baselines, unless some are named.

@@ -3,6 +3,7 @@ package compare
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"image/color"
 	"io"
 	"math"
@@ -12,11 +13,13 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
 
+	"github.com/ccompress/ccompress/internal/codec/position"
 	"github.com/ccompress/ccompress/internal/compare/digits"
 )
 
@@ -24,9 +27,11 @@ import (
 var PlotFormats = []string{"svg", "png"}
 
 const (
-	panelWidth  = 460 // points
-	panelHeight = 420
-	margin      = 12
+	panelWidth   = 460 // points
+	panelHeight  = 380
+	legendHeight = 28
+	lineHeight   = 12
+	margin       = 12
 )
 
 var (
@@ -35,7 +40,8 @@ var (
 	gridColor  = color.Gray{Y: 0xe6}
 )
 
-// WritePlot draws size against speed, with a panel for each table.
+// WritePlot draws size against speed, with a panel for each table, and below
+// them the conclusions.
 func (r *Report) WritePlot(w io.Writer, format string) error {
 	var panels []*plot.Plot
 	for _, t := range r.tables() {
@@ -46,22 +52,66 @@ func (r *Report) WritePlot(w io.Writer, format string) error {
 	if len(panels) == 0 {
 		return errors.New("nothing was measured, so there is nothing to plot")
 	}
-	picture := newPicture(vg.Length(len(panels))*panelWidth, panelHeight, format)
+	bars := r.bars()
+	captions := []string{"Lower and further right is better. Speeds are for one core, in the slower direction.", "Measured on " + r.Scope() + "."}
+	captions = append(captions, r.outlook()...)
+	captionHeight := vg.Length(len(captions)) * lineHeight
+	picture := newPicture(vg.Length(len(panels))*panelWidth, panelHeight+legendHeight+bars.height()+captionHeight+2*margin, format)
 	canvas := draw.New(picture)
 	canvas.SetColor(color.White) // or a dark page would show through
 	canvas.Fill(canvas.Rectangle.Path())
 
-	caption := panels[0].X.Tick.Label
-	caption.XAlign, caption.YAlign, caption.Font = draw.XLeft, draw.YBottom, sans(9)
-	canvas.FillText(caption, vg.Point{X: margin, Y: margin / 2},
-		"Lower and further right is better. Speeds are for one core, in the slower direction.\nMeasured on "+r.Scope()+".")
-
-	tiles := draw.Tiles{Rows: 1, Cols: len(panels), PadX: 2 * margin, PadLeft: margin, PadRight: margin, PadTop: margin, PadBottom: 3.5 * margin}
+	rest := draw.Crop(canvas, margin, -margin, margin, -margin)
+	next := func(height vg.Length) draw.Canvas { // from the top down
+		strip := rest
+		strip.Min.Y = rest.Max.Y - height
+		rest.Max.Y = strip.Min.Y
+		return strip
+	}
+	tiles, top := draw.Tiles{Rows: 1, Cols: len(panels), PadX: 2 * margin}, next(panelHeight)
 	for i, panel := range panels {
-		panel.Draw(tiles.At(canvas, i, 0))
+		panel.Draw(tiles.At(top, i, 0))
+	}
+	r.drawLegend(next(legendHeight))
+	bars.draw(next(bars.height()))
+	for _, caption := range captions {
+		canvas.FillText(textStyle(9), vg.Point{X: margin, Y: next(lineHeight).Min.Y}, caption)
 	}
 	_, err := picture.WriteTo(w)
 	return err
+}
+
+// drawLegend says what the colors and shapes of the dots mean.
+func (r *Report) drawLegend(c draw.Canvas) {
+	at, style := vg.Point{X: c.Min.X + dotRadius, Y: c.Center().Y}, textStyle(10)
+	entry := func(glyph draw.GlyphStyle, meaning string) {
+		c.DrawGlyph(glyph, at)
+		c.FillText(style, at.Add(vg.Point{X: 2 * dotRadius, Y: 1}), meaning)
+		at.X += widestFont*style.Width(meaning) + 2*margin
+	}
+	entry(glyph(ourColor, false), "ccompress")
+	entry(glyph(otherColor, false), "other methods")
+	if r.Engine != "" {
+		entry(glyph(color.Gray{Y: 0x60}, true), fmt.Sprintf("runs the engine, %s at depth %d", r.Engine, r.Depth))
+	}
+}
+
+func glyph(shade color.Color, runsEngine bool) draw.GlyphStyle {
+	if runsEngine {
+		return draw.GlyphStyle{Color: shade, Radius: dotRadius, Shape: draw.BoxGlyph{}}
+	}
+	return draw.GlyphStyle{Color: shade, Radius: dotRadius, Shape: draw.CircleGlyph{}}
+}
+
+func colorOf(name string) color.Color {
+	if isArchive(name) || name == position.Formats[0].Name {
+		return ourColor
+	}
+	return otherColor
+}
+
+func textStyle(size vg.Length) text.Style {
+	return text.Style{Color: color.Black, Font: sans(size), YAlign: draw.YCenter, Handler: plot.DefaultTextHandler}
 }
 
 func newPicture(width, height vg.Length, format string) vg.CanvasWriterTo {
@@ -93,16 +143,15 @@ func (c portableSVG) WriteTo(w io.Writer) (int64, error) {
 }
 
 func dotsOf(t table) (dots []dot) {
-	speed := len(t.columns) - 2
 	for _, row := range t.rows {
-		if row.skipped != "" || row.values[0] <= 0 { // a logarithmic axis has no zero
+		if row.skipped != "" || row.size() <= 0 { // a logarithmic axis has no zero
 			continue
 		}
 		dots = append(dots, dot{
-			name:  row.name,
-			speed: t.columns[speed].inUnit(min(row.values[speed], row.values[speed+1])),
-			size:  row.values[0],
-			ours:  row.name == "packed" || slices.ContainsFunc(archives, func(a fileRow) bool { return a.name == row.name }),
+			name:       row.name,
+			speed:      t.columns[len(t.columns)-1].inUnit(min(row.speeds())),
+			size:       row.size(),
+			runsEngine: slices.ContainsFunc(moveRows, func(m moveRow) bool { return m.name == row.name && m.needsEngine }),
 		})
 	}
 	return dots

@@ -27,6 +27,7 @@ func Positions(ctx context.Context, in *Input, formats []position.Format, progre
 		}
 		report.Positions = append(report.Positions, result)
 	}
+	report.conclude()
 	return report, nil
 }
 

@@ -22,6 +22,10 @@ type Report struct {
 	Files     []FileResult     `json:"files"`
 	Positions []PositionResult `json:"positions,omitempty"`
 
+	Conclusions []Conclusion `json:"conclusions"`
+	Forecast    *Forecast    `json:"engine_forecast,omitempty"`
+	TooSmall    bool         `json:"sample_too_small"` // to trust the conclusions for other games
+
 	drawnFrom int  // games
 	partial   bool // those were not all
 }
@@ -39,6 +43,8 @@ type MoveFigures struct {
 	BytesPerGame float64 `json:"bytes_per_game"` // with where the game ends
 	EncodeSpeed  float64 `json:"encode_plies_per_second"`
 	DecodeSpeed  float64 `json:"decode_plies_per_second"`
+
+	gameBits []float64 // see moveCost
 }
 
 // A FileResult has figures, or else the reason why it was skipped.
@@ -73,7 +79,7 @@ func newReport(in *Input, s sample) (*Report, error) {
 	return &Report{
 		Games: len(s.games), Plies: s.plies, InputBytes: len(s.text),
 		Sampled: in.partial || len(s.games) < len(in.games),
-		Moves:   []MoveResult{}, Files: []FileResult{},
+		Moves:   []MoveResult{}, Files: []FileResult{}, Conclusions: []Conclusion{},
 		drawnFrom: len(in.games), partial: in.partial,
 	}, nil
 }

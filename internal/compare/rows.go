@@ -5,23 +5,36 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ccompress/ccompress/internal/archive"
 	"github.com/ccompress/ccompress/internal/codec/moves"
 )
 
 // A moveCodec codes main lines, and where each ends. Its decoder is told the
 // rest of each game, such as the start position.
 type moveCodec interface {
-	encode(ctx context.Context, games []*moves.Game) ([]byte, moves.Cost, error)
+	encode(ctx context.Context, games []*moves.Game) ([]byte, moveCost, error)
 	// decode fills in the games' moves.
 	decode(ctx context.Context, stream []byte, games []*moves.Game, maxPlies int) error
+}
+
+// A moveCost is what the choice of moves took, in bits.
+type moveCost struct {
+	choices float64
+	games   []float64 // for each game; only an archiveCodec tells
 }
 
 // archiveCodec is a moveCodec that codes the games as one block of an archive.
 type archiveCodec struct{ moves.Codec }
 
-func (c archiveCodec) encode(ctx context.Context, games []*moves.Game) ([]byte, moves.Cost, error) {
-	stream, _, cost, err := c.EncodeBlock(ctx, games)
-	return stream, cost, err
+func (c archiveCodec) encode(ctx context.Context, games []*moves.Game) ([]byte, moveCost, error) {
+	stream, coded, cost, err := c.EncodeBlock(ctx, games)
+	spent := moveCost{cost.Choices, make([]float64, len(coded))}
+	for i, g := range coded {
+		for _, ply := range g.Plies {
+			spent.games[i] += float64(ply.Surprisal) / 256
+		}
+	}
+	return stream, spent, err
 }
 
 func (c archiveCodec) decode(ctx context.Context, stream []byte, games []*moves.Game, maxPlies int) error {
@@ -37,7 +50,7 @@ type moveRow struct {
 	name        string
 	perPly      time.Duration // see cost
 	needsEngine bool
-	codec       func(*setup) moveCodec
+	codec       func(context.Context, *setup) (moveCodec, error)
 }
 
 const (
@@ -58,15 +71,28 @@ var moveRows = []moveRow{
 	baseline("index", 1, index),
 	baseline("uniform", 1, arithmetic(uniform)),
 	baseline("huffman", 3, huffman),
-	{"engine-order", scoresPerPly, true, func(s *setup) moveCodec { return engineOrder(s.pool, s.Depth) }},
-	{"engine-scores", scoresPerPly, true, func(s *setup) moveCodec { return archiveCodec{moves.EngineScores(s.Model, s.pool, s.Depth)} }},
-	{"fast", fastPerPly, false, func(s *setup) moveCodec { return archiveCodec{moves.Fast(s.Model)} }},
-	{"net", netPerPly, false, func(s *setup) moveCodec { return archiveCodec{moves.Net(s.Model)} }},
-	{"engine", enginePerPly, true, func(s *setup) moveCodec { return archiveCodec{moves.Engine(s.Model, s.pool, s.Depth)} }},
+	{"engine-order", scoresPerPly, true, func(_ context.Context, s *setup) (moveCodec, error) {
+		return engineOrder(s.pool, s.Depth), nil
+	}},
+	{"engine-scores", scoresPerPly, true, func(_ context.Context, s *setup) (moveCodec, error) {
+		return archiveCodec{moves.EngineScores(s.Model, s.pool, s.Depth)}, nil
+	}},
+	archiveMoves(archive.Fast, fastPerPly),
+	archiveMoves(archive.Net, netPerPly),
+	archiveMoves(archive.Engine, enginePerPly),
+}
+
+func archiveMoves(codec archive.Codec, perPly time.Duration) moveRow {
+	return moveRow{codec.String(), perPly, codec == archive.Engine, func(ctx context.Context, env *setup) (moveCodec, error) {
+		c, err := archive.MovesCodec(ctx, env.archiveOptions(codec))
+		return archiveCodec{c}, err
+	}}
 }
 
 func baseline(name string, microseconds int, codec moveCodec) moveRow {
-	return moveRow{name, time.Duration(microseconds) * time.Microsecond, false, func(*setup) moveCodec { return codec }}
+	return moveRow{name, time.Duration(microseconds) * time.Microsecond, false, func(context.Context, *setup) (moveCodec, error) {
+		return codec, nil
+	}}
 }
 
 func chooseMoveRows(names []string) []moveRow {
@@ -79,10 +105,13 @@ func (row moveRow) measure(ctx context.Context, env *setup, s sample) (MoveResul
 	if row.needsEngine && env.pool == nil {
 		return MoveResult{Codec: row.name, Skipped: env.noEngine.Error()}, nil
 	}
+	codec, err := row.codec(ctx, env)
+	if err != nil {
+		return MoveResult{}, err
+	}
 	var (
-		codec   = row.codec(env)
 		stream  []byte
-		spent   moves.Cost
+		spent   moveCost
 		decoded []*moves.Game
 	)
 	t, err := timeBoth(func() (err error) {
@@ -97,10 +126,11 @@ func (row moveRow) measure(ctx context.Context, env *setup, s sample) (MoveResul
 	}
 	plies := float64(s.plies)
 	return MoveResult{Codec: row.name, MoveFigures: &MoveFigures{
-		BitsPerPly:   spent.Choices / plies,
+		BitsPerPly:   spent.choices / plies,
 		BytesPerGame: float64(len(stream)) / float64(len(s.games)),
 		EncodeSpeed:  plies / t.encode,
 		DecodeSpeed:  plies / t.decode,
+		gameBits:     spent.games,
 	}}, err
 }
 

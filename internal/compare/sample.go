@@ -90,14 +90,19 @@ type sample struct {
 // the default sample, which is thus the same on every machine.
 type cost struct{ perPly, perByte time.Duration }
 
-// draw returns runs of games that are spread evenly over the input.
-func (in *Input) draw(c cost) (s sample) {
-	n, total := min(in.wanted, len(in.games)), len(in.games)
+// draw returns the sample that was asked for, or else one that fits the allowance.
+func (in *Input) draw(c cost) sample {
 	if in.wanted == 0 {
-		n = in.affordable(c)
+		return in.spread(in.affordable(c), runLength)
 	}
+	return in.spread(min(in.wanted, len(in.games)), runLength)
+}
+
+// spread returns n games, in runs that are spread evenly over the input.
+func (in *Input) spread(n, run int) (s sample) {
+	total := len(in.games)
 	for i := range n {
-		g := in.games[int(int64(i-i%runLength)*int64(total)/int64(n))+i%runLength]
+		g := in.games[int(int64(i-i%run)*int64(total)/int64(n))+i%run]
 		s.games, s.text = append(s.games, g.line), append(s.text, g.text...)
 	}
 	if n == total && !in.partial {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/ccompress/ccompress/internal/archive"
 	"github.com/ccompress/ccompress/internal/compare/digits"
 )
 
@@ -16,7 +17,7 @@ import (
 type dot struct {
 	name        string
 	speed, size float64
-	ours        bool
+	runsEngine  bool
 }
 
 // A scatter is a plot.Plotter of named dots.
@@ -57,10 +58,13 @@ func (s scatter) DataRange() (left, right, bottom, top float64) {
 	return left / wider, right * wider, bottom, top * math.Pow(top/bottom, 0.04*float64(len(s.outliers)))
 }
 
+func (s scatter) find(codec archive.Codec) int {
+	return slices.IndexFunc(s.dots, func(d dot) bool { return d.name == codec.String() })
+}
+
 func (s scatter) Plot(c draw.Canvas, p *plot.Plot) {
 	style := p.X.Tick.Label
 	style.XAlign, style.YAlign, style.Color = draw.XLeft, draw.YCenter, otherColor
-	lineHeight := 1.2 * style.Font.Size
 
 	frame := c.Rectangle
 	for _, d := range s.outliers {
@@ -76,11 +80,16 @@ func (s scatter) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	placeLabels(labels, frame)
 
+	// A level line from net's dot shows how far below it the engine's lies.
+	if net, engine := s.find(archive.Net), s.find(archive.Engine); net >= 0 && engine >= 0 {
+		from, to := labels[net].dot, labels[engine].dot
+		dashed := draw.LineStyle{Color: ourColor, Width: 0.6, Dashes: []vg.Length{3, 2}}
+		c.StrokeLines(dashed, []vg.Point{from, {X: to.X, Y: from.Y}, to})
+	}
+
 	for i, l := range labels {
-		if style.Color = otherColor; s.dots[i].ours {
-			style.Color = ourColor
-		}
-		c.DrawGlyph(draw.GlyphStyle{Color: style.Color, Radius: dotRadius, Shape: draw.CircleGlyph{}}, l.dot)
+		style.Color = colorOf(s.dots[i].name)
+		c.DrawGlyph(glyph(style.Color, s.dots[i].runsEngine), l.dot)
 		if l.far {
 			c.StrokeLines(draw.LineStyle{Color: style.Color, Width: 0.4}, []vg.Point{l.dot, nearest(l.box, l.dot)})
 		}

@@ -33,6 +33,12 @@ type row struct {
 	skipped string
 }
 
+func (r row) size() float64 { return r.values[0] }
+
+func (r row) speeds() (encode, decode float64) {
+	return r.values[len(r.values)-2], r.values[len(r.values)-1]
+}
+
 func (r *Report) tables() []table {
 	moves := table{key: "moves", title: "Moves", columns: []column{
 		{"bits_per_ply", "bits/ply", 3, 0}, {"bytes_per_game", "bytes/game", 1, 0},
@@ -85,11 +91,39 @@ func (r *Report) WriteText(w io.Writer) error {
 			reason = cmp.Or(reason, row.skipped)
 		}
 	}
+	text.WriteString("\n" + r.key())
 	if reason != "" {
 		fmt.Fprintf(&text, "\nRows were skipped: %s.\n", reason)
 	}
+	if len(r.Conclusions) > 0 {
+		t, _ := r.contenders()
+		fmt.Fprintf(&text, "\nFor these games (%s):\n", strings.ToLower(t.title))
+	}
+	for _, c := range r.Conclusions {
+		fmt.Fprintln(&text, c)
+	}
+	if outlook := r.outlook(); len(outlook) > 0 {
+		fmt.Fprintf(&text, "\n%s\n", strings.Join(outlook, "\n"))
+	}
 	_, err := io.WriteString(w, text.String())
 	return err
+}
+
+// key explains each row, where it last stands.
+func (r *Report) key() string {
+	var names []string
+	width := 0
+	for _, t := range r.tables() {
+		for _, row := range t.rows {
+			names = append(slices.DeleteFunc(names, func(name string) bool { return name == row.name }), row.name)
+			width = max(width, len(row.name))
+		}
+	}
+	text := "A ply is one move by one side. The rows are:\n"
+	for _, name := range names {
+		text += fmt.Sprintf("  %-*s  %s\n", width, name, meanings[name])
+	}
+	return text
 }
 
 func (t *table) text() string {

@@ -25,7 +25,7 @@ _ccompress() {
 		;;
 	compare)
 		case $previous in
-		--codecs) choices='board-text board-nibbles descriptive algebraic from-to piece-to to-piece index uniform huffman engine-order engine-scores fast net engine gzip zstd xz' ;;
+		--codecs) choices='board-text board-nibbles descriptive algebraic from-to piece-to to-piece index uniform huffman engine-order engine-scores fast net engine turbo gzip zstd xz' ;;
 		--format) choices='packed varlen nibbles mailbox bitboards' ;;
 		--sample|--depth) return ;;
 		esac

@@ -69,7 +69,7 @@ complete -c ccompress -n '__ccompress_is export' -l max-output -x -d 'fail rathe
 complete -c ccompress -n '__ccompress_is export' -l quiet -s q -d 'show errors only'
 complete -c ccompress -n '__ccompress_is export' -l help -s h -d 'show this help'
 
-complete -c ccompress -n '__ccompress_is compare' -l codecs -x -a 'board-text board-nibbles descriptive algebraic from-to piece-to to-piece index uniform huffman engine-order engine-scores fast net engine gzip zstd xz' -d 'measure only the codecs in LIST, separated by commas'
+complete -c ccompress -n '__ccompress_is compare' -l codecs -x -a 'board-text board-nibbles descriptive algebraic from-to piece-to to-piece index uniform huffman engine-order engine-scores fast net engine turbo gzip zstd xz' -d 'measure only the codecs in LIST, separated by commas'
 complete -c ccompress -n '__ccompress_is compare' -l sample -x -d 'use N games (default: what takes about a minute)'
 complete -c ccompress -n '__ccompress_is compare' -l json -d 'print the figures as JSON'
 complete -c ccompress -n '__ccompress_is compare' -l csv -d 'print the figures as CSV'
