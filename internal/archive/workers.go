@@ -42,7 +42,12 @@ func newWorkers(ctx context.Context, o Options) (*workers, error) {
 
 // window is the most blocks in flight. Those beyond one for each thread keep
 // the threads busy while a slow block holds up the output.
-func (w *workers) window() int { return w.Threads + (w.Threads+1)/2 }
+func (w *workers) window() int {
+	if w.BlockSize > 2*DefaultBlockSize {
+		return w.Threads + w.Threads/4 // each takes much memory while it waits
+	}
+	return w.Threads + (w.Threads+1)/2
+}
 
 // start runs work when a thread is free, in the order of the calls, and then
 // after, which needs no thread. Once the run has ended it skips work.

@@ -65,7 +65,7 @@ func respell(b *cut.Block, d dialect) (text []byte) {
 	for i := range b.Starts {
 		section := b.Game(i)
 		g, setUp := reader.Read(section), game.Game{}
-		for _, tag := range g.Tags {
+		for _, tag := range g.AppendTags(nil) {
 			setUp.Tags = append(setUp.Tags, game.Tag(tag))
 		}
 		if plain = section.Text; setUp.SetUp() {

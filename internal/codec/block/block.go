@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
@@ -84,7 +85,7 @@ func (r *restCoder) codeGame(ctx context.Context, g *codedGame, s source) ([]byt
 		facts.Start, facts.Final = &g.mainLine.Start, cmp.Or(s.final, final)
 	}
 	if r.observeTags != nil {
-		r.observeTags(tags.Sample{Tags: s.tags, Facts: facts})
+		r.observeTags(tags.Sample{Tags: slices.Clone(s.tags), Facts: facts})
 	}
 	before := r.c.Spent()
 	all := r.tags.AfterMoves(r.c, g.early, s.tags, &facts)

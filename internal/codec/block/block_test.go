@@ -167,14 +167,14 @@ func TestNearlyStandardMoves(t *testing.T) {
 
 // Under the fast codec, a large block has a model of layout of its own.
 func TestLargeCheapBlock(t *testing.T) {
-	size := func(name string) int {
-		text := readFile(t, oddDir, name)
-		return roundTrip(t, fast(), bytes.Repeat(text, 256<<10/len(text)+1), testBlockSize).size * len(text)
-	}
-	plain := size("plain.pgn")
 	for _, name := range []string{"pieces-german.pgn", "long-algebraic.pgn", "uci-moves.pgn", "check-missing.pgn"} {
-		if got := size(name); 10*got > 11*plain {
-			t.Errorf("%s takes %d%% of what plain.pgn does", name, 100*got/plain)
+		var text []byte
+		for games := readFile(t, oddDir, name); len(text) < 256<<10; { // other names, or they would be duplicates
+			text = append(text, bytes.ReplaceAll(games, []byte("Player"), []byte("Team "+strconv.Itoa(len(text))))...)
+		}
+		got := roundTrip(t, fast(), text, testBlockSize)
+		if bits := 8 * got.Parts[LayoutPart] / float64(got.Plies); bits > 0.1 {
+			t.Errorf("%s: the layout takes %.2f bits a ply", name, bits)
 		}
 	}
 }

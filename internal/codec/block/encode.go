@@ -97,11 +97,13 @@ func (e *encoder) encodeEarlyTags() (stream []byte, lines []*moves.Game, err err
 	c := coder.NewEncoder()
 	traits{e.block.Encoding, e.block.LongestTag > tags.MaxValue}.code(c, e.models.version)
 	var reader items.Reader
+	var tagList []tags.Tag
 	lines = make([]*moves.Game, len(e.games))
 	for i := range e.games {
 		g := &e.games[i]
 		g.tokens = reader.Read(e.block.Game(i))
-		g.early = e.tags.BeforeMoves(c, g.tokens.Tags)
+		tagList = g.tokens.AppendTags(tagList[:0])
+		g.early = e.tags.BeforeMoves(c, tagList)
 		var play items.Play
 		if lines[i], g.playable = e.models.setUp(g.early); g.playable {
 			play = reader.Play(&g.tokens, &lines[i].Start)
@@ -131,6 +133,7 @@ func (e *encoder) encodeMainLines(ctx context.Context, lines []*moves.Game) ([]b
 
 func (e *encoder) encodeRest(ctx context.Context) ([]byte, error) {
 	var lister items.Lister
+	var tagList []tags.Tag
 	if _, err := e.rest.layout.Preamble(ctx, lister.Preamble(e.block)); err != nil {
 		return nil, err
 	}
@@ -140,9 +143,11 @@ func (e *encoder) encodeRest(ctx context.Context) ([]byte, error) {
 		if ok && e.rest.duplicates.code(e.rest.c, bytes.Equal(e.block.GameText(i), e.block.GameText(original))) {
 			continue
 		}
-		if _, err := e.rest.codeGame(ctx, &g.codedGame, source{g.tokens.Tags, lister.Game(&g.tokens), &g.final}); err != nil {
+		tagList = g.tokens.AppendTags(tagList[:0])
+		if _, err := e.rest.codeGame(ctx, &g.codedGame, source{tagList, lister.Game(&g.tokens), &g.final}); err != nil {
 			return nil, err
 		}
+		*g = readGame{} // frees its tags, as the models' memory grows
 	}
 	return e.rest.c.Finish(), nil
 }

@@ -15,10 +15,9 @@ import (
 
 // A Game is a section with the meaning of its tokens.
 type Game struct {
-	Tags []tags.Tag // those that package tags can take
-
-	section  cut.Section
-	meanings []Meaning // one for each token
+	section    cut.Section
+	meanings   []Meaning // one for each token
+	tagSection int       // how many of the tokens come up to the last tag
 }
 
 // A Play is what playing through a game shows.
@@ -37,9 +36,7 @@ type Reader struct {
 	moves []board.Move
 	san   []byte
 
-	// Room for the next games, as one allocation for each would be slow.
-	tags     []tags.Tag
-	meanings []Meaning
+	room []Meaning // for the next games, as one allocation for each would be slow
 }
 
 // A line is a line of play as far as it has been read.
@@ -48,35 +45,50 @@ type line struct {
 	stopped       bool           // by a move that could not be played
 }
 
-// take returns the first n elements of *room, which it renews if need be.
-func take[T any](room *[]T, n, batch int) []T {
-	if len(*room) < n {
-		*room = make([]T, max(n, batch))
-	}
-	taken := (*room)[:n:n]
-	*room = (*room)[n:]
-	return taken
-}
-
-// Read returns a game with its tags. Its moves are unplayed until [Reader.Play].
+// Read returns a game whose moves are unplayed until [Reader.Play].
 func (r *Reader) Read(s cut.Section) Game {
-	g := Game{section: s, meanings: take(&r.meanings, len(s.Kinds), 16<<10)}
+	n := len(s.Kinds)
+	if len(r.room) < n {
+		r.room = make([]Meaning, max(n, 16<<10))
+	}
+	g := Game{section: s, meanings: r.room[:n:n]}
+	r.room = r.room[n:]
 	for i, kind := range s.Kinds {
 		g.meanings[i].Kind = kindOf[kind]
 	}
-	size := tagSectionSize(len(g.meanings), func(i int) Kind { return g.meanings[i].Kind })
-	g.Tags = take(&r.tags, min(size, tags.MaxTags), 4*tags.MaxTags)[:0]
-	for i, span := range s.Spans[:size] {
-		if g.meanings[i].Kind == Tag && len(g.Tags) < tags.MaxTags {
-			name, value := pgn.Token{Kind: pgn.Tag, Text: span.In(s.Text)}.Pair()
-			if len(name) <= tags.MaxName && len(value) <= tags.MaxValue {
-				g.Tags = append(g.Tags, tags.Tag{Name: name, Value: value})
-				continue
-			}
+	g.tagSection = tagSectionSize(n, func(i int) Kind { return g.meanings[i].Kind })
+	taken := 0
+	for i := range g.tagSection {
+		if g.meanings[i].Kind == Tag && taken < tags.MaxTags && !g.isLongTag(i) {
+			taken++
+		} else {
+			g.meanings[i].Kind = Text
 		}
-		g.meanings[i].Kind = Text
 	}
 	return g
+}
+
+func (g *Game) isLongTag(i int) bool {
+	if len(g.word(i)) <= tags.MaxName {
+		return false
+	}
+	tag := g.tag(i)
+	return len(tag.Name) > tags.MaxName || len(tag.Value) > tags.MaxValue
+}
+
+func (g *Game) tag(i int) (tag tags.Tag) {
+	tag.Name, tag.Value = pgn.Token{Kind: pgn.Tag, Text: g.word(i)}.Pair()
+	return tag
+}
+
+// AppendTags appends those of the game's tags that package tags can take.
+func (g *Game) AppendTags(dst []tags.Tag) []tags.Tag {
+	for i := range g.tagSection {
+		if g.meanings[i].Kind == Tag {
+			dst = append(dst, g.tag(i))
+		}
+	}
+	return dst
 }
 
 // Play gives g's moves their meaning. It plays them in English or, if that
@@ -104,23 +116,31 @@ func (g *Game) foreignLanguages() (languages []game.Language) {
 
 func (g *Game) word(i int) []byte { return g.section.Spans[i].In(g.section.Text) }
 
-func (g *Game) isDoubleForfeit(i int) bool {
-	if g.word(i)[0] != '0' {
-		return false
+// resultTag returns the value of the game's Result tag. It is never nil.
+func (g *Game) resultTag() []byte {
+	for _, tag := range g.AppendTags(nil) {
+		if bytes.EqualFold(tag.Name, []byte("Result")) {
+			return tag.Value
+		}
 	}
-	result := slices.IndexFunc(g.Tags, func(tag tags.Tag) bool { return bytes.EqualFold(tag.Name, []byte("Result")) })
-	return result >= 0 && game.IsDoubleForfeit(g.word(i), g.Tags[result].Value, g.section.Text[g.section.Spans[i].End:])
+	return []byte{}
 }
 
 func (r *Reader) play(g *Game, start *board.Position, language game.Language) (p Play) {
 	r.lines = append(r.lines[:0], line{before: *start, after: *start})
 	r.moves = r.moves[:0]
 	l, depth, over := &r.lines[0], 0, false
+	var result []byte // read on first use
 	for i := range g.meanings {
 		switch meaning := &g.meanings[i]; meaning.Kind {
 		case Unplayed, Move, Null:
 			*meaning = Meaning{Kind: Unplayed}
-			over = over || depth == 0 && g.isDoubleForfeit(i)
+			if word := g.word(i); word[0] == '0' && depth == 0 && !over {
+				if result == nil {
+					result = g.resultTag()
+				}
+				over = game.IsDoubleForfeit(word, result, g.section.Text[g.section.Spans[i].End:])
+			}
 			if !l.stopped && !over && depth <= MaxDepth {
 				*meaning = r.playMove(&p, l, g.word(i), language)
 			}

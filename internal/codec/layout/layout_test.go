@@ -30,7 +30,7 @@ func read(text string) (*items.List, []tags.Tag, *moves.Coded) {
 	new(game.Parser).Parse(&parsed, []byte(text), game.MainLine)
 	g := reader.Read(cut.NewCutter(1 << 20).Cut([]byte(text)).Game(0))
 	line := moves.Game{Start: parsed.Start, Moves: reader.Play(&g, &parsed.Start).Moves}
-	return new(items.Lister).Game(&g), g.Tags, &moves.Coded{Game: line, Plies: make([]moves.Ply, len(line.Moves))}
+	return new(items.Lister).Game(&g), g.AppendTags(nil), &moves.Coded{Game: line, Plies: make([]moves.Ply, len(line.Moves))}
 }
 
 func code(ctx context.Context, m *Coder, list *items.List, tagList []tags.Tag, line *moves.Coded) ([]byte, error) {
