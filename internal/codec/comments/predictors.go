@@ -15,7 +15,8 @@ type sibling struct {
 	residual    int64
 }
 
-// The numbers of predictors, in the order in which predict lists them.
+// The numbers of predictors, in the order in which appendPast and appendOthers
+// list them.
 const (
 	pastPredictors    = 9
 	factPredictors    = 15
@@ -43,10 +44,16 @@ func (mv *moveState) pair(i int) (amount, time sibling) {
 	return mv.sibling(a), mv.sibling((a + 1 + i%(factors-1)) % factors)
 }
 
-// predict appends each predictor's value for the next number of a track.
-func (m *Coder) predict(dst []int64, own, other *track) []int64 {
+// appendPast appends the predictions of a track's next number from its own past
+// and the other side's.
+func appendPast(dst []int64, own, other *track) []int64 {
 	last, step, theirs, theirStep := own.values[0], own.values[0]-own.values[1], other.values[0], other.values[0]-other.values[1]
-	dst = append(dst, last, 0, theirs, -theirs, own.mean, last+step, last+theirStep, last-theirStep, 2*theirs-last)
+	return append(dst, last, 0, theirs, -theirs, own.mean, last+step, last+theirStep, last-theirStep, 2*theirs-last)
+}
+
+// appendOthers appends the remaining predictions.
+func (m *Coder) appendOthers(dst []int64, own *track) []int64 {
+	last, step := own.values[0], own.values[0]-own.values[1]
 	dst = m.appendFacts(dst)
 	for i := range siblings {
 		s := m.move.sibling(i)

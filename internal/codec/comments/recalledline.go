@@ -21,9 +21,6 @@ type recalledLine struct {
 // recallLine finds the line of the latest visit that agrees with this one.
 func (m *Coder) recallLine(key uint64) recalledLine {
 	l := &m.visits
-	if len(m.move.numbers) == 0 {
-		return recalledLine{}
-	}
 	for _, v := range l.earlier {
 		// A number's key may collide with the line's.
 		if start, ok := l.find(v.visit, key); ok && !v.differs && 0 <= start && start < int64(len(l.moves)) {
@@ -54,7 +51,7 @@ func (m *Coder) codeRecalledMove(c *coder.Coder, f *field, r *recalledLine, p *b
 func (m *Coder) logLine(key uint64, r recalledLine, steps []step) {
 	l := &m.visits
 	switch {
-	case len(m.move.numbers) == 0:
+	case m.move.template.fieldKinds&fieldKindBits[fieldNumber] == 0: // not an engine's
 	case r.rest != nil:
 		m.logNumber(key, int64(r.start))
 	case len(l.moves)+len(steps) < maxLoggedMoves:

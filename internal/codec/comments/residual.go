@@ -14,13 +14,17 @@ type number struct {
 
 	recalled    int64 // the likeliest value of earlier visits, which was refused
 	hasRecalled bool
+	scored      bool // whether it will rate the predictors
 }
 
-// codePredicted codes a value by its difference from the best prediction. It
-// leaves all predictions in m.predictions.
+// codePredicted codes a value by its difference from the best prediction. If
+// the value is scored, it leaves all predictions in m.predictions.
 func (m *Coder) codePredicted(c *coder.Coder, n *number, value int64) int64 {
 	own, g := n.own, n.own.format.grid
-	m.predictions = m.predict(m.predictions[:0], own, n.other)
+	m.predictions = appendPast(m.predictions[:0], own, n.other)
+	if n.scored || own.best >= pastPredictors {
+		m.predictions = m.appendOthers(m.predictions, own)
+	}
 	index := g.index(value)
 	if firstProduct <= own.best && own.best < format1Predictors && g == wholes {
 		return g.value(m.codeProduct(c, n.key, own, index))

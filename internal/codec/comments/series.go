@@ -25,6 +25,7 @@ type track struct {
 	game       int               // of the latest value
 	costs      [predictors]int16 // moving averages of each predictor's error, in 256ths of a bit
 	best       int
+	turn       int
 	recalls    uint8 // a bit for each recent value that earlier visits offered: whether one had it
 	divisor    divisor
 	volatility int // a short moving average of the bits in a residual, in 256ths
@@ -102,6 +103,7 @@ func (m *Coder) codeNumber(c *coder.Coder, f *field, v *fieldValue) {
 	if right {
 		v.value, own.residual = n.recalled, 0
 	} else {
+		n.scored = m.isScored(own)
 		v.value = m.codePredicted(c, &n, v.value)
 	}
 	style := m.codeStyle(c, &own.format, f.key, v, regular)
@@ -115,7 +117,7 @@ func (m *Coder) codeNumber(c *coder.Coder, f *field, v *fieldValue) {
 		m.move.numbers = m.move.numbers[:0]
 	}
 	m.move.numbers = append(m.move.numbers, s)
-	if !right {
+	if n.scored {
 		own.score(v.value, m.predictions, m.costSpan())
 	}
 	own.values, own.game = [2]int64{v.value, own.values[0]}, m.games
@@ -124,6 +126,16 @@ func (m *Coder) codeNumber(c *coder.Coder, f *field, v *fieldValue) {
 		m.logNumber(f.key, v.value)
 	}
 }
+
+// isScored reports whether a track's next value rates its predictors. That takes
+// most of a cheap coder's time, and need not be done always once a track has
+// settled.
+func (m *Coder) isScored(t *track) bool {
+	t.turn++
+	return m.version < steadierCosts || !m.cheap || t.count < settledCount || t.turn%3 == 0
+}
+
+const settledCount = 64
 
 // costSpan returns over about how many values a predictor's error is averaged.
 func (m *Coder) costSpan() int {

@@ -10,5 +10,5 @@ const (
 	learnsDivisors    = format.V2 // a series may keep to multiples of any small number (divisor.go)
 	labelsPonderMoves = format.V2 // an encoder takes a move after "pd=" for a ponder move
 	tracksPlayers     = format.V2 // each player has a track of its own
-	steadierCosts     = format.V2 // predictors are rated over more values, and a short average joins in
+	steadierCosts     = format.V2 // predictors are rated over more values, a short average joins in, and a cheap coder rates fewer
 )

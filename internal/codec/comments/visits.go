@@ -19,8 +19,9 @@ type visitLog struct {
 	// The current move.
 	current  *visit // nil if it is not logged
 	earlier  []recalledVisit
-	outcomes uint64    // two bits for each of the last numbers: not recalled, refused, or taken
-	digests  [2]uint32 // of the numbers of the last two moves
+	tallies  [recalledVisits]tally // scratch
+	outcomes uint64                // two bits for each of the last numbers: not recalled, refused, or taken
+	digests  [2]uint32             // of the numbers of the last two moves
 }
 
 // A visit is a move that had numbers in its comments.
@@ -123,7 +124,9 @@ func (l *visitLog) narrow(key uint64, value int64, lenient bool) {
 func (m *Coder) logNumber(key uint64, value int64) {
 	l := &m.visits
 	l.digests[0] = uint32(mix.Hash(uint64(l.digests[0]), uint64(value)))
-	l.narrow(key, value, len(m.move.numbers) > identifyingNumbers)
+	if len(l.earlier) > 0 {
+		l.narrow(key, value, len(m.move.numbers) > identifyingNumbers)
+	}
 	if l.latest == nil {
 		l.latest = make([]int32, visitSlots)
 	}
@@ -195,8 +198,7 @@ func (m *Coder) tallies(dst []tally, key uint64) (list []tally, all tally) {
 // If none is right, it returns the first of them as a prediction.
 func (m *Coder) codeRecalled(c *coder.Coder, key uint64, own *track, value int64) (recalled int64, exists, right bool) {
 	l := &m.visits
-	var buffer [recalledVisits]tally
-	list, rest := m.tallies(buffer[:0], key)
+	list, rest := m.tallies(l.tallies[:0], key)
 	if len(list) == 0 {
 		l.outcomes <<= 2
 		return 0, false, false

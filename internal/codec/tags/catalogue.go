@@ -91,7 +91,8 @@ func (cat *catalogue) extension() int {
 	return max(cat.line.plies-cat.parent.plies, 0)
 }
 
-// active reports whether the current game is taken for a line of a catalogue.
+// active reports whether the current game is taken for a line of a catalogue: a
+// quarter of the last lines had a near parent.
 func (cat *catalogue) active() bool { return cat.line != nil && cat.extends >= 64 }
 
 func (cat *catalogue) record(name lineName) {
