@@ -129,7 +129,7 @@ func decodeClocks(c *rans.Coder, h *header, plies []ply) (ok bool) {
 		if !p.fields.has(clockField) {
 			continue
 		}
-		symbol := c.Symbol(&tables[contextOfClock(i, left[side], spent[0]+spent[1])])
+		symbol := c.Symbol(tables[contextOfClock(i, left[side], spent[0]+spent[1])])
 		switch {
 		case symbol-1 < rans.Direct-1:
 			c.Refill()

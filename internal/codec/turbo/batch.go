@@ -99,11 +99,11 @@ func (b *Block) readColumns(g *game.Game, i int, need *game.Need, wanted *slotSe
 		return false, err
 	}
 	l, start, err := b.lane(i)
-	last := b.headers[i][lastTemplate]
-	if g.SetUp(); err != nil || g.Err != nil || g.Start != *start || b.templates.get(last) == nil {
+	last := b.templates.get(b.headers[i][lastTemplate])
+	if g.SetUp(); err != nil || g.Err != nil || g.Start != *start || last == nil {
 		return false, err
 	}
-	g.Result, g.Moves = resultAtEnd(b.strings.at(int(last))), resize(g.Moves, len(l.moves))
+	g.Result, g.Moves = last.result, resize(g.Moves, len(l.moves))
 	for j, m := range l.moves {
 		g.Moves[j] = m.Move()
 	}
@@ -120,8 +120,8 @@ func (b *Block) readAnnotations(g *game.Game, l *lane, h *header) bool {
 	g.Clocks = resize(g.Clocks, len(plies)*ints.FromBool(fields.has(clockField)))
 	g.Evals = resize(g.Evals, len(plies)*ints.FromBool(fields&evalFields != 0))
 	for i := range plies {
-		if t := plies[i].template; !b.plain[t] {
-			if b.plain[t] = isPlain(b.strings.at(int(t))); !b.plain[t] {
+		if t := &b.templates.list[plies[i].template]; !t.plain {
+			if t.plain = isPlain(b.strings.at(int(plies[i].template))); !t.plain {
 				return false
 			}
 		}

@@ -47,7 +47,6 @@ type Block struct {
 	plies           []ply
 	unwrapped, text []byte
 	breaks          []int
-	plain           []bool // by template: known to be so
 	fenTags         []game.Tag
 	values, fen     []byte // of tags
 	parser          game.Parser
@@ -79,7 +78,7 @@ func (b *Block) Open(payload []byte, size, games int) error {
 		b.pack = in.pack()
 		in.bad = in.bad || len(in.rest) > 0
 	case columnsMode:
-		b.tags.open(&in, games, &b.unpacker)
+		b.tags.open(&in, size, games, &b.unpacker)
 		b.pack, b.index = in.pack(), in.section()
 		b.coded = in.rest
 	default:
@@ -113,7 +112,6 @@ func (b *Block) load() error {
 
 func (b *Block) readIndex() bool {
 	b.templates.reset(&b.strings)
-	b.plain = append(b.plain[:0], make([]bool, b.strings.len())...)
 	b.headers, b.streams = resize(b.headers, b.games), resize(b.streams, b.games)
 	index, ok := b.coder.ReadTables(b.index, indexContexts)
 	if !ok {
@@ -184,7 +182,7 @@ func (b *Block) appendGame(dst []byte, i int) (_ []byte, err error) {
 		return append(dst, b.strings.at(i+1)...), nil
 	}
 	start, limit := len(dst), len(dst)+b.size
-	if dst, err = b.tags.appendText(dst, i, limit); err == nil {
+	if dst, err = b.tags.appendText(dst, i); err == nil {
 		dst, err = b.appendMovetext(dst, i, limit)
 	}
 	if !b.counted[i] {
@@ -215,7 +213,7 @@ func (b *Block) appendMovetext(dst []byte, i, limit int) ([]byte, error) {
 	} else if ok {
 		b.unwrapped = b.templates.appendMovetext(b.unwrapped[:0], h[leadTemplate], l.moves, b.plies, firstHalfMove(start), b.size)
 		b.breaks, ok = codeBreaks(&b.coder, b.unwrapped, int(h[lineWidth]), b.breaks[:0])
-		dst = appendWrapped(dst, b.unwrapped, b.breaks, lineEnds[h[lineEnd]&3])
+		dst = appendWrapped(dst, b.unwrapped, b.breaks, lineEnds[int(h[lineEnd])%len(lineEnds)])
 	}
 	if !ok || !b.coder.Done() {
 		return dst, damaged("a game's stream")

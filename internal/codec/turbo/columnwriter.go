@@ -42,7 +42,7 @@ func (w *columnWriter) find(text []byte) (starts []int, size int) {
 		starts = append(starts, at)
 		tags := w.tags.read(text[at:])
 		if tags > 0 && at+tags >= tried {
-			tried = at + tags + paragraphLen(text[at+tags:])
+			tried = at + tags + paragraphLen(text[at+tags:], w.tags.newline())
 			if endsGame(text, tried) && w.addRegular(text[at+tags:tried]) {
 				at = tried
 				continue
@@ -92,9 +92,9 @@ func scanToStart(text []byte, skip int) (n, tags int) {
 }
 
 // paragraphLen measures text up to the next line that looks like a tag.
-func paragraphLen(text []byte) (n int) {
+func paragraphLen(text []byte, newline byte) (n int) {
 	for {
-		i := bytes.IndexByte(text[n:], '\n')
+		i := bytes.IndexByte(text[n:], newline)
 		if i < 0 {
 			return len(text)
 		}
@@ -122,7 +122,7 @@ func (w *columnWriter) addRegular(movetext []byte) bool {
 			}
 		}
 	}
-	if w.unwrapped, w.breaks = unwrap(w.unwrapped[:0], w.breaks[:0], movetext, &h); h[lineWidth] > 0 {
+	if w.unwrapped, w.breaks = unwrap(w.unwrapped[:0], w.breaks[:0], movetext, w.tags.newline(), &h); h[lineWidth] > 0 {
 		movetext = slices.Grow(w.unwrapped, shortRoom)
 		w.unwrapped = movetext
 	}

@@ -49,6 +49,7 @@ var styles = []style{
 	}},
 	{name: "chess960", fen: "rknbbrqn/pppppppp/8/8/8/8/PPPPPPPP/RKNBBRQN w KQkq - 0 1"},
 	{name: "black first", fen: "r3k2r/1P4P1/8/8/3p4/8/1p2P1p1/R3K2R b KQkq - 0 998"},
+	{name: "puzzle", fen: "6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - 1 0"},
 	{name: "many queens", fen: "QQQ5/QQQ5/8/8/2K5/8/5qqq/4kqq1 w - - 0 1"},
 }
 
@@ -77,13 +78,14 @@ func (s style) movetext(r *rand.Rand) string {
 	if s.fen != "" {
 		position, _ = board.ParseFEN(s.fen)
 	}
+	skipped := max(1-position.MoveNumber(), 0)
 	for ply := range 1 + r.IntN(150) {
 		moves := position.LegalMoves(nil)
 		if len(moves) == 0 {
 			break
 		}
 		if position.Turn() == board.White || s.blackNumber || ply == 0 {
-			if text = fmt.Append(text, position.MoveNumber(), "..."[:1+2*position.Turn()]); !s.tight {
+			if text = fmt.Append(text, position.MoveNumber()+skipped, "..."[:1+2*position.Turn()]); !s.tight {
 				text = append(text, ' ')
 			}
 		}

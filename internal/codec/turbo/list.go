@@ -12,7 +12,14 @@ type list struct {
 	ends []int32
 }
 
-func (l *list) reset()   { l.text, l.ends = l.text[:0], l.ends[:0] }
+// reset keeps only small buffers, or else each of a coder's many lists might in
+// time hold the room for a whole block.
+func (l *list) reset() {
+	if l.text, l.ends = l.text[:0], l.ends[:0]; cap(l.text)+4*cap(l.ends) > 1<<20 {
+		*l = list{}
+	}
+}
+
 func (l *list) len() int { return len(l.ends) }
 
 func (l *list) add(s []byte) {

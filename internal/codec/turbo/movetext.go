@@ -54,7 +54,7 @@ func (m *movetextParser) reset(preface []byte) {
 func (m *movetextParser) parse(c *rans.Coder, text []byte, start *board.Position) (lead int32, ok bool) {
 	sources, steps := m.sources.len(), c.Len()
 	m.text, m.at, m.halfMove, m.plies, m.newProse = text, 0, firstHalfMove(start), m.plies[:0], 0
-	if ok = start.MoveNumber() > 0 && m.readTemplate(0, nil); ok {
+	if ok = m.readTemplate(0, nil); ok {
 		lead = m.addSource()
 	}
 	for m.mover.start(start); ok && m.at < len(text); {
@@ -117,7 +117,10 @@ func (m *movetextParser) addSource() int32 {
 	return number
 }
 
-func firstHalfMove(start *board.Position) int { return 2*start.MoveNumber() + int(start.Turn()) }
+// firstHalfMove takes the move number 0, which many a FEN has, for 1.
+func firstHalfMove(start *board.Position) int {
+	return 2*max(start.MoveNumber(), 1) + int(start.Turn())
+}
 
 // The classes of bytes.
 const (
@@ -223,7 +226,7 @@ func (m *movetextParser) readComment(p *ply) bool {
 		case hasPrefix(rest, "}"):
 			m.keep(1)
 			m.prose += (m.at - start) * ints.FromBool(m.fields == fields)
-			return m.at-start < pgn.MaxToken/len(lineEnds[3]) // one token, however it is wrapped
+			return m.at-start < pgn.MaxToken/len(" \r\n") // one token, however it is wrapped
 		case !hasPrefix(rest, "%"):
 			return false
 		case p != nil && hasPrefix(rest, "%clk ") && m.lacks(1<<clockField):

@@ -3,7 +3,7 @@ package turbo
 import "strings"
 
 // A schema lists a game's tags. The schemas are the strings of column 0: a
-// byte that is 1 if lines end in CRLF, and then for each tag four times its
+// byte that picks one of lineEnds, and then for each tag four times its
 // column plus its side. A game whose tags are not in columns has an empty one.
 
 // maxColumns counts column 0 too.
@@ -63,7 +63,7 @@ func readSchemas(sets []cellSet, schemas *list, columns int) (_ []cellSet, ok bo
 		var set cellSet
 		for j, b := range schemas.at(i) {
 			s := slot(b)
-			if j == 0 && b > 1 || j > 0 && (s.column() == 0 || s.column() >= columns || s.side() >= len(sidePrefixes) || !set.add(s)) {
+			if j == 0 && b >= plainLineEnds || j > 0 && (s.column() == 0 || s.column() >= columns || s.side() >= len(sidePrefixes) || !set.add(s)) {
 				return nil, false
 			}
 		}

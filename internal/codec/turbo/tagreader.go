@@ -12,6 +12,7 @@ type tagReader struct {
 	sets     []cellSet
 	fenSlots slotSet
 	games    int
+	sizeLeft int // of the text, for the names and values that are not yet decoded
 	unpacker *unpacker
 
 	coder columnCoder
@@ -26,8 +27,8 @@ type storedColumn struct {
 }
 
 // open reads the columns' descriptions.
-func (r *tagReader) open(in *cursor, games int, u *unpacker) {
-	r.count, r.games, r.unpacker = in.number(maxColumns), games, u
+func (r *tagReader) open(in *cursor, size, games int, u *unpacker) {
+	r.count, r.sizeLeft, r.games, r.unpacker = in.number(maxColumns), size, games, u
 	in.bad = in.bad || r.count == 0
 	for i := range r.count {
 		c := &r.columns[i]
@@ -74,6 +75,9 @@ func (r *tagReader) decode(i int) (_ *column, err error) {
 	if err := r.unpacker.unpack(&c.strings, c.pack); err != nil {
 		return nil, err
 	}
+	if c.strings.len() > 2*r.games {
+		return nil, damaged("a column of tags")
+	}
 	c.findPlaces()
 	c.clearCells(r.games)
 	stream, ok := r.coder.ReadTables(c.coded, columnContexts)
@@ -85,11 +89,22 @@ func (r *tagReader) decode(i int) (_ *column, err error) {
 		r.coder.Start(stream)
 		ok = r.coder.code(&c.column, needs[1], needs[2], r.used) && r.coder.Done()
 	}
-	if !ok {
+	if !ok || i != 0 && !r.takeSize(&c.column) {
 		return nil, damaged("a column of tags")
 	}
 	c.decoded = true
 	return &c.column, nil
+}
+
+// takeSize reports whether the block's text has room for the cells of r.used.
+// Without it, every game of a hostile block could have a tag as long as the whole.
+func (r *tagReader) takeSize(c *column) bool {
+	var size int64
+	for _, cell := range r.used {
+		size += int64(len(c.name) + len(c.strings.at(int(c.cells[cell]))))
+	}
+	r.sizeLeft = int(max(int64(r.sizeLeft)-size, -1))
+	return r.sizeLeft >= 0
 }
 
 // schema returns a game's slots, and how its tags' lines end.
@@ -105,21 +120,18 @@ func (r *tagReader) schema(game int) (slots []byte, lineEnd string, err error) {
 	return schema[1:], lineEnds[schema[0]], nil
 }
 
-// appendText appends the lines of a game's tags. It stops early once dst is
-// longer than limit.
-func (r *tagReader) appendText(dst []byte, game, limit int) ([]byte, error) {
+// appendText appends the lines of a game's tags.
+func (r *tagReader) appendText(dst []byte, game int) ([]byte, error) {
 	slots, lineEnd, err := r.schema(game)
-	for i := 0; i < len(slots) && len(dst) <= limit; i++ {
-		s := slot(slots[i])
+	for _, b := range slots {
+		s := slot(b)
 		c, err := r.column(s.column())
 		if err != nil {
 			return dst, err
 		}
 		dst = c.appendValue(append(dst, r.openings[s]...), s.cell(game))
-		if len(lineEnd) == 1 {
-			dst = append(dst, `"]`+"\n"...)
-		} else {
-			dst = append(dst, `"]`+"\r\n"...)
+		if dst = append(dst, '"', ']', lineEnd[0]); len(lineEnd) > 1 {
+			dst = append(dst, lineEnd[1])
 		}
 	}
 	return dst, err

@@ -11,9 +11,9 @@ import (
 
 // A tagWriter gathers a block's tags in columns, and encodes them.
 type tagWriter struct {
-	tags   []game.Tag // of the game at hand
-	schema []byte
-	crlf   bool
+	tags    []game.Tag // of the game at hand
+	schema  []byte
+	lineEnd uint8 // of lineEnds
 
 	slots   map[string]slot // by a tag's name
 	names   [256]string     // by slot
@@ -57,13 +57,21 @@ func (w *tagWriter) read(text []byte) (n int) {
 	for w.tags = w.tags[:0]; hasPrefix(text[n:], "["); {
 		tag, length := cutTag(text[n:])
 		rest := text[n+length:]
-		if n == 0 {
-			w.crlf = hasPrefix(rest, "\r")
+		var end uint8
+		switch {
+		case length == 0:
+			return n
+		case hasPrefix(rest, "\r\n"):
+			end = 2
+		case hasPrefix(rest, "\r"):
+			end = 1
+		case !hasPrefix(rest, "\n"):
+			return n
 		}
-		if length == 0 || !hasPrefix(rest, "\n") && !w.crlf || w.crlf && !hasPrefix(rest, "\r\n") {
+		if n > 0 && end != w.lineEnd {
 			break
 		}
-		w.tags, n = append(w.tags, tag), n+length+len(w.lineEnd())
+		w.tags, w.lineEnd, n = append(w.tags, tag), end, n+length+len(lineEnds[end])
 	}
 	return n
 }
@@ -100,20 +108,14 @@ func plainValueLen(text []byte) (n int) {
 	return n
 }
 
-func (w *tagWriter) lineEnd() string { return lineEnds[w.schemaStart()] }
-
-func (w *tagWriter) schemaStart() byte {
-	if w.crlf {
-		return 1
-	}
-	return 0
-}
+// newline returns the last byte of the lines of the tags that were read.
+func (w *tagWriter) newline() byte { return lineEnds[w.lineEnd][len(lineEnds[w.lineEnd])-1] }
 
 // findSlots makes the schema for the tags that were read. It fails if a tag
 // comes twice, or there are too many columns.
 func (w *tagWriter) findSlots() bool {
 	previous := w.schema
-	w.schema = append(w.schema[:0], w.schemaStart())
+	w.schema = append(w.schema[:0], w.lineEnd)
 	var set cellSet
 	for i, tag := range w.tags {
 		s, ok := slot(0), false

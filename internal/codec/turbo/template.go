@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 
 // A template is the text from one move to the next, with its numbers as fields.
@@ -12,17 +14,25 @@ import (
 // A game's lead, before its first move, has that form too.
 type template struct {
 	short    *shortTemplate // nil if it is none
+	result   string         // that ends it
 	fields   fieldSet
 	compiled bool
+	plain    bool // known to be so; see isPlain
 }
 
 // templates is a block's list of templates, each compiled when it is first used.
 type templates struct {
-	sources *list
-	list    []template
+	sources    *list
+	list       []template
+	shortsLeft int
 }
 
-func (t *templates) reset(sources *list) { t.sources, t.list = sources, t.list[:0] }
+// maxShorts bounds the memory of a block whose templates hardly repeat.
+const maxShorts = 2048
+
+func (t *templates) reset(sources *list) {
+	t.sources, t.list, t.shortsLeft = sources, t.list[:0], maxShorts
+}
 
 // get returns a template by its number, or nil if there is none such.
 func (t *templates) get(number int32) *template {
@@ -51,8 +61,12 @@ func (t *templates) compile(number int) *template {
 	if missing := number + 1 - len(t.list); missing > 0 {
 		t.list = append(t.list, make([]template, missing)...)
 	}
-	t.list[number] = template{newShortTemplate(source, fields), fields, true}
-	return &t.list[number]
+	c := &t.list[number]
+	if *c = (template{result: resultAtEnd(source), fields: fields, compiled: true}); t.shortsLeft > 0 {
+		c.short = newShortTemplate(source, fields)
+		t.shortsLeft -= ints.FromBool(c.short != nil)
+	}
+	return c
 }
 
 // cutField cuts a source at its first field, or else at its end.
@@ -76,9 +90,9 @@ func cutField(source []byte) (text []byte, field uint8, rest []byte) {
 var results = [...]string{"1-0", "0-1", "1/2-1/2", "*"}
 
 func resultAtEnd(text []byte) string {
-	text = bytes.TrimRight(text, " \r\n")
+	_, end := body(text)
 	for _, result := range results {
-		if bytes.HasSuffix(text, []byte(result)) {
+		if bytes.HasSuffix(text[:end], []byte(result)) {
 			return result
 		}
 	}

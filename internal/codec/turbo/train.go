@@ -39,9 +39,12 @@ func (t *Trainer) Add(start *board.Position, moves []board.Move) {
 func (t *Trainer) Tables() []byte {
 	fillTables()
 	pieceMap, pieces := clustering(t.pieces[:]).run(len(pieceTables), func(int) int { return int(pieceSymbols) })
-	targetMap, targets := clustering(t.targets[:]).run(len(targetTables), func(context int) int { return max(context/64%targetCounts, 1) })
+	targetMap, targets := clustering(t.targets[:]).run(len(targetTables), targetSymbols)
 	return slices.Concat(pieceMap, targetMap, pieces, targets)
 }
+
+// targetSymbols returns the size of a context's alphabet. Only damage leaves no target.
+func targetSymbols(context int) int { return max(context/64%targetCounts, 1) }
 
 // A clustering groups contexts by their counts.
 type clustering []symbolCounts

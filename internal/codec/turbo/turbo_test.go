@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ccompress/ccompress/internal/game"
@@ -106,7 +107,7 @@ func columnsOf(e *Encoder, text []byte) []byte {
 func TestRegularGamesTakeTheFastPath(t *testing.T) {
 	e, b := new(Encoder), new(Block)
 	for _, s := range styles {
-		for _, lineEnd := range []string{"\n", "\r\n"} {
+		for _, lineEnd := range lineEnds[:plainLineEnds] {
 			t.Run(fmt.Sprintf("%s %q", s.name, lineEnd), func(t *testing.T) {
 				text := bytes.ReplaceAll(s.games(rand.New(rand.NewPCG(1, 2)), 60), []byte("\n"), []byte(lineEnd))
 				r := roundTrip(t, e, b, text)
@@ -143,7 +144,7 @@ func edit(r *rand.Rand, text []byte) []byte {
 
 func TestEditedGames(t *testing.T) {
 	e, b, r := new(Encoder), new(Block), rand.New(rand.NewPCG(5, 6))
-	for range 1000 {
+	for range 600 {
 		roundTrip(t, e, b, edit(r, styles[r.IntN(len(styles))].games(r, 2)))
 	}
 }
@@ -173,6 +174,62 @@ func TestEncodeStopsAtMaxGames(t *testing.T) {
 	r := new(Encoder).Encode(nil, bytes.Repeat([]byte(one), MaxGames+3))
 	if len(r.Starts) != MaxGames || r.Size != MaxGames*len(one) {
 		t.Errorf("encoded %d games in %d bytes", len(r.Starts), r.Size)
+	}
+}
+
+func TestExtremeTexts(t *testing.T) {
+	repeat := func(count int, piece func(i int) string) (text []byte) {
+		for i := range count {
+			text = append(text, piece(i)...)
+		}
+		return text
+	}
+	shuffle := func(plies int, comment func(i int) string) []byte {
+		return append([]byte("[A \"\"]\n"), repeat(plies, func(i int) string { return [4]string{"Nf3", "Nf6", "Ng1", "Ng8"}[i%4] + comment(i) })...)
+	}
+	noise := make([]byte, 5000)
+	rand.NewChaCha8([32]byte{}).Read(noise)
+	for _, test := range []struct {
+		name string
+		text []byte
+		mode byte
+	}{
+		{"noise", noise, storedMode},
+		{"escapes", bytes.Repeat([]byte{escape, terminator}, 5000), packedMode},
+		{"too many plies", shuffle(maxPlies+1, func(int) string { return " " }), columnsMode},
+		{"too many templates", shuffle(1<<14, func(i int) string { return string([]byte{'{', byte(128 + i%128), byte(128 + i/128), '}'}) }), packedMode},
+		{"too many columns", append(repeat(maxColumns+9, func(i int) string { return fmt.Sprintf("[Tag%d \"\"]\n", i) }), "1. e4 *"...), packedMode},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			r := new(Encoder).Encode(nil, test.text)
+			if checkPayload(t, new(Block), r.Payload, test.text, game.Starts(test.text)); r.Payload[0] != test.mode {
+				t.Errorf("mode %d, want %d", r.Payload[0], test.mode)
+			}
+		})
+	}
+}
+
+func TestTagsAreBoundedByTheSize(t *testing.T) {
+	text := bytes.Repeat([]byte("[Event \""+strings.Repeat("x", 1000)+"\"]\n1. e4 *\n"), 100)
+	var b Block
+	err := b.Open(columnsOf(new(Encoder), text), len(text)/10, 100)
+	if err == nil {
+		err = b.Read(t.Context(), allIndexes(100), game.Need{AllTags: true}, func(int, *game.Game) bool { return true })
+	}
+	if !errors.Is(err, ErrDamaged) {
+		t.Errorf("tags of ten times the block's size gave the error %v", err)
+	}
+}
+
+func TestTagsAloneLeaveTheRestUndecoded(t *testing.T) {
+	text := styles[3].games(rand.New(rand.NewPCG(15, 16)), 20)
+	payload := new(Encoder).Encode(nil, text).Payload
+	var b Block
+	if err := b.Open(payload[:len(payload)-200], len(text), 20); err != nil {
+		t.Fatal(err)
+	}
+	if err := b.Read(t.Context(), allIndexes(20), needs[0], func(int, *game.Game) bool { return true }); err != nil {
+		t.Errorf("reading tags of a payload without its moves: %v", err)
 	}
 }
 

@@ -12,7 +12,10 @@ import (
 // flag, until one is the line's end. The bytes around a space tell the usual
 // writers' rules apart, so the flags cost next to nothing.
 
-var lineEnds = [4]string{"\n", "\r\n", " \n", " \r\n"}
+// The first plainLineEnds may end tags too. Of two that fit, the later is the longer.
+var lineEnds = [...]string{"\n", "\r", "\r\n", " \n", " \r", " \r\n"}
+
+const plainLineEnds = 3
 
 const wrapContexts = 1 + 3*3*2
 
@@ -31,9 +34,9 @@ func maxLines(length, width int) int { return 4*length/width + 2 }
 // unwrap appends text with spaces for the line ends in its body, appends their
 // places to breaks, and sets the header's width and lineEnd. The width stays 0
 // if text is better left as it is.
-func unwrap(dst []byte, breaks []int, text []byte, h *header) ([]byte, []int) {
+func unwrap(dst []byte, breaks []int, text []byte, newline byte, h *header) ([]byte, []int) {
 	start, end := body(text)
-	first := bytes.IndexByte(text[start:end], '\n')
+	first := bytes.IndexByte(text[start:end], newline)
 	if first < 0 {
 		return dst, breaks
 	}

@@ -22,7 +22,8 @@ const (
 // decoding, so that one function can describe both.
 type Coder struct {
 	Decoder
-	tables []Table // by context
+	tables []*Table // by context
+	stored []Table  // what they point to
 
 	recording bool
 	steps     []step
@@ -109,7 +110,7 @@ func (c *Coder) Number(context int, value int64) int64 {
 		c.PutNumber(context, value)
 		return value
 	}
-	return c.NumberOf(c.Symbol(&c.tables[context]))
+	return c.NumberOf(c.Symbol(c.tables[context]))
 }
 
 // PutNumber records a number.
@@ -133,7 +134,7 @@ func (c *Coder) PutNumber(context int, value int64) {
 func (c *Coder) Int(context, value int) int { return int(min(c.Number(context, int64(value)), 1<<30)) }
 
 // Tables returns the tables by context, for a loop that decodes by itself.
-func (c *Coder) Tables() []Table { return c.tables }
+func (c *Coder) Tables() []*Table { return c.tables }
 
 // Cost estimates the bytes that the numbers recorded in a range of contexts
 // take, with their tables.
@@ -176,22 +177,25 @@ func (c *Coder) AppendTables(dst []byte) []byte {
 
 // ReadTables reads what AppendTables wrote, and returns what follows it.
 func (c *Coder) ReadTables(data []byte, contexts int) (rest []byte, ok bool) {
-	c.recording, c.tables = false, slices.Grow(c.tables[:0], contexts)[:contexts]
+	c.recording, c.tables = false, c.tables[:0]
 	if len(data) < (contexts+7)/8 {
 		return nil, false
 	}
-	rest = data[(contexts+7)/8:]
-	for i := range c.tables {
-		switch t := &c.tables[i]; {
-		case data[i/8]>>(i%8)&1 != 0:
-			if rest, ok = t.Read(rest); !ok {
+	bitmap, rest := data[:(contexts+7)/8], data[(contexts+7)/8:]
+	count := 1
+	for _, b := range bitmap {
+		count += bits.OnesCount8(b)
+	}
+	c.stored = slices.Grow(c.stored[:0], count)[:1]
+	set(c.stored[0].spans[:], c.stored[0].symbols[:], 0, certain)
+	for i := range contexts {
+		if bitmap[i/8]>>(i%8)&1 != 0 {
+			c.stored = c.stored[:len(c.stored)+1]
+			if rest, ok = c.stored[len(c.stored)-1].Read(rest); !ok {
 				return nil, false
 			}
-		case i > 0:
-			*t = c.tables[i-1]
-		default:
-			set(t.spans[:], t.symbols[:], 0, certain)
 		}
+		c.tables = append(c.tables, &c.stored[len(c.stored)-1])
 	}
 	return rest, true
 }

@@ -11,6 +11,9 @@ type Decoder struct {
 
 // Start begins to decode a stream.
 func (d *Decoder) Start(stream []byte) {
+	if cap(d.words) > 1<<16 { // a rare length, which many decoders must not each keep room for
+		d.words = nil
+	}
 	d.words = append(d.words[:0], 0)
 	for ; len(stream) >= 4; stream = stream[4:] {
 		d.words = append(d.words, binary.LittleEndian.Uint32(stream))
