@@ -164,6 +164,7 @@ func TestSpeedBounds(t *testing.T) {
 		"29": "ultrabullet", "30+0": "bullet", "0+1": "bullet", "120+1": "bullet", "179+0": "bullet", "180": "blitz",
 		"300+4": "blitz", "300+5": "rapid", "1499": "rapid", "1500+0": "classical", "1/86400": "correspondence",
 		"10+0.1": "ultrabullet", "?": "", "": "", "5 min": "",
+		"3 days per move": "correspondence", "90 min + 30 sec per move": "", "G/90+30": "", "*180": "blitz",
 	} {
 		got := ""
 		if speed, ok := speedOf(control); ok {

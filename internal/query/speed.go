@@ -36,11 +36,15 @@ func (s speedSet) test() tagTest {
 // speedOf classes a TimeControl by its base time plus 40 increments. Of several
 // periods, as in "40/5400+30:1800+30", the first counts.
 func speedOf(control string) (speed int, ok bool) {
-	if control == "-" || strings.HasSuffix(control, " per move") { // Lichess's games without a clock
+	// These are Lichess's games without a clock.
+	if control == "-" || strings.HasSuffix(control, " day per move") || strings.HasSuffix(control, " days per move") {
 		return len(Speeds) - 1, true
 	}
 	period, _, _ := strings.Cut(control, ":")
-	period = period[strings.LastIndexAny(period, "/*")+1:]
+	if moves, rest, ok := strings.Cut(period, "/"); ok && strings.Trim(moves, "0123456789") == "" {
+		period = rest
+	}
+	period = strings.TrimPrefix(period, "*") // a sandglass
 	baseText, incrementText, hasIncrement := strings.Cut(period, "+")
 	seconds, ok := parseNumber(baseText)
 	if hasIncrement {
