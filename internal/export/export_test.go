@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"unicode"
 
@@ -90,6 +91,7 @@ No moves,,,,,[]
 `},
 		// A value that does not fit its column's type is kept among the other tags.
 		{CSV, "Date,BlackElo,tags", "[Date \"2024.??.??\"]\n[BlackElo \"7\"]\n*", "Date,BlackElo,tags\n,7,\"{\"\"Date\"\":\"\"2024.??.??\"\"}\"\n"},
+		{CSV, "ECO,tags", "[Event \"E\"] " + strings.Repeat("[ECO \"A00\"] [ECO \"B00\"] ", fewTags) + "*", "ECO,tags\nA00,\"{\"\"Event\"\":\"\"E\"\"}\"\n"},
 		{CSV, "Site", games, "Site\n\"\"\n\"\"\n\"\"\n"},
 		{CSV, "number,tag:@a", "", "number,'@a\n"},
 		{JSONLines, "uci", "[Variant \"Chess960\"]\n[FEN \"4k3/8/8/8/8/8/8/4K2R w K - 0 1\"]\n1. O-O *", "{\"uci\":[\"e1h1\"]}\n"},

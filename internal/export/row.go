@@ -60,11 +60,15 @@ func (r *row) writeTag(raw []byte, k kind, to cell) bool {
 	return true
 }
 
+// fewTags is the most that are quicker to compare with each other than to hash.
+const fewTags = 32
+
 // writeOtherTags writes the first tag of each name, unless another column has its value.
 func (r *row) writeOtherTags(to cell) {
 	clear(r.names)
 	for i, tag := range r.Tags {
-		if r.isInColumn(tag) || r.isRepeated(i) {
+		// isInColumn looks through the tags, so among many it must not see each repeat.
+		if many := len(r.Tags) > fewTags; many && r.isRepeated(i) || r.isInColumn(tag) || !many && r.isRepeated(i) {
 			continue
 		}
 		r.name = r.charset.AppendValue(r.name[:0], tag.Name)
@@ -90,9 +94,8 @@ func (r *row) isInColumn(tag game.Tag) bool {
 // isRepeated reports whether an earlier tag has the name of tag i. A map with a
 // key twice is an error in DuckDB and Spark.
 func (r *row) isRepeated(i int) bool {
-	const few = 32
 	name := r.Tags[i].Name
-	if len(r.Tags) <= few && isASCII(name) {
+	if len(r.Tags) <= fewTags && isASCII(name) {
 		return slices.ContainsFunc(r.Tags[:i], func(tag game.Tag) bool { return bytes.Equal(tag.Name, name) })
 	}
 	if r.names == nil {
