@@ -92,7 +92,9 @@ func (j *queryJob) run(ctx context.Context, con *console, files []string, newSin
 	for _, name := range files {
 		operands = append(operands, operand{name: name})
 	}
-	if err := forEach(ctx, con, operands, func(name string) error { return j.searchFile(ctx, name, to, out.terminal) }); err != nil {
+	_, onlyCounts := to.(*countSink)
+	fillsTerminal := out.terminal && !onlyCounts
+	if err := forEach(ctx, con, operands, func(name string) error { return j.searchFile(ctx, name, to, fillsTerminal) }); err != nil {
 		return err
 	}
 	if err := to.Close(); err != nil || out.file == nil {
@@ -101,7 +103,7 @@ func (j *queryJob) run(ctx context.Context, con *console, files []string, newSin
 	return out.file.Commit()
 }
 
-func (j *queryJob) searchFile(ctx context.Context, name string, to sink, toTerminal bool) error {
+func (j *queryJob) searchFile(ctx context.Context, name string, to sink, hideProgress bool) error {
 	if j.search.Finished() {
 		if name == standardStream {
 			return nil
@@ -117,7 +119,7 @@ func (j *queryJob) searchFile(ctx context.Context, name string, to sink, toTermi
 
 	options := j.options
 	var passed counter
-	bar := &progress{con: j.con, label: displayName(name), total: decodedSize(in.input), hidden: toTerminal}
+	bar := &progress{con: j.con, label: displayName(name), total: decodedSize(in.input), hidden: hideProgress}
 	if in.Unpacker != nil {
 		bar.total = func() (int64, bool) { passed.Store(bar.done.Load()); return in.expectedSize(&passed)() }
 	}
