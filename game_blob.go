@@ -19,7 +19,7 @@ import (
 // maxGamePlies is more than the rules allow: 17,697.
 const maxGamePlies = 20_000
 
-// A gameBlob is a Game as it is coded. docs/games-and-positions.md has the format.
+// A gameBlob is a Game as it is coded. docs/format.md has the format.
 type gameBlob struct {
 	line   moves.Coded
 	result int // index in results

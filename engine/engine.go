@@ -6,10 +6,24 @@
 // asked the same questions in the same order after [Engine.NewGame].
 //
 // An engine that crashes, stalls or talks nonsense causes an error, and is
-// killed.
+// killed. Lines that UCI does not define are ignored, as the protocol asks.
 //
-// The decoder of archive format 1 repeats the encoder's searches, so whatever
-// can change a score is part of that format: [CanScore], the options that are
+// # What makes an engine repeat itself
+//
+//   - It has one thread and no opening book. More cores take more processes.
+//   - It searches to a depth, never for a time or a number of nodes.
+//   - Its hash size is fixed, and ucinewgame makes it forget earlier searches.
+//   - MultiPV is its maximum, up to 256. Other options, such as SyzygyPath and
+//     EvalFile, stay at their defaults.
+//   - Nothing is sent until the last answer is complete, and a position comes
+//     without the moves that led to it.
+//   - Of its progress lines, which depend on the clock, only the last of each
+//     rank counts.
+//
+// # What archives depend on
+//
+// The decoder of an archive repeats the encoder's searches, so whatever
+// can change a score is part of the format: [CanScore], the options that are
 // set, the commands of a search, the reading of its answer, the values of
 // [Score], and the probes behind [Identity].
 package engine

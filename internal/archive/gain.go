@@ -42,7 +42,19 @@ func sample(text []byte) (parts [][]byte) {
 }
 
 // What things cost in a net archive, in thousandths of a byte.
-// docs/engines.md says what they were fitted on.
+//
+// These and moveGain were fitted on sample and training files, and on no
+// benchmark file. On slices of 250 KB of those, in format 1 with Stockfish 15.1
+// at depth 1, the gain in percent was:
+//
+//	                                      estimated  measured
+//	masters (PGN Mentor)                     9.2       9.2
+//	The Week in Chess                        6.8       7.1
+//	a Lichess league at slow time controls   4.8       4.6
+//	Lichess arenas                           1.8       1.5
+//	annotated games                          0.7       0.7
+//	a Lichess dump with clocks               0.2       0.2
+//	Chess.com with clocks                    0.0       0.0
 const (
 	containerCost  = 60_000
 	engineCost     = 30_000 // its name and fingerprint

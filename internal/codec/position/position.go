@@ -1,5 +1,5 @@
 // Package position turns single chess positions into bytes and back, in the
-// formats of docs/games-and-positions.md.
+// formats of docs/format.md.
 //
 // In every format a position has one encoding, and nothing else decodes. Those
 // bytes are promised as database keys, so every format here is frozen, with its

@@ -1,0 +1,104 @@
+"""Checks what the commands of docs/search.md and docs/recipes.md left in this directory."""
+
+import glob
+import json
+import pathlib
+import sqlite3
+import subprocess
+
+import ccompress
+import duckdb
+
+SAMPLE = "testdata/sample.pgn"
+NUMBERS = list(range(1, 37))
+
+TYPES = {
+    "number": "BIGINT",
+    "tags": "MAP(VARCHAR, VARCHAR)",
+    **dict.fromkeys(["fen", "result", "error"], "VARCHAR"),
+    **dict.fromkeys(["moves", "uci"], "VARCHAR[]"),
+    "clocks": "DOUBLE[]",
+    **dict.fromkeys(["evals", "mates"], "INTEGER[]"),
+}
+TAG_TYPES = {
+    **dict.fromkeys(["WhiteElo", "BlackElo", "WhiteRatingDiff", "BlackRatingDiff"], "INTEGER"),
+    **dict.fromkeys(["Date", "UTCDate"], "DATE"),
+    **dict.fromkeys(["Event", "Site", "Round", "White", "Black", "WhiteTitle", "BlackTitle"], "VARCHAR"),
+    **dict.fromkeys(["UTCTime", "TimeControl", "ECO", "Opening", "Termination"], "VARCHAR"),
+}
+
+
+def run(*command):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
+
+
+def rows(parquet):
+    table = duckdb.sql(f"SELECT * FROM '{parquet}' ORDER BY number")
+    assert dict(zip(table.columns, map(str, table.types))) == TYPES | TAG_TYPES, table.types
+    return [dict(zip(table.columns, row)) for row in table.fetchall()]
+
+
+def check_parquet(parquet, *inputs):
+    """Returns the rows that DuckDB reads, which must say what JSON Lines says."""
+    found = rows(parquet)
+    records = [json.loads(line) for line in run("ccompress", "export", *inputs).splitlines()]
+    for row, record in zip(found, records, strict=True):
+        for column in TYPES.keys() - {"tags"}:
+            assert row[column] == record.get(column), (column, row, record)
+        # A tag, in any letter case, is either in its own column or in the map.
+        tags = {name.lower(): text for name, text in record["tags"].items()}
+        if tags.get("result") == row["result"]:
+            tags.pop("result", None)
+        for tag, kind in TAG_TYPES.items():
+            value = row[tag]
+            if value is not None:
+                text = tags.pop(tag.lower())
+                if kind == "INTEGER":
+                    text = int(text)
+                elif kind == "DATE":
+                    value, text = value.isoformat(), text.replace(".", "-")
+                assert value == text, (tag, row, record)
+        assert {name.lower(): text for name, text in row["tags"].items()} == tags, (row, record)
+    return found
+
+
+games = check_parquet("games.parquet", SAMPLE)
+assert [game["number"] for game in games] == NUMBERS
+first = games[0]
+assert (first["White"], first["WhiteElo"], str(first["Date"])) == ("Player A", 2210, "2026-01-10"), first
+assert (first["moves"][:3], first["uci"][:3]) == (["e4", "e5", "Nf3"], ["e2e4", "e7e5", "g1f3"]), first
+assert games[34]["clocks"][:3] == [180, 180, 182], games[34]
+assert rows("month.parquet") == games
+
+# The sample leaves some columns empty.
+odd = sorted(glob.glob("testdata/odd/*.pgn") + glob.glob("testdata/faults/*.pgn"))
+pathlib.Path("evals.pgn").write_text("1. f3 {[%eval -0.7]} e5 2. g4 {[%eval #-1] [%clk 0:00:01.5]} Qh4# 0-1\n")
+run("ccompress", "export", "-o", "odd.parquet", *odd, "evals.pgn")
+odd_games = check_parquet("odd.parquet", *odd, "evals.pgn")
+assert all(any(game[column] for game in odd_games) for column in TYPES)
+last = odd_games[-1]
+assert (last["evals"], last["mates"], last["clocks"]) == (
+    [-70, None, None, None],
+    [None, None, -1, None],
+    [None, None, 1.5, None],
+), last
+
+# GNU parallel gave every game once, in several parts.
+assert len(glob.glob("part-*.parquet")) == 4
+assert rows("part-*.parquet") == games
+
+# The two weeks overlap, and together they are the sample.
+sample = pathlib.Path(SAMPLE).read_bytes()
+assert run("ccompress", "-dc", "all.pgn.ccz") == sample
+assert pathlib.Path("player.pgn").read_text().count('"Player A"') == 12
+
+blobs = sqlite3.connect("games.db").execute("SELECT game FROM games").fetchall()
+assert [ccompress.decode_game(blob)["moves"] for (blob,) in blobs] == [game["moves"] for game in games]
+
+# par2 mends the archive, and the kept program reads it.
+with open("vault/all.pgn.ccz", "r+b") as archive:
+    archive.seek(100)
+    archive.write(b"damage")
+assert subprocess.run(["vault/ccompress", "-t", "vault/all.pgn.ccz"], stderr=subprocess.DEVNULL).returncode == 1
+run("par2", "repair", "vault/recovery.par2")
+assert run("vault/ccompress", "-dc", "vault/all.pgn.ccz") == sample
