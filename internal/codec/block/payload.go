@@ -16,7 +16,8 @@ var (
 )
 
 // From this format on, a payload may start with extensions, which a decoder
-// that does not know them skips.
+// that does not know them skips. A stream that the text cannot be decoded
+// without needs a new codec number instead.
 const hasExtensions = format.V2
 
 // What a payload's first number says. A higher one is a length.

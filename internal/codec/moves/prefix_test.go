@@ -113,3 +113,17 @@ func FuzzDecodeRepetitive(f *testing.F) {
 		}
 	})
 }
+
+func TestDamageToARepetitiveBlockGivesLegalLinesOrAnError(t *testing.T) {
+	games, random := sortedLines(6, 40), rand.New(rand.NewPCG(7, 0))
+	for _, c := range []Codec{Fast(nil).WithVersion(format.V2), Net(nil).WithVersion(format.V2)} {
+		intact, _ := encode(t, c, games)
+		for range 30 {
+			damaged := slices.Clone(intact)
+			damaged[1+random.IntN(len(damaged)-1)] ^= 1 << random.IntN(8)
+			if got, err := c.DecodeBlock(t.Context(), damaged, withoutMoves(games), 2000); err == nil {
+				encode(t, Fast(nil), gamesOf(got)) // which refuses an illegal move
+			}
+		}
+	}
+}
