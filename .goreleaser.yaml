@@ -3,7 +3,10 @@ version: 2
 project_name: ccompress
 
 before:
-  hooks: [.ci/release-files]
+  hooks:
+    - rm -rf .release
+    - .ci/release-files
+    - .ci/wheels {{ .Version }} .release/wheels
 
 builds:
   - main: ./cmd/ccompress
@@ -24,6 +27,7 @@ archives:
       - LICENSE
       - { src: .release/THIRD-PARTY-LICENSES, dst: ., strip_parent: true }
       - README.md
+      - RELEASE-NOTES.md
       - docs/*
       - { src: cmd/ccompress/man/*, dst: man, strip_parent: true }
       - { src: cmd/ccompress/completions/*, dst: completions, strip_parent: true }
@@ -42,7 +46,8 @@ nfpms:
     description: |-
       lossless compressor for chess games in PGN
       It predicts moves with a neural network and, if one is installed, a chess
-      engine, and gives back every byte of the original file.
+      engine, and gives back every byte of the original file. It also searches
+      its archives, and exports them as JSON Lines, CSV or Parquet.
     recommends: [stockfish]
     mtime: "{{ .CommitDate }}"
     contents:
@@ -60,11 +65,15 @@ nfpms:
         dst: /usr/share/doc/ccompress/THIRD-PARTY-LICENSES
       - src: README.md
         dst: /usr/share/doc/ccompress/README.md
+      - src: RELEASE-NOTES.md
+        dst: /usr/share/doc/ccompress/RELEASE-NOTES.md
       - src: docs/*
         dst: /usr/share/doc/ccompress/docs/
 
 checksum:
   name_template: SHA256SUMS
+  extra_files: [glob: .release/wheels/*.whl]
 
 release:
   draft: true
+  extra_files: [glob: .release/wheels/*.whl]

@@ -12,7 +12,8 @@ import (
 )
 
 // huffman is Lichess's method: a fixed order of the moves, and one Huffman code
-// for the rank in it. The tables are this project's own.
+// for the rank in it. The tables are this project's own, fitted by tablegen to
+// the first 150,000 games of each of the Lichess and over-the-board training sets.
 var huffman = bitCodec{
 	write: func(s *bitStream, pos *board.Position, m board.Move) {
 		rankCode().Append(&s.Bits, squareValues.rank(pos, s.legal(pos), m))

@@ -1,14 +1,14 @@
 package compare
 
-// meanings explain the rows in a line each. docs/compare.md says more.
+// meanings explain the rows in a line each.
 var meanings = map[string]string{
 	"board-text":    "the whole board after each ply, as text",
 	"board-nibbles": "the whole board after each ply, four bits a square",
 	"descriptive":   "descriptive notation: P-Q4",
 	"algebraic":     "algebraic notation, as in PGN: Nf3",
-	"from-to":       "the move's two squares",
-	"piece-to":      "which of the 16 pieces moves, and its new square",
-	"to-piece":      "the new square, and which of the pieces that reach it",
+	"from-to":       "the move's two squares: 12 bits",
+	"piece-to":      "which of the 16 pieces moves, and its new square: 10 bits",
+	"to-piece":      "the new square, and which piece of those that reach it",
 	"index":         "the move's number among the legal moves, in whole bits",
 	"uniform":       "the same number, in fractions of a bit",
 	"huffman":       "Lichess's method: short codes for moves that look likely",
