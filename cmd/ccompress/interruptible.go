@@ -45,9 +45,15 @@ func (f *interruptibleFile) Write(p []byte) (int, error) {
 	if !f.mayWait {
 		return f.file.Write(p)
 	}
-	f.buffer.Reset()
-	f.buffer.Write(p)
-	n, err := await(f.ctx, func() (int, error) { return f.file.Write(f.buffer.Bytes()) })
+	// Copying blocks of text would take a tenth of turbo's time. Those who write
+	// that much at once leave it alone after an error.
+	const blockOfText = 128 << 10
+	if len(p) < blockOfText {
+		f.buffer.Reset()
+		f.buffer.Write(p)
+		p = f.buffer.Bytes()
+	}
+	n, err := await(f.ctx, func() (int, error) { return f.file.Write(p) })
 	if f.file == os.Stdout && isBrokenPipe(err) {
 		err = errClosedStdout
 	}

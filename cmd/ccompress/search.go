@@ -136,10 +136,11 @@ func (r *textRows) Flush() error {
 		}
 	}
 	s.last, s.openLine = r.last, endsInOpenLine(r.text.Bytes())
-	defer textBuffers.Put(r.text)
-	defer r.text.Reset()
-	_, err := r.text.WriteTo(s.w)
-	return err
+	if _, err := r.text.WriteTo(s.w); err != nil {
+		return err // an abandoned write may still be reading the buffer
+	}
+	textBuffers.Put(r.text)
+	return nil
 }
 
 func endsInOpenLine(text []byte) bool {

@@ -63,8 +63,9 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 func newBuffer() *bytes.Buffer { return buffers.Get().(*bytes.Buffer) }
 
 func flush(buffer *bytes.Buffer, w io.Writer) error {
-	_, err := buffer.WriteTo(w)
-	buffer.Reset()
+	if _, err := buffer.WriteTo(w); err != nil {
+		return err // an abandoned write may still be reading the buffer
+	}
 	buffers.Put(buffer)
-	return err
+	return nil
 }

@@ -44,20 +44,28 @@ func codeAnnotations(c *rans.Coder, h *header, plies []ply, t *templates) (field
 }
 
 func codeTemplates(c *rans.Coder, h *header, plies []ply, t *templates) (fields fieldSet, ok bool) {
-	var usual [2]fieldSet
+	var usual [2]struct {
+		template int32
+		fields   fieldSet
+	}
 	for side := range min(2, len(plies)-1) {
 		after := t.get(h[evenTemplate+side])
 		if after == nil {
 			return 0, false
 		}
-		usual[side] = after.fields
+		usual[side].template, usual[side].fields = h[evenTemplate+side], after.fields
 	}
 	last := len(plies) - 1
 	for i := 0; i <= last; i++ {
 		exception := min(codeRun(c, h, plies, i), last)
-		for ; i < exception; i++ {
-			plies[i].template, plies[i].fields = h[evenTemplate+i&1], usual[i&1]
-			fields |= usual[i&1]
+		if i < exception {
+			fields |= usual[i&1].fields
+		}
+		if i+1 < exception {
+			fields |= usual[i&1^1].fields
+		}
+		for run := plies[:exception]; i < len(run); i++ {
+			run[i].template, run[i].fields = usual[i&1].template, usual[i&1].fields
 		}
 		p := &plies[i]
 		if i == last {
@@ -94,9 +102,12 @@ func codeRun(c *rans.Coder, h *header, plies []ply, start int) (exception int) {
 // whole if it gained more than the increment. The context is the time left, and
 // the pace of the last two plies.
 func contextOfClock(ply int, left, spent uint32) int {
-	time := bits.Len32(min(left, 1<<(timeClasses-2))|1) & ((1 - ply) >> 63)
-	return time*paceClasses + bits.Len32(min(spent, 1<<(paceClasses-2)))
+	time := atMost(bits.Len32(left|1), timeClasses-1) & -ints.FromBool(ply >= 2)
+	return time*paceClasses + atMost(bits.Len32(spent), paceClasses-1)
 }
+
+// atMost is min without the branch that the compiler makes of one that picks a table.
+func atMost(x, limit int) int { return limit + (x-limit)&((x-limit)>>(bits.UintSize-1)) }
 
 // clockUnit returns the tenths in a unit of a game's coded times.
 func (h *header) clockUnit() uint32 { return 10 - 9*uint32(h[clockInTenths]&1) }
@@ -152,10 +163,12 @@ func decodeClocks(c *rans.Coder, h *header, plies []ply) (ok bool) {
 func codeEngineFields(c *rans.Coder, h *header, plies []ply) bool {
 	var m engineModel
 	for i := range plies {
-		p := &plies[i]
-		unusual := ints.FromBool(p.template != h[evenTemplate+i&1])
-		if p.fields&engineFields != 0 && !m.code(c, p, i&1, unusual) {
+		p, side := &plies[i], i&1
+		if p.fields&evalFields != 0 && !m.codeEval(c, p, side, ints.FromBool(p.template != h[evenTemplate+side])) {
 			return false
+		}
+		if p.fields&(engineFields&^evalFields) != 0 {
+			m.codeSearch(c, p, side)
 		}
 	}
 	return true
@@ -168,29 +181,36 @@ type engineModel struct {
 	change, deepened int32
 }
 
-func (m *engineModel) code(c *rans.Coder, p *ply, side, unusual int) bool {
-	if p.fields&evalFields != 0 {
-		before := m.evals[side]
-		class := 0
-		if !before.isMate() {
-			class = ints.Clamp(bits.Len32(uint32(ints.Abs(before.value())/4+m.change))-2, 1, evalClasses-1)
-		}
-		sign := int64(1 - 2*side*ints.FromBool(p.fields.has(evalField)))
-		change := (zigzag(sign*int64(p.eval.value()-before.value())) + 1) * int64(ints.FromBool(p.eval.isMate() == before.isMate()))
-		var e int64
-		if change = c.Number(evalContext+2*class+unusual, change); change > 0 {
-			e = int64(before) + 2*sign*unzigzag(change-1)
-		} else {
-			e = unzigzag(c.Number(newEvalContext, zigzag(int64(p.eval))))
-		}
-		if ints.Abs(e) > maxEval {
-			return false
-		}
-		p.eval, m.evals[side], m.change = eval(e), eval(e), (m.change+int32(change))/2
-		if p.fields.has(evalField) {
-			m.evals[side^1] = p.eval
-		}
+// codeEval codes one more than an eval's change for the mover, or 0 and the eval
+// if one of the two is a mate. The context is the size of the eval before and of
+// recent changes, and whether the template is unusual, as that of a blunder is.
+func (m *engineModel) codeEval(c *rans.Coder, p *ply, side, unusual int) bool {
+	before, class := m.evals[side&1], 0
+	if !before.isMate() {
+		class = atMost(bits.Len32(uint32(ints.Abs(before.value())/4+m.change)|4)-2, evalClasses-1)
 	}
+	context, sign, other := evalContext+2*class+unusual, int64(1), side
+	if p.fields.has(evalField) {
+		sign, other = int64(1-2*side), side^1
+	}
+	var change int64
+	if !c.Recording() {
+		change = c.NumberOf(c.Symbol(c.Tables()[context]))
+	} else if p.eval.isMate() == before.isMate() {
+		change = c.Number(context, zigzag(sign*int64(p.eval.value()-before.value()))+1)
+	} else {
+		c.PutNumber(context, 0)
+	}
+	e := int64(before) + 2*sign*unzigzag(change-1)
+	if change == 0 {
+		e = unzigzag(c.Number(newEvalContext, zigzag(int64(p.eval))))
+	}
+	p.eval, m.evals[side&1], m.evals[other&1], m.change = eval(e), eval(e), eval(e), (m.change+int32(change))/2
+	return uint64(e+maxEval) <= 2*maxEval
+}
+
+// codeSearch codes a ply's depth and seconds.
+func (m *engineModel) codeSearch(c *rans.Coder, p *ply, side int) {
 	if p.fields.has(depthField) {
 		p.depth = codeChange(c, depthContext+int(ints.Clamp(m.deepened, -1, 2)+1), p.depth, m.depths[side])
 		m.depths[side], m.deepened = p.depth, p.depth-m.depths[side]
@@ -202,7 +222,6 @@ func (m *engineModel) code(c *rans.Coder, p *ply, side, unusual int) bool {
 		p.seconds = codeChange(c, secondsContext+int(same), p.seconds>>2, before>>2*same)<<2 | places
 		m.seconds[side] = p.seconds
 	}
-	return true
 }
 
 // codeChange codes a value below 1<<24 as its difference from another.
