@@ -25,6 +25,7 @@ const (
 // would be simpler, but a file has room for only 32,767 of them.
 type parquetWriter struct {
 	*table
+	//lint:ignore SA1019 Its successor wants a Go type for the rows, and these columns are chosen at run time.
 	file    *parquet.Writer
 	group   *parquet.ConcurrentRowGroupWriter
 	rows    int                       // in the group

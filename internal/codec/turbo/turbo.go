@@ -3,6 +3,11 @@
 //
 // An [Encoder] makes a block's payload. A [Block] gives back its text, or one
 // game's tags or moves without the rest. docs/turbo.md has the format.
+//
+// Tags go by schemas into columns, with their numbers cut out by patterns.
+// Movetext is moves, coded on a position that knows no legality, and templates
+// between them, whose fields are the annotations. Strings go into packs, and all
+// else through package rans.
 package turbo
 
 import (

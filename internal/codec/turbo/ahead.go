@@ -1,0 +1,60 @@
+package turbo
+
+import (
+	"slices"
+
+	"github.com/ccompress/ccompress/board"
+)
+
+// gamesAhead is enough to keep the lanes full, and few enough for the processor's cache.
+const gamesAhead = 64
+
+// decodeAhead decodes the moves of the regular games among some of a loaded block.
+func (b *Block) decodeAhead(games []int) error {
+	b.ahead, b.moves = b.ahead[:0], b.moves[:0]
+	b.lanes, b.origins = resize(b.lanes, len(games)), resize(b.origins, len(games))
+	for _, i := range games {
+		if b.mode != columnsMode || b.headers[i][plyCount] == 0 {
+			continue
+		}
+		l, start, before := &b.lanes[len(b.ahead)], &b.origins[len(b.ahead)], len(b.moves)
+		if l.position, *start = standardStart, board.Start(); b.headers[i][fromFEN] != 0 {
+			if err := b.readFEN(start, i); err != nil {
+				b.ahead = b.ahead[:0]
+				return err
+			}
+			l.setUp(start)
+		}
+		b.ahead, b.moves = append(b.ahead, i), resize(b.moves, before+int(b.headers[i][plyCount]))
+		l.moves, l.done = b.moves[before:], 0
+		l.decoder.Start(b.streams[i])
+	}
+	decodeMoves(b.lanes[:len(b.ahead)])
+	return nil
+}
+
+// lane returns the moves of a regular game, and the position before them.
+func (b *Block) lane(i int) (_ *lane, start *board.Position, err error) {
+	n := slices.Index(b.ahead, i)
+	if n < 0 {
+		n, err = 0, b.decodeAhead([]int{i})
+	}
+	return &b.lanes[n], &b.origins[n], err
+}
+
+func (b *Block) readFEN(start *board.Position, i int) error {
+	slots, _, err := b.tags.schema(i)
+	if err != nil {
+		return err
+	}
+	b.fen = b.fen[:0]
+	if b.fenTags, err = b.tags.appendTags(b.fenTags[:0], &b.fen, i, slots, &b.tags.fenSlots); err != nil {
+		return err
+	}
+	if len(b.fenTags) == 1 && len(b.fenTags[0].Value) <= maxFEN {
+		if *start, err = board.ParseFEN(string(b.fenTags[0].Value)); err == nil {
+			return nil
+		}
+	}
+	return damaged("a game's FEN")
+}
