@@ -22,7 +22,7 @@ import (
 // Versions of the format.
 const (
 	FormatVersion  = format.Newest // the newest that is read and written
-	DefaultVersion = format.V1     // what is written unless the Options or their codec need another
+	DefaultVersion = format.V2     // what is written unless the Options say otherwise
 )
 
 // Errors to test for with errors.Is.
@@ -126,7 +126,7 @@ func (o Options) coding() container.Coding {
 
 func (o Options) withDefaults() Options {
 	o.Codec = cmp.Or(o.Codec, Net)
-	o.Version = cmp.Or(o.Version, max(DefaultVersion, o.Codec.FirstVersion()))
+	o.Version = cmp.Or(o.Version, DefaultVersion)
 	o.Depth = cmp.Or(o.Depth, DefaultDepth)
 	o.BlockSize = cmp.Or(o.BlockSize, DefaultBlockSize)
 	o.Threads = o.ThreadCount()

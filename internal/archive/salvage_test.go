@@ -37,6 +37,7 @@ func TestSalvage(t *testing.T) {
 	withoutSecond := slices.Concat(games[:one], games[two:])
 	lostSecond := fmt.Sprintf("lost games %d-%d", one+1, two)
 	sole := compress(t, games[0], o)
+	middle := func(i int) int64 { return (blocks[i].Offset + blocks[i+1].Offset) / 2 }
 
 	for name, test := range map[string]struct {
 		data []byte
@@ -47,13 +48,13 @@ func TestSalvage(t *testing.T) {
 		"header":      {flipped(data, 8), games, "header at offset 0"},
 		"sole header": {flipped(sole, 8), games[:1], "header at offset 0"},
 		"index":       {flipped(data, int64(len(data)-9)), games, "lost any games from 41 on"},
-		"first":       {flipped(data, blocks[1].Offset-8), games[one:], fmt.Sprintf("lost games 1-%d", one)},
-		"second":      {flipped(data, blocks[2].Offset-8), withoutSecond, lostSecond},
+		"first":       {flipped(data, middle(0)), games[one:], fmt.Sprintf("lost games 1-%d", one)},
+		"second":      {flipped(data, middle(1)), withoutSecond, lostSecond},
 		"mark":        {flipped(data, blocks[1].Offset), games, "no block begins here"},
 		"checksum":    {flipped(data, blocks[1].Offset-1), games, "checksum mismatch"},
 		"last":        {zeroed(data, int(blocks[len(blocks)-1].Offset), 20), games[:final], fmt.Sprintf("%d-40", final+1)},
 		"truncated":   {data[:blocks[2].Offset+9], games[:two], fmt.Sprintf("lost any games from %d on", two+1)},
-		"joined":      {slices.Concat(sole, flipped(data, blocks[1].Offset-8)), slices.Concat(games[:1], games[one:]), "lost games 2-"},
+		"joined":      {slices.Concat(sole, flipped(data, middle(0))), slices.Concat(games[:1], games[one:]), "lost games 2-"},
 		"payload": {rebuild(t, data, func(i int, b *container.Block) {
 			if i == 1 {
 				b.Payload = b.Payload[:len(b.Payload)/2]
