@@ -52,7 +52,13 @@ func runPythonJob(ctx context.Context) int {
 			}
 		}
 	}()
-	return run(ctx, newPythonConsole(ctx), strings.Split(args.String(), "\x00"))
+	con := newPythonConsole(ctx)
+	code := run(ctx, con, strings.Split(args.String(), "\x00"))
+	if code == exitOK {
+		// A program that ignores SIGCHLD sees every exit code as 0.
+		con.tellPython(&pythonMessage{Kind: "done"})
+	}
+	return code
 }
 
 func copyChunk(w io.Writer, chunks io.Reader) (int64, error) {
@@ -78,7 +84,7 @@ func (c *console) acceptInput() (err error) {
 	return err
 }
 
-// A pythonMessage is an error or a warning, for Python to raise.
+// A pythonMessage is an error or a warning for Python to raise, or says that a job is done.
 type pythonMessage struct {
 	Kind  string        `json:"kind"`
 	Text  string        `json:"text"`

@@ -144,7 +144,7 @@ func (j *queryJob) searchFile(ctx context.Context, name string, to sink, hidePro
 		j.con.warnf("%s: left out %s, for not being PGN", displayName(name), skipped)
 	}
 	if j.search.Games() == before {
-		j.con.notef("%s: warning: it holds no games", displayName(name))
+		j.con.warnf("%s: warning: it holds no games", displayName(name))
 	}
 	return nil
 }

@@ -28,6 +28,12 @@ def test_games_are_the_commands(archive):
             assert chess.pgn.read_game(io.StringIO(game["pgn"])).end().board() == original.end().board()
 
 
+def test_rows_of_pandas_are_games(archive):
+    rows = ccompress.read_table(archive, limit=10).to_pandas().iterrows()
+    for (_, row), record in zip(rows, ccompress.games(archive, limit=10), strict=True):
+        assert ccompress.encode_game(row) == ccompress.encode_game(record)
+
+
 def test_a_set_up_and_a_gap_in_the_clocks():
     moves = [chess.Move.from_uci("e5e4"), "Kd2"]
     blob = ccompress.encode_game({"fen": ENDING, "moves": moves, "clocks": [None, 1.001]}, codec="fast")

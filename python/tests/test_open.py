@@ -7,6 +7,7 @@ import json
 import os
 import pickle
 import random
+import tempfile
 import threading
 from pathlib import Path
 
@@ -142,6 +143,17 @@ def test_append_keeps_the_codec():
     assert listing("a.ccz")["codecs"] == ["turbo"]
 
 
+def test_a_temporary_file():
+    with tempfile.NamedTemporaryFile() as empty:
+        write(empty.name, b"by name", "ab")
+        assert read(empty.name) == b"by name"
+    with tempfile.NamedTemporaryFile() as empty:
+        write(empty, b"as an object")
+        empty.seek(0)
+        with ccompress.open(empty) as file:
+            assert (file.read(), file.seek(6), file.read()) == (b"as an object", 6, b"object")
+
+
 def test_no_engine_is_taken_unasked(monkeypatch):
     monkeypatch.setenv("CCOMPRESS_ENGINE", "stockfish")
     write("a.ccz", b"1. e4 *\n")
@@ -192,6 +204,7 @@ def test_a_dropped_writer_is_completed():
         ("missing/a.ccz", "wb", {}, FileNotFoundError),
         (".", "rb", {}, IsADirectoryError),
         (".", "wb", {}, IsADirectoryError),
+        ("missing/", "wb", {}, IsADirectoryError),
         ("plain", "xb", {}, FileExistsError),
         ("plain", "ab", {}, ccompress.NotArchiveError),
         ("plain", "r+", {}, ValueError),

@@ -123,6 +123,21 @@ def test_a_killed_command_is_an_error(long_archive):
     assert not os.path.exists("a.ccz")
 
 
+def test_a_daemon_without_stdin_or_exit_codes(long_archive):
+    script = """
+import signal
+os.close(0)
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+assert ccompress.open(sys.argv[1]).read()
+file = ccompress.open(sys.argv[1])
+os.kill(int(open(f"/proc/self/task/{os.getpid()}/children").read()), signal.SIGKILL)
+file.read()"""
+    assert (
+        "ccompress.Error: the ccompress command ended before it was done"
+        in python(script, long_archive).stderr
+    )
+
+
 def test_a_pipe_that_stays_open_holds_up_nothing():
     script = """
 file = ccompress.open(sys.stdin.buffer)

@@ -99,6 +99,11 @@ def test_other_inputs(archive, text):
             assert list(ccompress.games(source)) == expected
 
 
+def test_a_file_without_games_gets_a_warning():
+    with pytest.warns(RuntimeWarning, match="no games"):
+        assert numbers(io.BytesIO(b"some other text")) == []
+
+
 def test_odd_games():
     text = '[White "Игрок"]\n\n1. e4 e5 2. Ke3 *\n'.encode("cp1251")
     [game] = ccompress.games(io.BytesIO(text), encoding="windows-1251", white="игрок")

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from ._arguments import Path
-from ._errors import Error, exception_for
+from ._errors import exception_for
 from ._process import CHUNK_SIZE, Process, write_all
 
 Blob: TypeAlias = bytes | bytearray | memoryview
@@ -41,23 +41,15 @@ def encode_game(
 
     The game is PGN, or a mapping such as `games` and `decode_game` give, of which only "moves" is required.
     """
-    request = {"call": "encode_game", "clocks": clocks, "codec": codec, "model": _absolute(model)}
+    request = {"call": "encode_game", "clocks": bool(clocks), "codec": codec, "model": _absolute(model)}
     if isinstance(game, str):
         request["text"] = game
-    elif not isinstance(game, Mapping):
-        raise TypeError(f"want PGN as a str, or a mapping, not {type(game).__name__}")
-    elif error := game.get("error"):
-        raise ValueError(error)
-    elif isinstance(game["moves"], str):
-        raise TypeError("the moves must be a list; give movetext as the game itself")
+    elif hasattr(game, "items"):
+        request["game"] = _main_line(
+            {name: value for name, value in game.items() if not _is_null(value)}, clocks
+        )
     else:
-        seconds = game.get("clocks") if clocks else None
-        request["game"] = {
-            "fen": game.get("fen"),
-            "result": game.get("result"),
-            "moves": [str(move) for move in game["moves"]],
-            "clocks": None if seconds is None else [_milliseconds(left) for left in seconds],
-        }
+        raise TypeError(f"want PGN as a str, or a mapping, not {type(game).__name__}")
     return base64.b64decode(_server.call(request)["blob"])
 
 
@@ -79,14 +71,33 @@ def encode_position(fen: str, *, format: PositionFormat = "packed", counters: bo
     """Pack a FEN into a few bytes. One position has one encoding, so it can be a database key."""
     if not isinstance(fen, str):
         raise TypeError(f"want a FEN as a str, not {type(fen).__name__}")
-    reply = _server.call({"call": "encode_position", "text": fen, "format": format, "counters": counters})
+    reply = _server.call(
+        {"call": "encode_position", "text": fen, "format": format, "counters": bool(counters)}
+    )
     return base64.b64decode(reply["blob"])
 
 
 def decode_position(blob: Blob, *, format: PositionFormat = "packed", counters: bool = False) -> str:
     """Return the FEN in a blob of `encode_position`, which must have had the same options."""
-    request = {"call": "decode_position", "blob": _base64(blob), "format": format, "counters": counters}
+    request = {"call": "decode_position", "blob": _base64(blob), "format": format, "counters": bool(counters)}
     return str(_server.call(request)["text"])
+
+
+def _main_line(game: dict[str, Any], clocks: bool) -> dict[str, object]:
+    if error := game.get("error"):
+        raise ValueError(error)
+    if isinstance(game["moves"], str):
+        raise TypeError("the moves must be a list; give movetext as the game itself")
+    return {
+        "fen": game.get("fen"),
+        "result": game.get("result"),
+        "moves": list(map(str, game["moves"])),
+        "clocks": list(map(_milliseconds, game.get("clocks", ()))) if clocks else None,
+    }
+
+
+def _is_null(value: object) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))  # as pandas has it
 
 
 def _absolute(path: Path | None) -> str | None:
@@ -99,7 +110,7 @@ def _base64(blob: Blob) -> str:
 
 
 def _milliseconds(seconds: float | None) -> int:
-    if seconds is None or math.isnan(seconds):  # pandas has NaN for a gap
+    if seconds is None or math.isnan(seconds):
         return _NO_CLOCK
     if seconds < 0:
         raise ValueError(f"the clock {seconds} is negative")
@@ -122,7 +133,7 @@ class _Server:
                 self._idle.stop()
 
     def call(self, request: Mapping[str, object]) -> dict[str, Any]:
-        line = json.dumps(request).encode() + b"\n"
+        line = json.dumps(request, allow_nan=False).encode() + b"\n"
         with self._lock:
             # A call that is interrupted leaves no process, whose reply the next call would take for its own.
             process, self._idle = self._idle, None
@@ -146,8 +157,7 @@ def _exchange(process: Process, line: bytes) -> bytes:
     while not answer.endswith(b"\n"):
         chunk = process.stdout.read(CHUNK_SIZE)
         if not chunk:
-            process.finish()
-            raise Error("the ccompress command ended without an answer")
+            process.finish()  # which raises, as a server is never done
         answer += chunk
     return answer
 

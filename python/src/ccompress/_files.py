@@ -81,8 +81,10 @@ def open(
         reader = io.BufferedReader(raw, CHUNK_SIZE)
         return io.TextIOWrapper(reader, encoding, errors, newline) if text else reader
 
+    appends = mode[0] == "a" and is_path(filename) and os.path.isfile(filename)
+    if appends and os.path.getsize(cast(Path, filename)) == 0:  # no archive yet, as from tempfile
+        mode, appends = "w", False
     # The command's default may take an engine unasked, and says so where a program would not hear it.
-    appends = mode[0] == "a" and is_path(filename) and os.path.exists(filename)
     if not appends and all(options.get(name) is None for name in ("codec", "engine", "depth")):
         options["codec"] = "net"
     writer = Writer(cast(Path | Writable, filename), mode[0], flags(options))

@@ -91,10 +91,10 @@ class Process:
         messages: list[Message] = [json.loads(line) for line in lines if line.startswith('{"kind":')]
         for message in messages:
             message["text"] = message["text"].replace(alias, name, 1)
-            if message["kind"] != "warning":
+            if message["kind"] not in ("warning", "done"):
                 raise exception_for(message)
-        if code != 0:
-            ending = f"was killed by signal {-code}" if code < 0 else f"ended with exit code {code}"
+        if not messages or messages.pop()["kind"] != "done":
+            ending = f"was killed by signal {-code}" if code < 0 else "ended before it was done"
             raise Error("\n".join([f"the ccompress command {ending}", *lines]))
         for message in messages:
             warnings.warn(message["text"].replace("warning: ", "", 1), RuntimeWarning, stacklevel=1)

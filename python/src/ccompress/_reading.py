@@ -7,11 +7,13 @@ import os
 import selectors
 import sys
 import threading
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, BinaryIO, Protocol, cast
 
 from ._arguments import Path, is_path
 from ._process import CHUNK_SIZE, Job
 
+if sys.platform != "win32":
+    import fcntl
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
@@ -71,7 +73,7 @@ class Reader(io.RawIOBase):
         self._source = cast(Readable, source)
         self._arguments = arguments
         self.name = getattr(source, "name", "")
-        self._origin = source.tell() if isinstance(source, io.IOBase) and source.seekable() else None
+        self._origin = cast(BinaryIO, source).tell() if getattr(source, "seekable", bool)() else None
         self._start()
 
     def _start(self) -> None:
@@ -85,8 +87,12 @@ class Reader(io.RawIOBase):
             self._alias = os.path.abspath(os.fsdecode(self.name))
             self._job = Job([*self._arguments, self._alias])
         else:  # the file that was opened, whatever has become of its name
-            self._alias = f"/dev/fd/{self._opened.fileno()}"
-            self._job = Job([*self._arguments, self._alias], [self._opened.fileno()])
+            descriptor = fcntl.fcntl(self._opened, fcntl.F_DUPFD_CLOEXEC, 3)  # 0 to 2 are the command's own
+            self._alias = f"/dev/fd/{descriptor}"
+            try:
+                self._job = Job([*self._arguments, self._alias], [descriptor])
+            finally:
+                os.close(descriptor)
 
     def _stop(self) -> None:
         if self._job is not None:
@@ -139,12 +145,12 @@ class Reader(io.RawIOBase):
         return self._position
 
     def _rewind(self) -> None:
-        if self._origin is None or not isinstance(self._source, io.IOBase):
+        if self._origin is None:
             raise io.UnsupportedOperation("the archive's file cannot seek")
         assert self._job is not None
         self._job.check_owner()
         self._stop()
-        self._source.seek(self._origin)
+        cast(BinaryIO, self._source).seek(self._origin)
         self._start()
 
     def _skip_to(self, target: int) -> None:

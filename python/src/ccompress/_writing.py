@@ -69,6 +69,7 @@ class Writer(io.BufferedIOBase):
         if is_path(target):
             path = os.path.realpath(os.fsdecode(target))  # the command would replace a link
             if mode == "w" and os.path.exists(path):
+                os.close(os.open(path, os.O_WRONLY))  # it would replace a read-only file, too
                 self._replaced = path, stat.S_IMODE(os.stat(path).st_mode)
             self._job = Job([*arguments, *_MODE_FLAGS[mode], f"--output={path}"])
             self._job.writes_file = True
@@ -170,7 +171,7 @@ class TextWriter(io.TextIOWrapper):
 
 def _is_special(path: Path) -> bool:
     """Tell a device, FIFO or directory, for which Python's own open knows best."""
-    return os.path.exists(path) and not os.path.isfile(path)
+    return not os.path.isfile(path) and (os.path.exists(path) or not os.path.basename(os.fsdecode(path)))
 
 
 @atexit.register
