@@ -100,21 +100,47 @@ func (e *Engine) NewGame() { e.newGame = true }
 //
 // The scores are part of format 1.
 func (e *Engine) Score(pos *board.Position, moves []board.Move, depth int, out []Score) error {
+	return e.answer(question{pos: pos, moves: moves, depth: depth, rows: 1}, out)
+}
+
+// ScoreDepths is [Engine.Score] with the scores of every depth on the way, which
+// take no more time: out[(d-1)*len(moves)+i] is that of moves[i] at depth d. A
+// depth that the engine passes over has the scores of the one before.
+//
+// Unlike Score, it takes a bound for a score, so that only the last line of each
+// rank counts, and no score depends on the clock.
+//
+// The scores are part of format 2.
+func (e *Engine) ScoreDepths(pos *board.Position, moves []board.Move, depth int, out []Score) error {
+	return e.answer(question{pos: pos, moves: moves, depth: depth, rows: depth, bounds: true}, out)
+}
+
+// A question is one search. Its answer has a row of scores for each of the last
+// so many depths.
+type question struct {
+	pos         *board.Position
+	moves       []board.Move
+	depth, rows int
+	bounds      bool // a line with a bound counts
+}
+
+func (e *Engine) answer(q question, out []Score) error {
+	size := q.rows * len(q.moves)
 	switch {
-	case depth < 1 || depth > MaxDepth:
-		return fmt.Errorf("engine depth %d is not between 1 and %d", depth, MaxDepth)
-	case len(out) < len(moves):
-		return fmt.Errorf("no room for %d scores", len(moves))
-	case !CanScore(pos):
-		return fmt.Errorf("position %s cannot be sent to an engine", pos.FEN())
+	case q.depth < 1 || q.depth > MaxDepth:
+		return fmt.Errorf("engine depth %d is not between 1 and %d", q.depth, MaxDepth)
+	case len(out) < size:
+		return fmt.Errorf("no room for %d scores", size)
+	case !CanScore(q.pos):
+		return fmt.Errorf("position %s cannot be sent to an engine", q.pos.FEN())
 	}
-	for i := range moves {
+	for i := range size {
 		out[i] = Unscored
 	}
-	if len(moves) == 0 || pos.Chess960() && !e.hasOption("uci_chess960") {
+	if size == 0 || q.pos.Chess960() && !e.hasOption("uci_chess960") {
 		return nil
 	}
-	return e.fail(e.search(pos, moves, depth, out))
+	return e.fail(e.search(q, out[:size]))
 }
 
 // fail stops the engine after a fault, as its state is no longer known.
@@ -131,40 +157,17 @@ func (e *Engine) hasOption(name string) bool {
 	return ok
 }
 
-func (e *Engine) search(pos *board.Position, moves []board.Move, depth int, out []Score) error {
-	if err := e.prepare(pos.Chess960()); err != nil {
+func (e *Engine) search(q question, out []Score) error {
+	if err := e.prepare(q.pos.Chess960()); err != nil {
 		return err
 	}
-	e.composeSearch(pos, moves, depth)
+	e.composeSearch(q.pos, q.moves, q.depth)
 	// Every two plies make a search two to three times as long, but a shallow
 	// one uses next to nothing of its allowance.
-	if err := e.process.request(e.command, timeoutTicks<<(depth/3)); err != nil {
+	if err := e.process.request(e.command, timeoutTicks<<(q.depth/3)); err != nil {
 		return err
 	}
-	best, err := e.readVariations()
-	if err != nil {
-		return err
-	}
-	if _, err := e.indexOf(pos, best); err != nil {
-		return err
-	}
-	if len(moves) > 1 && !slices.ContainsFunc(e.variations, func(v variation) bool { return v.rank > 0 }) {
-		return errors.New("gave no scores")
-	}
-	for _, v := range slices.Backward(e.variations) { // of two mentions, the better rank counts
-		e.endedOnBound = e.endedOnBound || v.bound
-		if v.rank == 0 {
-			continue
-		}
-		i, err := e.indexOf(pos, v.move)
-		if err != nil {
-			return err
-		}
-		if i >= 0 {
-			out[i] = v.score
-		}
-	}
-	return nil
+	return e.readAnswer(q, out)
 }
 
 // prepare sends what must precede a search, if anything.
@@ -226,37 +229,79 @@ func appendFEN(dst []byte, pos *board.Position) []byte {
 	return dst
 }
 
-// readVariations reads the answer to a search into e.variations, by rank. Only
-// the last exact line of each rank counts: which earlier ones an engine prints
-// depends on the time that it has taken. This rule is part of format 1, though
-// it does not suffice where a bound follows: see [Pool.ClockDependent].
-func (e *Engine) readVariations() (best moveText, err error) {
+// readAnswer keeps the latest line of each rank in e.variations: which earlier
+// ones an engine prints depends on the time that it has taken. They make the row
+// of one depth when the next begins, as only then are they all final.
+//
+// Format 1 passes over bounds, which does not suffice where a rank ends on one:
+// see [Pool.ClockDependent].
+func (e *Engine) readAnswer(q question, out []Score) error {
 	defer e.process.done()
 	e.variations = e.variations[:0]
+	first, latest := q.depth-q.rows+1, 0 // the depths of out's first row, and of the deepest line
 	for {
 		line, err := e.process.readLine()
 		if err != nil {
-			return best, err
+			return err
 		}
 		w := words(line)
 		switch string(w.next()) {
 		case "bestmove":
-			return newMoveText(w.next()), nil
+			if _, err := e.indexOf(q.pos, newMoveText(w.next())); err != nil {
+				return err
+			}
+			if len(q.moves) > 1 && !slices.ContainsFunc(e.variations, func(v variation) bool { return v.rank > 0 }) {
+				return errors.New("gave no scores")
+			}
+			return e.fillRows(q, out)
 		case "info":
-			v, ok, err := parseInfo(w)
+			v, ok, err := parseInfo(w, q.bounds)
 			if err != nil {
-				return best, fmt.Errorf("%w %q", err, printable(line, 120))
+				return fmt.Errorf("%w %q", err, printable(line, 120))
 			}
-			for (ok || v.bound) && len(e.variations) < v.rank {
-				e.variations = append(e.variations, variation{})
+			if depth := min(v.depth, q.depth); ok && depth > latest {
+				if latest > 0 && depth > first {
+					size := (depth - first) * len(q.moves)
+					if err := e.fillRows(q, out[:size]); err != nil {
+						return err
+					}
+					out, first = out[size:], depth
+				}
+				latest = depth
 			}
-			if ok {
-				e.variations[v.rank-1] = v
-			} else if v.bound {
-				e.variations[v.rank-1].bound = true
-			}
+			e.keep(v, ok)
 		}
 	}
+}
+
+// keep notes a line, if it counts or is a bound that does not.
+func (e *Engine) keep(v variation, counts bool) {
+	for (counts || v.bound) && len(e.variations) < v.rank {
+		e.variations = append(e.variations, variation{})
+	}
+	if counts {
+		e.variations[v.rank-1] = v
+	} else if v.bound {
+		e.variations[v.rank-1].bound = true
+	}
+}
+
+// fillRows sets each row to the scores in e.variations.
+func (e *Engine) fillRows(q question, rows []Score) error {
+	for _, v := range slices.Backward(e.variations) { // of two mentions, the better rank counts
+		e.endedOnBound = e.endedOnBound || v.bound
+		if v.rank == 0 {
+			continue
+		}
+		i, err := e.indexOf(q.pos, v.move)
+		if err != nil {
+			return err
+		}
+		for ; 0 <= i && i < len(rows); i += len(q.moves) {
+			rows[i] = v.score
+		}
+	}
+	return nil
 }
 
 // indexOf finds a move among those asked about. It returns -1 for another legal

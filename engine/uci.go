@@ -69,26 +69,32 @@ func newMoveText(word []byte) (t moveText) {
 
 // A variation is what an info line says of one of the engine's best moves.
 type variation struct {
+	depth int // 0 if the line gives none
 	rank  int // the value of multipv, from 1
 	score Score
 	move  moveText
-	bound bool // the rank's latest line gave only a bound
+	bound bool // the rank's latest line gave only a bound, and did not count
 }
 
 var errMalformed = errors.New("malformed line")
 
 // parseInfo reads the rest of a line that began with "info". ok is false for a
-// line without an exact score and a move: progress, a remark or a bound.
-// What it accepts is part of format 1.
-func parseInfo(w words) (v variation, ok bool, err error) {
+// line without a score and a move, and for a bound unless bounds count. What it
+// accepts is part of the format.
+func parseInfo(w words, bounds bool) (v variation, ok bool, err error) {
 	v = variation{rank: 1, score: Unscored}
 	for {
 		switch string(w.next()) {
 		case "", "string":
 			return v, v.score != Unscored && v.move != moveText{}, nil
 		case "lowerbound", "upperbound":
-			v.bound = true
-			return v, false, nil
+			if !bounds {
+				v.bound = true
+				return v, false, nil
+			}
+		case "depth":
+			rest := w
+			v.depth, _ = rest.number()
 		case "multipv":
 			if v.rank, ok = w.number(); !ok || v.rank < 1 || v.rank > maxMultiPV {
 				return v, false, errMalformed

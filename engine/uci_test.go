@@ -39,8 +39,8 @@ var infoTests = []struct {
 
 func TestParseInfo(t *testing.T) {
 	for _, test := range infoTests {
-		got, ok, err := parseInfo(words(test.line))
-		want := variation{rank: test.rank, score: test.score, move: newMoveText([]byte(test.move))}
+		got, ok, err := parseInfo(words(test.line), false)
+		want := variation{depth: got.depth, rank: test.rank, score: test.score, move: newMoveText([]byte(test.move))}
 		if ok != (test.rank > 0) || (err != nil) != (test.rank < 0) || ok && got != want {
 			t.Errorf("%q gives %v, %t, %v; want %v", test.line, got, ok, err, want)
 		}
@@ -76,7 +76,7 @@ func FuzzLine(f *testing.F) {
 	f.Add([]byte("name Hash type spin default 16 min 1 max 33554432"))
 	f.Add(bytes.Repeat([]byte("long name "), 20))
 	f.Fuzz(func(t *testing.T, line []byte) {
-		v, ok, err := parseInfo(line)
+		v, ok, err := parseInfo(line, len(line)%2 == 0)
 		if ok && (err != nil || v.rank < 1 || v.rank > maxMultiPV || v.score < -Mate || v.score > Mate) {
 			t.Errorf("accepted as %+v, %v", v, err)
 		}

@@ -25,6 +25,17 @@ type Ranker interface {
 	Rank(l *Line) (*Ranking, error)
 }
 
+// An Observer is a Ranker that predicts better when it is told each move of a
+// game, as it learns which moves the players pass over. Its weights depend on
+// what it was told, so a decoder must tell it the same.
+type Observer interface {
+	Ranker
+	// NewGame forgets the moves that were observed.
+	NewGame()
+	// Observe comes after Rank of a line, and before the move is played there.
+	Observe(l *Line, m board.Move)
+}
+
 // A Ranking gives each legal move a weight above zero. A move's probability is
 // its weight over the total.
 type Ranking struct {

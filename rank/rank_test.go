@@ -11,9 +11,9 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/codec/mainline"
 	"github.com/ccompress/ccompress/internal/codec/policy"
 	"github.com/ccompress/ccompress/internal/game"
-	"github.com/ccompress/ccompress/internal/codec/mainline"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -111,10 +111,12 @@ func TestReadModel(t *testing.T) {
 		t.Errorf("a copy of the embedded model has the hash %x, and the error %v", copied.Hash(), err)
 	}
 	for bad, want := range map[string]string{
-		"":                          "not a ccompress model",
-		file[:1000]:                 "cut short",
-		file + "x":                  "wrong length",
-		strings.Repeat("x", 17<<20): "larger than 16 MiB",
+		"":                           "not a ccompress model",
+		"ccompress model 3\n":        "needs a later release",
+		"ccompress model 2\n" + file: "damaged model",
+		file[:1000]:                  "cut short",
+		file + "x":                   "wrong length",
+		strings.Repeat("x", 33<<20):  "larger than 32 MiB",
 	} {
 		if _, err := rank.ReadModel(strings.NewReader(bad)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%d bytes: got %v, want %q", len(bad), err, want)
@@ -127,7 +129,7 @@ func TestReadModel(t *testing.T) {
 func FuzzReadModel(f *testing.F) {
 	file := policy.Encode(&policy.Format1().Stored, policy.Format1().Book)
 	f.Add(uint32(8), []byte{0xff, 0xff, 0xff, 0xff})
-	f.Add(uint32(len(policy.Format1().Book)), bytes.Repeat([]byte{0x80}, 64))
+	f.Add(uint32(665_540), bytes.Repeat([]byte{0x80}, 64))
 	f.Fuzz(func(t *testing.T, back uint32, patch []byte) {
 		changed := slices.Clone(file)
 		copy(changed[len(file)-int(back%uint32(len(file))):], patch)

@@ -27,40 +27,60 @@ func (f *fastRanker) Rank(l *Line) (*Ranking, error) {
 }
 
 // Net returns the ranker of the net codec: a policy network and an opening
-// book.
-func (m *Model) Net() Ranker { return m.net() }
-
-func (m *Model) net() *netRanker {
-	return &netRanker{weights: m.policy().Aligned(), book: m.policy().Book}
+// book. From format 2 on, it is an [Observer].
+func (m *Model) Net() Ranker {
+	n := &netRanker{bookRanker: m.bookRanker()}
+	if n.weights.ObservesGame() {
+		return observingNet{n}
+	}
+	return n
 }
 
-type netRanker struct {
+// A bookRanker is what the rankers with an opening book share.
+type bookRanker struct {
 	weights *policy.Weights
-	book    policy.Book
-	net     policy.Net
+	book    *policy.Book
 	counts  []policy.MoveCount
 	ranking Ranking
 }
 
+func (m *Model) bookRanker() bookRanker {
+	return bookRanker{weights: m.policy().Aligned(), book: &m.policy().Book}
+}
+
+// begin lists the moves and probes the book. It reports whether there is a
+// choice to weigh.
+func (b *bookRanker) begin(l *Line) bool {
+	if !b.ranking.listMoves(l) {
+		return false
+	}
+	b.counts = b.book.Find(b.counts[:0], &l.Position, &l.past, len(b.ranking.Moves))
+	return true
+}
+
+// finish turns logits into weights, and interpolates the book's counts.
+func (b *bookRanker) finish(l *Line, logits []int32) {
+	r := &b.ranking
+	r.setWeights(logits)
+	r.Total = b.book.Interpolate(r.Weights, r.Total, b.counts, &l.Position, &l.past)
+}
+
+type netRanker struct {
+	net policy.Net
+	bookRanker
+}
+
 func (n *netRanker) Rank(l *Line) (*Ranking, error) {
-	if n.ranking.listMoves(l) {
-		n.finish(l, n.forward(l, policy.NetBeam))
+	if n.begin(l) {
+		n.finish(l, n.net.Logits(n.weights, &l.Position, &l.past, n.ranking.Moves, n.weights.NetBeam))
 	}
 	return &n.ranking, nil
 }
 
-// forward probes the book, and returns the network's logits.
-func (n *netRanker) forward(l *Line, b policy.Beam) []int32 {
-	n.counts = n.book.Find(n.counts[:0], &l.Position, &l.past, len(n.ranking.Moves))
-	return n.net.Logits(n.weights, &l.Position, &l.past, n.ranking.Moves, b)
-}
+type observingNet struct{ *netRanker }
 
-// finish turns logits into weights, and interpolates the book's counts.
-func (n *netRanker) finish(l *Line, logits []int32) {
-	r := &n.ranking
-	r.setWeights(logits)
-	r.Total = policy.InterpolateBook(r.Weights, r.Total, n.counts, &l.Position, &l.past)
-}
+func (o observingNet) NewGame()                      { o.net.NewGame() }
+func (o observingNet) Observe(l *Line, m board.Move) { o.net.Observe(&l.Position, m) }
 
 // A Search is an engine, and how to use it.
 type Search struct {
@@ -68,76 +88,42 @@ type Search struct {
 	Depth  int
 }
 
-func (s Search) knight() engine.Score { return s.Engine.Identity().Knight }
-
 // Engine returns the ranker of the engine codec: Net, corrected by an engine's
 // scores for the likely moves. Those depend on what earlier searches left in
 // the engine's hash table, so a decoder must rank the same lines in the same
-// order after Engine.NewGame.
-func (m *Model) Engine(s Search) Ranker { return &engineRanker{netRanker: *m.net(), search: s} }
-
-// bookSuffices is how often the book must have seen a position to need no engine.
-const bookSuffices = 30
+// order after Engine.NewGame. From format 2 on, it is an [Observer], and the
+// depth is the most that it spends on a move.
+func (m *Model) Engine(s Search) Ranker {
+	e := &engineRanker{bookRanker: m.bookRanker(), depth: s.Depth}
+	e.analyst = policy.EngineAnalyst{Engine: s.Engine, Shape: &e.weights.Shape}
+	if e.weights.ObservesGame() {
+		return observingEngine{e}
+	}
+	return e
+}
 
 type engineRanker struct {
-	netRanker
-	search         Search
-	rescorer       policy.Rescorer
-	candidateMoves []board.Move
-	scores         []engine.Score
-	shallow        []int32
+	search policy.Search
+	bookRanker
+	analyst policy.EngineAnalyst
+	depth   int
 }
 
 func (e *engineRanker) Rank(l *Line) (*Ranking, error) {
-	r := &e.ranking
-	if !r.listMoves(l) {
-		return r, nil
-	}
-	logits := e.forward(l, policy.EngineBeam)
-	if candidates := e.rescorer.Candidates(logits, l.past.Ratings[l.Position.Turn()]); candidates != nil && policy.TotalCount(e.counts) < bookSuffices && engine.CanScore(&l.Position) {
-		e.candidateMoves = e.candidateMoves[:0]
-		for _, i := range candidates {
-			e.candidateMoves = append(e.candidateMoves, r.Moves[i])
-		}
-		var err error
-		if logits, err = e.rescore(l, candidates); err != nil {
+	if e.begin(l) {
+		logits, err := e.search.Logits(e.weights, &l.Position, &l.past, e.ranking.Moves, policy.TotalCount(e.counts), &e.analyst, e.depth)
+		if err != nil {
 			return nil, err
 		}
+		e.finish(l, logits)
 	}
-	e.finish(l, logits)
-	return r, nil
+	return &e.ranking, nil
 }
 
-// rescore returns the logits that the engine's scores lead to. A deeper search
-// prunes, and so errs on other moves than depth 1 does: interpolating the two
-// is better than either.
-func (e *engineRanker) rescore(l *Line, candidates []uint16) ([]int32, error) {
-	logits, err := e.rescoreAt(l, candidates, 1)
-	if err != nil || e.search.Depth == 1 {
-		return logits, err
-	}
-	e.shallow = append(e.shallow[:0], logits...)
-	if logits, err = e.rescoreAt(l, candidates, e.search.Depth); err != nil {
-		return nil, err
-	}
-	lambda := policy.DeepLambda(e.search.Depth)
-	for i, shallow := range e.shallow {
-		logits[i] = shallow + (logits[i]-shallow)*lambda>>4
-	}
-	return logits, nil
-}
+type observingEngine struct{ *engineRanker }
 
-func (e *engineRanker) rescoreAt(l *Line, candidates []uint16, depth int) ([]int32, error) {
-	if err := e.score(l, e.candidateMoves, depth); err != nil {
-		return nil, err
-	}
-	return e.rescorer.Rescore(e.weights, &e.net, &l.Position, &l.past, e.ranking.Moves, candidates, e.scores, e.search.knight()), nil
-}
-
-func (e *engineRanker) score(l *Line, moves []board.Move, depth int) error {
-	e.scores = slices.Grow(e.scores[:0], len(moves))[:len(moves)]
-	return e.search.Engine.Score(&l.Position, moves, depth, e.scores)
-}
+func (o observingEngine) NewGame()                      { o.search.NewGame() }
+func (o observingEngine) Observe(l *Line, m board.Move) { o.search.Observe(&l.Position, m) }
 
 // EngineScores returns a ranker that weighs the moves by an engine's scores,
 // through a small network with no other knowledge of chess.
@@ -145,10 +131,19 @@ func (e *engineRanker) score(l *Line, moves []board.Move, depth int) error {
 // Deprecated: It serves only as a baseline in "ccompress compare".
 // [Model.Engine] is faster and predicts better.
 func (m *Model) EngineScores(s Search) Ranker {
-	return &scoresOnlyRanker{engineRanker{netRanker: *m.net(), search: s}}
+	if m.policy().Stored.RescoresDeeply() {
+		m = nil // only format 1's models have that network
+	}
+	return &scoresOnlyRanker{Search: s, weights: &m.policy().Stored}
 }
 
-type scoresOnlyRanker struct{ engineRanker }
+type scoresOnlyRanker struct {
+	Search
+	weights  *policy.Weights
+	rescorer policy.Rescorer
+	scores   []engine.Score
+	ranking  Ranking
+}
 
 func (s *scoresOnlyRanker) Rank(l *Line) (*Ranking, error) {
 	r := &s.ranking
@@ -157,10 +152,11 @@ func (s *scoresOnlyRanker) Rank(l *Line) (*Ranking, error) {
 	case !engine.CanScore(&l.Position):
 		r.setWeights(make([]int32, len(r.Moves)))
 	default:
-		if err := s.score(l, r.Moves, s.search.Depth); err != nil {
+		s.scores = slices.Grow(s.scores[:0], len(r.Moves))[:len(r.Moves)]
+		if err := s.Engine.Score(&l.Position, r.Moves, s.Depth, s.scores); err != nil {
 			return nil, err
 		}
-		r.setWeights(s.rescorer.ScoresOnlyLogits(s.weights, s.scores, s.search.knight()))
+		r.setWeights(s.rescorer.ScoresOnlyLogits(s.weights, s.scores, s.Engine.Identity().Knight))
 	}
 	return r, nil
 }

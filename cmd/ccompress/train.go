@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/codec/policy"
@@ -37,13 +38,17 @@ An archive made with --model opens only with that model: keep the two together.`
 		var j trainJob
 		j.output = pathFlag(flags, "output", "o", "write the model to `FILE`")
 		flags.BoolVarP(&j.force, "force", "f", false, "overwrite an existing model")
-		flags.StringSliceVar(&j.Parts, "parts", nil, "train only this `LIST` of fast, net, book and engine (default: fast and net, and engine if one is found)")
+		flags.StringSliceVar(&j.Parts, "parts", nil, "train only this `LIST` of fast, net, book, engine and deep (default: fast and net, and engine if one is found)")
 		j.base = pathFlag(flags, "model", "", "start from the model in `FILE`, not the embedded one")
 		flags.BoolVar(&j.Scratch, "from-scratch", false, "start the parts from random weights, and make a book too; this needs many games")
+		flags.IntSliceVar(&j.widths, "widths", nil, "give the net this `LIST` of widths: accumulator, projection, head, hidden layer")
+		flags.Float64SliceVar(&j.beam, "beam", nil, "have the net's second stage look at this `PAIR`: at most so many moves, of at most so many bits")
 		flags.Float64Var(&j.Epochs, "epochs", 1, "pass over the games `N` times")
+		flags.Float64Var(&j.Rate, "rate", 0, fmt.Sprintf("scale the learning rate by `N` (default %g, and 1 from scratch)", train.FineTuningRate))
 		flags.Uint64Var(&j.Seed, "seed", 1, "seed the shuffling and the random weights with `N`")
 		j.threads, j.engine = threadsFlag(flags), engineFlag(flags)
 		j.plies = intFlag(flags, "engine-plies", "", 100_000, 1, 1<<30, "ask the engine about `N` plies (default 100000)")
+		j.depth = intFlag(flags, "depth", "", bestDepth, 2, engine.MaxDepth, fmt.Sprintf("train the deep part on searches to at most depth `N` (default %d)", bestDepth))
 		j.cache = pathFlag(flags, "cache", "", "keep the engine's scores in `DIR` (default: in the user's cache folder)")
 		return j.run
 	},
@@ -52,7 +57,9 @@ An archive made with --model opens only with that model: keep the two together.`
 type trainJob struct {
 	train.Options
 	output, base, engine, cache *string
-	plies                       *int
+	plies, depth                *int
+	widths                      []int
+	beam                        []float64
 	threads                     func() int
 	force                       bool
 }
@@ -72,7 +79,7 @@ func (j *trainJob) run(ctx context.Context, con *console, files []string) error 
 	if j.Pool != nil {
 		defer j.Pool.Close()
 	}
-	corpus, err := j.readCorpus(ctx, con, files)
+	corpus, files, err := j.readCorpus(ctx, con, files)
 	if err != nil {
 		return err
 	}
@@ -106,13 +113,59 @@ func (j *trainJob) prepare(files []string) error {
 		return usagef("--parts is empty: the parts are %s", strings.Join(train.Parts, ", "))
 	case !(j.Epochs > 0 && j.Epochs <= 1000):
 		return usagef("--epochs must be above 0 and at most 1000")
+	case !(j.Rate >= 0 && j.Rate <= 10):
+		return usagef("--rate must be above 0 and at most 10")
 	}
 	for _, part := range j.Parts {
 		if !slices.Contains(train.Parts, part) {
 			return usagef("unknown part %q: the parts are %s", part, strings.Join(train.Parts, ", "))
 		}
 	}
-	j.Threads, j.EnginePlies, j.Checkpoint = j.threads(), *j.plies, *j.output+".checkpoint"
+	if j.Rate == 0 {
+		if j.Rate = train.FineTuningRate; j.Scratch {
+			j.Rate = 1
+		}
+	}
+	j.Threads, j.EnginePlies, j.Depth, j.Checkpoint = j.threads(), *j.plies, *j.depth, *j.output+".checkpoint"
+	if err := j.loadBase(); err != nil {
+		return err
+	}
+	return j.settleShape()
+}
+
+// settleShape gives the new model the base's shape, as far as no flag changes it.
+func (j *trainJob) settleShape() error {
+	s := &j.Shape
+	*s = j.Base.Stored.Shape
+	if j.widths != nil {
+		*s = s.Upgraded()
+	}
+	if !s.RescoresDeeply() && (j.beam != nil || slices.Contains(j.Parts, train.Deep)) {
+		return usagef("a model of format %d has no deep part, and a fixed beam", s.Version)
+	}
+	if j.widths != nil {
+		if len(j.widths) != 4 {
+			return usagef("--widths takes four numbers")
+		}
+		narrows := j.widths[0] < s.Accumulator || j.widths[1] < s.Projected || j.widths[2] < s.Head || j.widths[3] < s.Hidden
+		if narrows && (!j.Scratch || j.Parts != nil && !slices.Contains(j.Parts, train.Net)) {
+			return usagef("a net that is narrower than %d,%d,%d,%d must be trained --from-scratch", s.Accumulator, s.Projected, s.Head, s.Hidden)
+		}
+		s.Accumulator, s.Projected, s.Head, s.Hidden = j.widths[0], j.widths[1], j.widths[2], j.widths[3]
+	}
+	if j.beam != nil {
+		if len(j.beam) != 2 {
+			return usagef("--beam takes two numbers")
+		}
+		s.NetBeam = policy.Beam{Moves: int(j.beam[0]), Gap: int(j.beam[1] * 256)}
+	}
+	if err := s.Check(); err != nil {
+		return usagef("%v", err)
+	}
+	return nil
+}
+
+func (j *trainJob) loadBase() error {
 	if *j.base == "" {
 		j.Base = policy.Format1()
 		return nil
@@ -154,7 +207,7 @@ func (j *trainJob) openEngine(ctx context.Context, con *console) error {
 			j.Parts = append(j.Parts, train.Engine)
 		}
 	}
-	if !slices.Contains(j.Parts, train.Engine) {
+	if !slices.Contains(j.Parts, train.Engine) && !slices.Contains(j.Parts, train.Deep) {
 		return nil
 	}
 	if err != nil {
@@ -171,22 +224,37 @@ func (j *trainJob) openEngine(ctx context.Context, con *console) error {
 	return err
 }
 
-func (j *trainJob) readCorpus(ctx context.Context, con *console, files []string) (*train.Corpus, error) {
-	var corpus train.Corpus
-	for _, name := range files {
-		con.status("reading " + name)
-		err := readPGN(ctx, name, *j.engine, *j.base, func(text io.Reader) error {
-			games, err := corpus.Read(text)
-			if err == nil {
-				con.notef("%s: %d games", name, games)
-			}
-			return err
-		})
-		if err != nil {
-			return nil, err
+// readCorpus reads each file once, however often it is named, and returns the
+// names in the corpus's order.
+func (j *trainJob) readCorpus(ctx context.Context, con *console, named []string) (*train.Corpus, []string, error) {
+	var names []string
+	weights := map[string]int{}
+	for _, name := range named {
+		if weights[name]++; weights[name] == 1 {
+			names = append(names, name)
 		}
 	}
-	return &corpus, nil
+	con.status("reading the games")
+	files := make([]train.File, len(names))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(j.Threads)
+	for i, name := range names {
+		group.Go(func() error {
+			return readPGN(ctx, name, *j.engine, *j.base, func(text io.Reader) (err error) {
+				files[i], err = train.ReadFile(text)
+				return err
+			})
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, nil, err
+	}
+	var corpus train.Corpus
+	for i, name := range names {
+		corpus.Add(files[i], weights[name])
+		con.notef("%s: %d games", name, len(files[i]))
+	}
+	return &corpus, names, nil
 }
 
 // trainingProgress keeps a line up to date on a terminal, and elsewhere writes
@@ -216,7 +284,6 @@ func lossReport(con *console, files []string) func(model string, losses []train.
 	return func(model string, losses []train.Loss) {
 		for i, loss := range losses {
 			switch {
-			case slices.Index(files, files[i]) != i:
 			case loss.Plies == 0:
 				con.notef("%s: no game was held back from %s", model, files[i])
 			default:

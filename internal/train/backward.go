@@ -7,7 +7,6 @@ import (
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
-	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/codec/features"
 	"github.com/ccompress/ccompress/internal/codec/nn"
 	"github.com/ccompress/ccompress/internal/codec/policy"
@@ -20,7 +19,7 @@ const perLogit = 1.0 / 256
 // sparsify rounds small gradients stochastically, most to zero and the rest up,
 // which keeps their expected values. Few moves then need a backward pass.
 func (w *worker) sparsify(grads []float32) {
-	const small = 0.04
+	const small = 0.12
 	// One draw, carried from move to move, keeps the gradients' sum nearly exact.
 	carry := small * float32(w.random.Uint64()>>40) / (1 << 24)
 	for i, grad := range grads {
@@ -33,27 +32,28 @@ func (w *worker) sparsify(grads []float32) {
 	}
 }
 
-// A worker runs the networks on its shard of a batch, and sums their gradients.
+// A worker runs the networks on one game at a time, and logs their gradients.
 type worker struct {
+	search policy.Search
+	fast   policy.Fast
 	*trainer
-	gradients [policy.NumTables]gradient
 	sample    sample
-	fast      policy.Fast
-	net       policy.Net
-	rescorer  policy.Rescorer
-	scores    []engine.Score
+	random    rand.PCG
+	log       *[policy.NumTables]gradientLog
+	gradients []nn.Strip // of the column that it updates
+	replay    replay
+	counts    []policy.MoveCount
 
 	grads, stage1Grads            []float32
-	random                        rand.PCG
 	moves                         []board.Move
 	stage1Indexes                 [board.MaxMoves]features.Stage1Indexes
 	fastIndexes                   [board.MaxMoves]features.FastIndexes
 	rows                          []uint16
 	scales                        []float32
-	activations, headGrads        [2 * policy.HeadWidth]float32
-	projectionGrads               [policy.HeadWidth]float32
-	transformed, transformedGrads [policy.TransformedWidth]float32
-	accumulatorGrads              [policy.AccumulatorWidth]float32
+	activations, headGrads        [len(policy.Head{}.Activations)]float32
+	projectionGrads               [policy.MaxHead]float32
+	transformed, transformedGrads [policy.MaxAccumulator / 2]float32
+	accumulatorGrads              [policy.MaxAccumulator]float32
 }
 
 // softmax returns the gradient of the cross-entropy for each logit, and the
@@ -76,49 +76,60 @@ func softmax(grads []float32, logits []int32, played int) ([]float32, float64) {
 func (w *worker) backwardFast() {
 	w.fast.Extractor.Fast(w.fastIndexes[:], w.sample.moves)
 	for i, grad := range w.grads {
-		w.gradients[policy.FastLinear].addLinear(w.fastIndexes[i][:], grad)
+		w.log[policy.FastLinear].addLinear(w.fastIndexes[i][:], grad)
 	}
 }
 
 func (w *worker) backwardStage1Linear() {
+	n := &w.search.Net
 	w.moves, w.scales = w.moves[:0], w.scales[:0]
 	for i, grad := range w.grads {
 		if grad != 0 {
 			w.moves, w.scales = append(w.moves, w.sample.moves[i]), append(w.scales, grad)
 		}
 	}
-	w.net.Extractor.Stage1(w.stage1Indexes[:], w.moves)
+	n.Extractor.Stage1(w.stage1Indexes[:], w.moves)
 	for i, grad := range w.scales {
-		w.gradients[policy.Stage1Linear].addLinear(w.stage1Indexes[i][:], grad)
+		w.log[policy.Stage1Linear].addLinear(w.stage1Indexes[i][:], grad)
+		if w.weights.ObservesGame() {
+			indexes := n.Extractor.Observed(n.History, w.moves[i])
+			w.log[policy.ObservedLinear].addLinear(indexes[:], grad)
+		}
 	}
 }
 
 // backwardDotRows is the backward pass of nn.DotRows. It takes the gradients of
-// the products, and adds to those of the table and of the input.
+// the products, and adds to those of the table, and of the input unless they
+// are nil.
 func (w *worker) backwardDotRows(id policy.TableID, base int, rows []uint16, grads []float32, shift int, in, inGrads []float32) {
-	w.rows, w.scales = slices.Grow(w.rows[:0], len(rows))[:len(rows)], slices.Grow(w.scales[:0], len(rows))[:len(rows)]
 	used, scale := 0, 1/float32(int(1)<<shift)
+	w.rows, w.scales = slices.Grow(w.rows[:0], len(rows))[:len(rows)], slices.Grow(w.scales[:0], len(rows))[:len(rows)]
 	for i, row := range rows {
 		w.rows[used], w.scales[used] = row, grads[i]*scale
 		if math.Float32bits(grads[i])<<1 != 0 {
 			used++
 		}
 	}
-	w.gradients[id].add(in, base, w.rows[:used], w.scales)
-	nn.GatherAdd(inGrads, w.states[id].Exact[base*len(in):], w.rows[:used], w.scales)
+	if used == 0 {
+		return
+	}
+	w.log[id].add(in, base, w.rows[:used], w.scales[:used])
+	if inGrads != nil {
+		nn.GatherAdd(inGrads, w.weights.Tables[id][base*len(in):], w.rows[:used], w.scales)
+	}
 }
 
 // backwardHead returns the gradients of the sums of the head's first layer.
-func (w *worker) backwardHead(input policy.TableID, h *policy.Head, grad float32) []float32 {
-	const width = policy.HeadWidth
-	nn.ToFloat(w.activations[:], h.Activations[:])
-	clear(w.headGrads[:])
-	first, second := w.headGrads[:width], w.headGrads[width:]
-	w.backwardDotRows(input+2, h.Bucket, policy.DenseRows[:1], []float32{grad * perLogit}, policy.OutputShift, w.activations[:], w.headGrads[:])
-	nn.ClippedReLUBackward(second, h.Activations[width:])
-	w.backwardDotRows(input+1, h.Bucket*policy.HeadHiddenWidth, policy.DenseRows[:policy.HeadHiddenWidth], second, policy.HiddenShift, w.activations[:width], first)
-	nn.ClippedReLUBackward(first, h.Activations[:width])
-	w.gradients[input].add(first, 0, h.Features, ones[:])
+func (w *worker) backwardHead(l policy.Layers, h *policy.Head, grad float32) []float32 {
+	activations, grads := w.activations[:l.Activations()], w.headGrads[:l.Activations()]
+	nn.ToFloat(activations, h.Activations[:])
+	clear(grads)
+	first, second := grads[:l.Width], grads[l.Width:]
+	w.backwardDotRows(l.Input+2, h.Bucket, policy.DenseRows[:1], []float32{grad * perLogit}, policy.OutputShift, activations, grads)
+	nn.ClippedReLUBackward(second, h.Activations[l.Width:])
+	w.backwardDotRows(l.Input+1, h.Bucket*l.Hidden, policy.DenseRows[:l.Hidden], second, policy.HiddenShift, activations[:l.Width], first)
+	nn.ClippedReLUBackward(first, h.Activations[:l.Width])
+	w.log[l.Input].add(first, 0, h.Features, nil)
 	return first
 }
 
@@ -127,22 +138,26 @@ func (w *worker) backwardHead(input policy.TableID, h *policy.Head, grad float32
 const stage1LossWeight = 0.25
 
 func (w *worker) backwardNet(played int) {
-	n := &w.net
+	n, shape := &w.search.Net, &w.weights.Shape
 	w.sparsify(w.grads)
-	clear(w.projectionGrads[:])
+	projectionGrads := w.projectionGrads[:shape.Head]
+	clear(projectionGrads)
 	for i := range n.Heads {
 		head := &n.Heads[i]
 		if w.grads[head.Move] == 0 {
 			continue
 		}
-		headGrads := w.backwardHead(policy.Stage2Input, head, w.grads[head.Move])
-		w.gradients[policy.RelativeEmbedding].add(headGrads, int(n.RelativeBases[i]), n.RelativeFeatures, ones[:])
-		nn.GatherAdd(w.projectionGrads[:], headGrads, policy.DenseRows[:1], ones[:])
+		headGrads := w.backwardHead(shape.Stage2(), head, w.grads[head.Move])
+		w.log[policy.RelativeEmbedding].add(headGrads, int(n.RelativeBases[i]), n.RelativeFeatures, nil)
+		for j, grad := range headGrads[:len(projectionGrads)] {
+			projectionGrads[j] += grad
+		}
 	}
-	nn.ToFloat(w.transformed[:], n.Transformed[:])
-	clear(w.transformedGrads[:])
-	w.backwardDotRows(policy.Stage2Projection, 0, policy.DenseRows[:], w.projectionGrads[:], policy.ProjectionShift,
-		w.transformed[:policy.ProjectedWidth], w.transformedGrads[:policy.ProjectedWidth])
+	transformed, transformedGrads := w.transformed[:shape.Accumulator/2], w.transformedGrads[:shape.Accumulator/2]
+	nn.ToFloat(transformed, n.Transformed[:])
+	clear(transformedGrads)
+	w.backwardDotRows(policy.Stage2Projection, 0, policy.DenseRows[:shape.Head], projectionGrads, policy.ProjectionShift,
+		transformed[:shape.Projected], transformedGrads[:shape.Projected])
 
 	w.stage1Grads, _ = softmax(w.stage1Grads, n.Stage1Logits, played)
 	for i, grad := range w.stage1Grads {
@@ -160,7 +175,7 @@ func (w *worker) backwardNet(played int) {
 		}
 	}
 	w.stage1Grads = squares
-	w.backwardDotRows(policy.SquareEmbedding, 0, n.SquareFeatures, squares, policy.SquareShift, w.transformed[:], w.transformedGrads[:])
-	nn.PairwiseMulBackward(w.accumulatorGrads[:], w.transformedGrads[:], n.Accumulator[:])
-	w.gradients[policy.PositionEmbedding].add(w.accumulatorGrads[:], 0, n.PositionFeatures, ones[:])
+	w.backwardDotRows(policy.SquareEmbedding, 0, n.SquareFeatures, squares, policy.SquareShift, transformed, transformedGrads)
+	nn.PairwiseMulBackward(w.accumulatorGrads[:], transformedGrads, n.Accumulator[:])
+	w.log[policy.PositionEmbedding].add(w.accumulatorGrads[:shape.Accumulator], 0, n.PositionFeatures, nil)
 }

@@ -27,7 +27,8 @@ type bookCandidate struct {
 // network.
 func (r *run) buildBook(ctx context.Context, training, validation []*game) error {
 	training = distinct(training)
-	t := newTrainer(bookTask(nil), r.weights, training, r.Threads, r.Seed, false)
+	t := newTrainer(bookTask(&r.book), r.weights, r.Threads)
+	r.book = policy.NewBook(r.weights.Version, nil)
 	w, counted := t.workers[0], countOpenings(training)
 	var candidates []bookCandidate
 	for i, g := range training {
@@ -38,7 +39,7 @@ func (r *run) buildBook(ctx context.Context, training, validation []*game) error
 		w.sample.walkOpening(g, func(key uint64) {
 			if counts, ok := counted[key]; ok {
 				delete(counted, key)
-				candidates = append(candidates, w.measureGain(key, counts))
+				candidates = append(candidates, w.measureGain(&r.book, key, counts))
 			}
 		})
 	}
@@ -50,8 +51,7 @@ func (r *run) buildBook(ctx context.Context, training, validation []*game) error
 		}
 		kept[p.key] = p.counts
 	}
-	r.book = policy.NewBook(kept)
-	t.task = bookTask(r.book)
+	r.book = policy.NewBook(r.weights.Version, kept)
 	r.Report("net with book", t.evaluate(validation, r.corpus.files))
 	return nil
 }
@@ -59,7 +59,7 @@ func (r *run) buildBook(ctx context.Context, training, validation []*game) error
 func (s *sample) walkOpening(g *game, visit func(key uint64)) {
 	opening := *g
 	opening.moves = g.moves[:min(len(g.moves), max(0, 2*(policy.LastBookMove-g.start.MoveNumber()+1)))]
-	s.walk(&opening, g.past, 0, 1, func() { visit(policy.BookKey(&s.position, &s.past)) })
+	s.walk(&opening, nil, func() { visit(policy.BookKey(&s.position, &s.past)) })
 }
 
 // countOpenings counts the moves of each position that is seen often enough.
@@ -100,33 +100,33 @@ func countOpenings(games []*game) map[uint64][]policy.MoveCount {
 // measureGain drops the moves that are too rare to be worth an entry, and
 // cross-validates the rest by leaving one out: it sums what each game would
 // have saved from a book made of the others.
-func (w *worker) measureGain(key uint64, all []policy.MoveCount) bookCandidate {
+func (w *worker) measureGain(book *policy.Book, key uint64, all []policy.MoveCount) bookCandidate {
 	s, seen := &w.sample, policy.TotalCount(all)
 	weights := make([]uint32, len(s.moves))
-	total := nn.Softmax(weights, w.net.Logits(w.weights, &s.position, &s.past, s.moves, policy.TrainingBeam))
+	total := nn.Softmax(weights, w.search.Net.Logits(w.weights, &s.position, &s.past, s.moves, w.weights.NetBeam))
 	all = slices.DeleteFunc(all, func(c policy.MoveCount) bool { return c.Move >= len(weights) })
 	rare := func(count uint32) bool { return uint64(count) <= seen/200 }
 	p := bookCandidate{key: key, counts: slices.DeleteFunc(slices.Clone(all), func(c policy.MoveCount) bool { return rare(c.Count) })}
 
-	shard := float64(policy.BookLambda(seen-1, &s.position, &s.past)) / 65536
+	lambda := float64(book.Lambda(seen-1, &s.position, &s.past)) / 65536
 	for _, c := range all {
 		byNet, byBook := float64(weights[c.Move])/float64(total), float64(c.Count-1)/float64(seen-1)
 		if rare(c.Count - 1) {
 			byBook = 0
 		}
-		p.gain += float64(c.Count) * math.Log2(1-shard+shard*byBook/byNet)
+		p.gain += float64(c.Count) * math.Log2(1-lambda+lambda*byBook/byNet)
 	}
 	p.gain /= float64(max(len(p.counts), 1))
 	return p
 }
 
 // bookTask evaluates the network with a book. It has no weights to train.
-func bookTask(book policy.Book) task {
-	return task{loss: func(w *worker, _ bool) float64 {
+func bookTask(book *policy.Book) task {
+	return task{observer: netTask.observer, loss: func(w *worker, _ bool) float64 {
 		s := &w.sample
 		weights := make([]uint32, len(s.moves))
-		total := nn.Softmax(weights, w.net.Logits(w.weights, &s.position, &s.past, s.moves, policy.TrainingBeam))
-		total = policy.InterpolateBook(weights, total, book.Find(nil, &s.position, &s.past, len(s.moves)), &s.position, &s.past)
+		total := nn.Softmax(weights, w.search.Net.Logits(w.weights, &s.position, &s.past, s.moves, w.weights.NetBeam))
+		total = book.Interpolate(weights, total, book.Find(nil, &s.position, &s.past, len(s.moves)), &s.position, &s.past)
 		return math.Log2(float64(total) / float64(weights[s.played]))
 	}}
 }

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"time"
+	"unsafe"
 
 	"github.com/ccompress/ccompress/internal/codec/policy"
 	"github.com/ccompress/ccompress/internal/files/safefile"
@@ -16,13 +17,13 @@ import (
 
 // A checkpoint is how far a run has come. Going on from it gives the same model
 // as a run that was never interrupted. It is stored as a gob, so the names of
-// its fields, and of those of state, are part of the file.
+// its fields are part of the file.
 type checkpoint struct {
-	Job    string // what was asked for
-	Model  []byte
-	Done   []string // the names of the finished tasks
-	Step   int      // of the next task
-	States [policy.NumTables]state
+	Job   string // what was asked for
+	Model []byte
+	Done  []string // the names of the finished tasks
+	Step  int      // of the next task
+	Adam  []byte   // the states of its columns
 }
 
 // ErrOtherJob reports a checkpoint that cannot serve this run.
@@ -34,11 +35,15 @@ func (r *run) job() string {
 		games = games*31 + g.id
 	}
 	base := crc32.ChecksumIEEE(policy.Encode(&r.Base.Stored, r.Base.Book))
-	return fmt.Sprint(games, base, r.Parts, r.Scratch, r.Epochs, r.Seed, r.EnginePlies)
+	return fmt.Sprint(games, base, r.Parts, r.Scratch, r.Epochs, r.Rate, r.Seed, r.EnginePlies, r.Depth, r.Shape)
 }
 
-func (r *run) save() error {
-	r.reached.Job, r.reached.Model = r.job(), policy.Encode(r.weights, r.book)
+func (r *run) save(columns []column) error {
+	r.reached.Adam = r.reached.Adam[:0]
+	for _, c := range columns {
+		r.reached.Adam = append(r.reached.Adam, c.bytes()...)
+	}
+	r.reached.Model = policy.Encode(r.weights, r.book)
 	f, err := safefile.Create(r.Checkpoint, safefile.Replace)
 	if err != nil {
 		return err
@@ -52,6 +57,8 @@ func (r *run) save() error {
 }
 
 func (r *run) resume() error {
+	job := r.job()
+	r.reached.Job = job
 	f, err := os.Open(r.Checkpoint)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -59,7 +66,7 @@ func (r *run) resume() error {
 		return err
 	}
 	defer f.Close()
-	if gob.NewDecoder(bufio.NewReader(f)).Decode(&r.reached) != nil || r.reached.Job != r.job() {
+	if r.reached.Job = ""; gob.NewDecoder(bufio.NewReader(f)).Decode(&r.reached) != nil || r.reached.Job != job {
 		return ErrOtherJob
 	}
 	model, err := policy.Decode(r.reached.Model)
@@ -70,13 +77,18 @@ func (r *run) resume() error {
 	return nil
 }
 
+// bytes returns the memory of the column's states.
+func (c *column) bytes() []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&c.states[0])), len(c.states)*int(unsafe.Sizeof(c.states[0])))
+}
+
 // restore takes over a checkpoint's states, if they fit.
-func (t *trainer) restore(states *[policy.NumTables]state) error {
-	for _, id := range t.tables {
-		from, to := states[id], t.states[id]
-		if copy(to.Exact, from.Exact)+copy(to.Mean, from.Mean)+copy(to.Square, from.Square) != 3*len(to.Exact) {
+func (t *trainer) restore(adam []byte) error {
+	for _, c := range t.columns {
+		if len(adam) < len(c.bytes()) {
 			return ErrOtherJob
 		}
+		adam = adam[copy(c.bytes(), adam):]
 	}
 	return nil
 }

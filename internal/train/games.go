@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/codec/features"
 	"github.com/ccompress/ccompress/internal/codec/mainline"
+	"github.com/ccompress/ccompress/internal/codec/policy"
 	parser "github.com/ccompress/ccompress/internal/game"
 )
 
@@ -20,15 +20,18 @@ type game struct {
 	start  *board.Position
 	past   features.Past
 	moves  []board.Move
-	source int              // the file that it came from
-	id     uint64           // a hash of the start and the moves
-	scores [][]engine.Score // by ply, of all legal moves; only if an engine was asked
+	source int    // the file that it came from
+	id     uint64 // a hash of the start and the moves
+
+	// Only if an engine was asked:
+	depth    int
+	analyses [][]policy.Analysis // by ply
 }
 
 var normalStart = board.Start()
 
-func newGame(start board.Position, past features.Past, moves []board.Move, source int) *game {
-	g := &game{start: &normalStart, past: past, moves: moves, source: source}
+func newGame(start board.Position, past features.Past, moves []board.Move) *game {
+	g := &game{start: &normalStart, past: past, moves: moves}
 	if start != normalStart {
 		g.start = new(start)
 	}
@@ -42,36 +45,51 @@ func newGame(start board.Position, past features.Past, moves []board.Move, sourc
 	return g
 }
 
-// A Corpus is the games of some files. A game counts as often as it is read,
-// so reading a file twice doubles its weight.
+// A Corpus is the games of some files. A game counts as often as it is added.
 type Corpus struct {
 	games []*game
 	files int
 }
 
-// Read adds the main lines of a PGN file, up to any move that is not legal,
-// and returns their number. It passes over games under other rules.
-func (c *Corpus) Read(pgn io.Reader) (games int, err error) {
+// A File is the games of one file.
+type File []*game
+
+// ReadFile returns the main lines of a PGN file, up to any move that is not
+// legal. It passes over games under other rules.
+func ReadFile(pgn io.Reader) (games File, err error) {
 	for parsed, err := range parser.Games(pgn, parser.MainLine) {
 		if err != nil {
-			return games, err
+			return nil, err
 		}
 		if len(parsed.Moves) > 0 && !errors.Is(parsed.Err, parser.ErrOtherRules) {
 			g := mainline.Of(parsed)
 			past := features.NewPast(g.Players.Ratings, g.Players.Base, g.Players.Increment)
 			past.Outcome = features.Outcome(g.Result)
-			c.games = append(c.games, newGame(g.Start, past, g.Moves, c.files))
-			games++
+			games = append(games, newGame(g.Start, past, g.Moves))
 		}
 	}
-	c.files++
 	return games, nil
 }
 
+// Add adds a file's games so many times, which is their weight.
+func (c *Corpus) Add(file File, weight int) {
+	for _, g := range file {
+		g.source = c.files
+	}
+	c.games = append(c.games, slices.Repeat(file, weight)...)
+	c.files++
+}
+
+// shuffle returns the games in the order of one epoch.
+func shuffle(games []*game, seed uint64, epoch int) []*game {
+	games = slices.Clone(games)
+	rand.New(rand.NewPCG(seed, uint64(1+epoch))).Shuffle(len(games), func(i, j int) { games[i], games[j] = games[j], games[i] })
+	return games
+}
+
 // split shuffles the games, and holds back one in a hundred, or one in ten of a few.
-func (c *Corpus) split(seed uint64) (studied, held []*game) {
-	games := slices.Clone(c.games)
-	rand.New(rand.NewPCG(seed, 1)).Shuffle(len(games), func(i, j int) { games[i], games[j] = games[j], games[i] })
+func (c *Corpus) split(seed uint64) (training, validation []*game) {
+	games := shuffle(c.games, seed, 0)
 	if len(games) < 20_000 {
 		return holdBack(games, 10)
 	}
@@ -79,18 +97,18 @@ func (c *Corpus) split(seed uint64) (studied, held []*game) {
 }
 
 // holdBack goes by a game's moves, so that its copies all fall on one side.
-func holdBack(games []*game, oneIn uint64) (studied, held []*game) {
+func holdBack(games []*game, oneIn uint64) (training, validation []*game) {
 	for _, g := range games {
 		if g.id%oneIn == 0 {
-			held = append(held, g)
+			validation = append(validation, g)
 		} else {
-			studied = append(studied, g)
+			training = append(training, g)
 		}
 	}
-	if len(studied) == 0 {
-		return held, nil
+	if len(training) == 0 {
+		return validation, nil
 	}
-	return studied, held
+	return training, validation
 }
 
 func distinct(games []*game) (once []*game) {
@@ -113,17 +131,17 @@ type sample struct {
 	played   int
 }
 
-// walk visits every stride-th ply of a game from first on, but for forced and
-// null moves, which teach nothing.
-func (s *sample) walk(g *game, past features.Past, first, stride int, visit func()) {
-	s.position, s.past, s.game = *g.start, past, g
+// walk visits the plies of a game, but for forced and null moves, which teach
+// nothing. The observer, if any, is told every move.
+func (s *sample) walk(g *game, o observer, visit func()) {
+	s.position, s.past, s.game = *g.start, g.past, g
 	for ply, m := range g.moves {
-		if ply == first {
-			first += stride
-			s.ply, s.moves = ply, s.position.LegalMoves(s.moves[:0])
-			if s.played = slices.Index(s.moves, m); s.played >= 0 && len(s.moves) > 1 {
-				visit()
-			}
+		s.ply, s.moves = ply, s.position.LegalMoves(s.moves[:0])
+		if s.played = slices.Index(s.moves, m); s.played >= 0 && len(s.moves) > 1 {
+			visit()
+		}
+		if o != nil {
+			o.Observe(&s.position, m)
 		}
 		s.past.Note(&s.position, m)
 		s.position.Play(m)

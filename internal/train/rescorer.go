@@ -8,21 +8,42 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/policy"
 )
 
-// fitRescorers trains the two networks that read an engine's scores. Games come
-// in order of preference: those that the policy network has not seen show its
-// true errors.
-func (r *run) fitRescorers(ctx context.Context, games []*game) error {
-	games = takeEvenly(distinct(games), r.corpus.files, r.EnginePlies)
-	if err := r.score(ctx, games); err != nil {
+// fitRescorer trains a network that reads the scores of searches to at most a
+// depth. Games come in order of preference: those that the policy network has
+// not seen show its true errors.
+func (r *run) fitRescorer(ctx context.Context, games []*game, depth int) error {
+	games, err := r.analyzeSome(ctx, games, depth)
+	if err != nil {
 		return err
 	}
 	training, validation := holdBack(games, 11)
-	knight := r.Pool.Identity().Knight
-	r.Report("net, on the engine's games", newTrainer(task{loss: netTask.loss}, r.weights, training, r.Threads, r.Seed, false).evaluate(validation, r.corpus.files))
-	if err := r.fit(ctx, rescorerTask(knight), training, validation); err != nil {
-		return err
+	task, knight := rescorerTask, r.Pool.Identity().Knight
+	before, name := netTask, "net, on the engine's games"
+	if depth > 1 {
+		task, before, name = deepTask, rescorerTask(&r.book, knight), "engine, on the deep search's games"
 	}
-	return r.fit(ctx, scoresOnlyTask(knight), training, validation)
+	r.Report(name, newTrainer(before, r.weights, r.Threads).evaluate(validation, r.corpus.files))
+	return r.fit(ctx, task(&r.book, knight), training, validation)
+}
+
+// analyzeSome returns copies of the first games of each file, with their analyses.
+func (r *run) analyzeSome(ctx context.Context, games []*game, depth int) ([]*game, error) {
+	games = takeEvenly(distinct(games), r.corpus.files, r.EnginePlies)
+	for i, g := range games {
+		games[i] = new(*g)
+		games[i].depth = depthFor(g, depth)
+	}
+	return games, r.analyze(ctx, games)
+}
+
+// depthFor gives half of the games the greatest depth, and spreads the rest over
+// the lesser ones but 1. A search is helped by what the last ones left in the
+// hash table, so a shallow one cannot be had by cutting a deep one short.
+func depthFor(g *game, greatest int) int {
+	if roll := g.id >> 20; greatest > 2 && roll%2 == 1 {
+		return 2 + int(roll>>1%uint64(greatest-2))
+	}
+	return greatest
 }
 
 // takeEvenly takes games of about so many plies, as evenly from each file as
@@ -49,65 +70,72 @@ func takeEvenly(games []*game, files, plies int) (taken []*game) {
 	return taken
 }
 
-func rescorerTask(knight engine.Score) task {
-	return task{
-		name: "engine", batch: 24, rateScale: 1,
-		tables: []policy.TableID{policy.RescorerProjection, policy.RescorerInput, policy.RescorerHidden, policy.RescorerOutput},
-		loss: func(w *worker, backward bool) (bits float64) {
-			s := &w.sample
-			logits := w.net.Logits(w.weights, &s.position, &s.past, s.moves, policy.EngineBeam)
-			all, candidates := s.game.scores[s.ply], w.rescorer.Candidates(logits, s.past.Ratings[s.position.Turn()])
-			rescored := len(all) == len(s.moves) && candidates != nil
-			if rescored {
-				w.scores = w.scores[:0]
-				for _, i := range candidates {
-					w.scores = append(w.scores, all[i])
-				}
-				logits = w.rescorer.Rescore(w.weights, &w.net, &s.position, &s.past, s.moves, candidates, w.scores, knight)
-			}
-			w.grads, bits = softmax(w.grads, logits, s.played)
-			if backward && rescored {
-				w.backwardRescorer(policy.RescorerInput, w.backwardProjection)
-			}
-			return bits
-		},
-	}
+// searchLogits runs the whole search on the worker's sample.
+func (w *worker) searchLogits(book *policy.Book, analyst policy.Analyst, depth int) ([]int32, error) {
+	s := &w.sample
+	w.counts = book.Find(w.counts[:0], &s.position, &s.past, len(s.moves))
+	return w.search.Logits(w.weights, &s.position, &s.past, s.moves, policy.TotalCount(w.counts), analyst, depth)
 }
 
-func scoresOnlyTask(knight engine.Score) task {
-	return task{
-		name: "engine-scores", batch: 24, rateScale: 0.5,
-		tables: []policy.TableID{policy.ScoresOnlyInput, policy.ScoresOnlyHidden, policy.ScoresOnlyOutput},
-		loss: func(w *worker, backward bool) (bits float64) {
-			s := &w.sample
-			scores := s.game.scores[s.ply]
-			if len(scores) != len(s.moves) {
-				scores, backward = make([]engine.Score, len(s.moves)), false
-			}
-			w.grads, bits = softmax(w.grads, w.rescorer.ScoresOnlyLogits(w.weights, scores, knight), s.played)
-			if backward {
-				w.backwardRescorer(policy.ScoresOnlyInput, func(int, []float32) {})
-			}
-			return bits
-		},
-	}
+// replayLoss returns what the sample costs with the engine's recorded answers.
+func (w *worker) replayLoss(book *policy.Book, knight engine.Score, depth int) (bits float64) {
+	s := &w.sample
+	w.replay = replay{s.game.analyses[s.ply], knight}
+	logits, _ := w.searchLogits(book, &w.replay, depth) // a replay cannot fail
+	w.grads, bits = softmax(w.grads, logits, s.played)
+	return bits
 }
 
-// backwardRescorer hands the gradients of each head's first sums on to next.
-func (w *worker) backwardRescorer(input policy.TableID, next func(move int, grads []float32)) {
-	w.sparsify(w.grads)
-	for i := range w.rescorer.Heads {
-		if h := &w.rescorer.Heads[i]; w.grads[h.Move] != 0 {
-			next(h.Move, w.backwardHead(input, h, w.grads[h.Move]))
-		}
-	}
-}
+func observeSearch(w *worker) observer { return &w.search }
 
-// backwardProjection stops at the policy network's activations: its weights are
+// rescorerTask stops at the policy network's activations: its weights are
 // frozen here.
-func (w *worker) backwardProjection(move int, grads []float32) {
-	if head := w.net.HeadOf(move); head != nil {
-		nn.ToFloat(w.activations[:], head.Activations[:])
-		w.backwardDotRows(policy.RescorerProjection, 0, policy.DenseRows[:], grads, policy.ProjectionShift, w.activations[:], w.transformedGrads[:len(w.activations)])
+func rescorerTask(book *policy.Book, knight engine.Score) task {
+	return task{
+		name: Engine, observer: observeSearch,
+		tables: []policy.TableID{policy.RescorerProjection, policy.RescorerInput, policy.RescorerHidden, policy.RescorerOutput},
+		loss: func(w *worker, backward bool) float64 {
+			bits, heads := w.replayLoss(book, knight, 1), w.search.Rescorer.Heads
+			if backward {
+				w.backwardRescorer(policy.RescorerLayers, policy.RescorerProjection, heads, func(i int) []uint8 {
+					if head := policy.HeadOf(w.search.Net.Heads, heads[i].Move); head != nil {
+						return head.Activations[:w.weights.Stage2().Activations()]
+					}
+					return nil
+				})
+			}
+			return bits
+		},
+	}
+}
+
+func deepTask(book *policy.Book, knight engine.Score) task {
+	return task{
+		name: Deep, observer: observeSearch,
+		tables: []policy.TableID{policy.DeepProjection, policy.DeepInput, policy.DeepHidden, policy.DeepOutput},
+		loss: func(w *worker, backward bool) float64 {
+			bits, deep := w.replayLoss(book, knight, w.sample.game.depth), &w.search.Deep
+			if backward {
+				w.backwardRescorer(policy.DeepLayers, policy.DeepProjection, deep.Heads, func(i int) []uint8 { return deep.Inputs[i][:] })
+			}
+			return bits
+		},
+	}
+}
+
+// backwardRescorer is the backward pass of heads that start from a projection of
+// some inputs, which a head may lack.
+func (w *worker) backwardRescorer(layers policy.Layers, projection policy.TableID, heads []policy.Head, inputs func(head int) []uint8) {
+	w.sparsify(w.grads)
+	for i := range heads {
+		h := &heads[i]
+		if w.grads[h.Move] == 0 {
+			continue
+		}
+		grads := w.backwardHead(layers, h, w.grads[h.Move])
+		if in := inputs(i); in != nil {
+			nn.ToFloat(w.activations[:len(in)], in)
+			w.backwardDotRows(projection, 0, policy.DenseRows[:layers.Width], grads, policy.ProjectionShift, w.activations[:len(in)], nil)
+		}
 	}
 }

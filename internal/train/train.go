@@ -3,8 +3,8 @@
 // archives use, and the backward pass updates floating-point copies of the
 // weights with Adam.
 //
-// So its results repeat only for the same games, options, thread count and kind
-// of processor; the models that it makes are exact everywhere. No archive
+// So its results repeat only for the same games, options and kind of
+// processor; the models that it makes are exact everywhere. No archive
 // depends on this package.
 package train
 
@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -25,22 +26,26 @@ const (
 	Net    = "net"
 	Book   = "book"
 	Engine = "engine"
+	Deep   = "deep"
 )
 
 // Parts lists the parts of a model.
-var Parts = []string{Fast, Net, Book, Engine}
+var Parts = []string{Fast, Net, Book, Engine, Deep}
 
 // Options say what to train, and how.
 type Options struct {
 	Parts   []string
 	Base    *policy.Model // gives the other parts, and the weights to start from
 	Scratch bool          // start from random weights instead
+	Shape   policy.Shape  // of the new model; narrower than the base's only with Scratch
 	Epochs  float64
+	Rate    float64 // scales the learning rates, which suit a run from scratch
 	Seed    uint64
 	Threads int
 
-	Pool        *engine.Pool // for the engine part
+	Pool        *engine.Pool // for the engine and deep parts
 	EnginePlies int          // how many plies to ask the engine about
+	Depth       int          // the greatest, for the deep part
 	Cache       string       // a folder that keeps the engine's scores
 
 	Checkpoint string // a file from which an interrupted run goes on
@@ -64,7 +69,7 @@ func Train(ctx context.Context, corpus *Corpus, options Options) ([]byte, error)
 	if len(corpus.games) < 2 {
 		return nil, errors.New("training needs at least two games with moves")
 	}
-	r := &run{Options: options, corpus: corpus, weights: options.Base.Stored.Clone(), book: options.Base.Book, saved: time.Now()}
+	r := &run{Options: options, corpus: corpus, weights: widen(&options.Base.Stored, options.Shape, rand.New(rand.NewPCG(options.Seed, 0))), book: options.Base.Book, saved: time.Now()}
 	if err := r.resume(); err != nil {
 		return nil, err
 	}
@@ -82,7 +87,9 @@ func Train(ctx context.Context, corpus *Corpus, options Options) ([]byte, error)
 		case Book:
 			err = r.buildBook(ctx, training, validation)
 		case Engine:
-			err = r.fitRescorers(ctx, slices.Concat(validation, training))
+			err = r.fitRescorer(ctx, slices.Concat(validation, training), 1)
+		case Deep:
+			err = r.fitRescorer(ctx, slices.Concat(validation, training), r.Depth)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("training %s: %w", part, err)
@@ -91,38 +98,37 @@ func Train(ctx context.Context, corpus *Corpus, options Options) ([]byte, error)
 	return policy.Encode(r.weights, r.book), nil
 }
 
-// fineTuningScale lowers the learning rate when a run starts from trained
-// weights, so that a few games do not undo what was learned from many.
-const fineTuningScale = 0.15
+// FineTuningRate is the Rate for a run that starts from trained weights, and has
+// too few games to learn again what it undoes.
+const FineTuningRate = 0.15
+
+const checkpointEvery = 3 * time.Minute
 
 func (r *run) fit(ctx context.Context, task task, training, validation []*game) error {
 	if slices.Contains(r.reached.Done, task.name) {
 		return nil
 	}
-	resumed, rateScale := r.reached.Step > 0, float32(1)
-	t := newTrainer(task, r.weights, training, r.Threads, r.Seed, r.Scratch && !resumed)
+	resumed := r.reached.Step > 0
+	t := newTrainer(task, r.weights, r.Threads)
+	t.prepare(training, r.Epochs, r.Seed, r.Scratch && !resumed)
 	if resumed {
-		if err := t.restore(&r.reached.States); err != nil {
+		if err := t.restore(r.reached.Adam); err != nil {
 			return err
 		}
 	}
-	if !r.Scratch {
-		rateScale = fineTuningScale
-		if !resumed {
-			r.Report(task.name+", before", t.evaluate(validation, r.corpus.files))
-		}
+	if !r.Scratch && !resumed {
+		r.Report(task.name+", before", t.evaluate(validation, r.corpus.files))
 	}
-	r.reached.States = t.states
-	for steps := t.steps(r.Epochs); r.reached.Step < steps; r.reached.Step++ {
-		r.Progress(task.name, r.reached.Step, steps)
-		if ctx.Err() != nil || time.Since(r.saved) > time.Minute {
-			if err := errors.Join(r.save(), context.Cause(ctx)); err != nil {
+	for ; r.reached.Step < t.steps; r.reached.Step++ {
+		r.Progress(task.name, r.reached.Step, t.steps)
+		if ctx.Err() != nil || time.Since(r.saved) > checkpointEvery {
+			if err := errors.Join(r.save(t.columns), context.Cause(ctx)); err != nil {
 				return err
 			}
 		}
-		t.step(r.reached.Step, steps, rateScale)
+		t.step(r.reached.Step, float32(r.Rate))
 	}
 	r.Report(task.name, t.evaluate(validation, r.corpus.files))
-	r.reached = checkpoint{Done: append(r.reached.Done, task.name)}
-	return r.save()
+	r.reached = checkpoint{Job: r.reached.Job, Done: append(r.reached.Done, task.name)}
+	return r.save(nil)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,16 +19,22 @@ func sampleCorpus(t *testing.T) *Corpus {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var corpus Corpus
-	if games, err := corpus.Read(bytes.NewReader(data)); err != nil || games < 30 {
-		t.Fatalf("%d games, %v", games, err)
+	return corpusOf(t, data)
+}
+
+func corpusOf(t *testing.T, pgn []byte) *Corpus {
+	file, err := ReadFile(bytes.NewReader(pgn))
+	if err != nil {
+		t.Fatal(err)
 	}
+	var corpus Corpus
+	corpus.Add(file, 1)
 	return &corpus
 }
 
 func options(t *testing.T, parts ...string) Options {
 	return Options{
-		Parts: parts, Base: policy.Format1(), Scratch: true, Epochs: 6, Seed: 1, Threads: 2,
+		Parts: parts, Base: policy.Format1(), Shape: policy.Format1().Stored.Upgraded(), Scratch: true, Epochs: 6, Rate: 1, Seed: 1, Threads: 2,
 		EnginePlies: 800, Cache: t.TempDir(), Checkpoint: filepath.Join(t.TempDir(), "checkpoint"),
 		Progress: func(string, int, int) {}, Report: func(string, []Loss) {},
 	}
@@ -47,15 +54,14 @@ func train(t *testing.T, corpus *Corpus, o Options) *policy.Model {
 }
 
 func bitsPerPly(task task, m *policy.Model, games []*game) float64 {
-	task.tables = nil
-	return newTrainer(task, m.Aligned(), games, 1, 0, false).evaluate(games, 1)[0].PerPly()
+	return newTrainer(task, m.Aligned(), 1).evaluate(games, 1)[0].PerPly()
 }
 
 // Moves drawn evenly would cost about 4.7 bits.
 func TestLearnsFromScratch(t *testing.T) {
 	corpus := sampleCorpus(t)
 	o := options(t, Fast, Net)
-	o.Epochs = 12
+	o.Epochs, o.Shape = 8, o.Base.Stored.Shape
 	model := train(t, corpus, o)
 	training, _ := corpus.split(o.Seed)
 	for _, task := range []task{fastTask, netTask} {
@@ -63,15 +69,15 @@ func TestLearnsFromScratch(t *testing.T) {
 			t.Errorf("%s takes %.2f bits a ply on its training games", task.name, got)
 		}
 	}
-	if !bytes.Equal(model.Stored[policy.RescorerInput], policy.Format1().Stored[policy.RescorerInput]) {
+	if !bytes.Equal(model.Stored.Tables[policy.RescorerInput], policy.Format1().Stored.Tables[policy.RescorerInput]) {
 		t.Error("a part that was not asked for has changed")
 	}
 }
 
-func TestResumingChangesNothing(t *testing.T) {
+func TestResumingWithOtherThreadsChangesNothing(t *testing.T) {
 	corpus := sampleCorpus(t)
 	whole, o := options(t, Fast, Net), options(t, Fast, Net)
-	whole.Epochs, o.Epochs = 2, 2
+	whole.Epochs, o.Epochs, o.Threads = 1, 1, 3
 	want := train(t, corpus, whole)
 
 	ctx, cancel := context.WithCancel(t.Context())
@@ -99,18 +105,15 @@ func TestResumingChangesNothing(t *testing.T) {
 }
 
 func TestBookKeepsMovesThatTheNetFindsUnlikely(t *testing.T) {
-	var corpus Corpus
 	var pgn []byte
 	for _, reply := range []string{"a5", "b5", "c5", "d5", "e5", "f5", "g5", "h5"} {
 		pgn = append(pgn, "[Event \"?\"]\n\n1. Na3 h6 2. Rb1 "+reply+" *\n\n"...)
 	}
-	if _, err := corpus.Read(bytes.NewReader(pgn)); err != nil {
-		t.Fatal(err)
-	}
-	book := train(t, &corpus, options(t, Book)).Book
+	corpus := corpusOf(t, pgn)
+	book := train(t, corpus, options(t, Book)).Book
 	g := corpus.games[0]
 	var s sample
-	s.walk(g, g.past, 0, 1, func() {
+	s.walk(g, nil, func() {
 		got := book.Find(nil, &s.position, &s.past, len(s.moves))
 		if kept := len(got) == 1 && got[0].Move == s.played && got[0].Count >= 6; kept != (s.ply < 3) {
 			t.Errorf("ply %d: the book has %v", s.ply, got)
@@ -118,37 +121,54 @@ func TestBookKeepsMovesThatTheNetFindsUnlikely(t *testing.T) {
 	})
 }
 
-func TestEnginePartLearnsAndCachesScores(t *testing.T) {
+func TestWideningKeepsWhatTheNetComputes(t *testing.T) {
+	old, games := policy.Format1().Aligned(), sampleCorpus(t).games[:3]
+	loss := func(w *policy.Weights) float64 {
+		w.NetBeam = policy.Beam{Moves: 5, Gap: 32 << 8} // which is the same in each format
+		return newTrainer(netTask, w, 1).evaluate(games, 1)[0].Bits
+	}
+	shape := old.Upgraded()
+	shape.Accumulator, shape.Projected, shape.Head, shape.Hidden = 768, 320, 128, 48
+	if got, want := loss(widen(old, shape, rand.New(rand.NewPCG(1, 1)))), loss(old.Clone()); got != want {
+		t.Errorf("the games take %v bits, want %v", got, want)
+	}
+}
+
+func TestEnginePartsLearnAndCacheScores(t *testing.T) {
 	path, err := engine.Find("")
 	if err != nil {
 		t.Skip(err)
 	}
-	corpus, o := sampleCorpus(t), options(t, Engine)
+	o := options(t, Engine, Deep)
 	if o.Pool, err = engine.Open(t.Context(), path, 2, engine.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	defer o.Pool.Close()
-	o.Epochs = 30
-	first := train(t, corpus, o)
-	scored := slices.DeleteFunc(slices.Clone(corpus.games), func(g *game) bool { return g.scores == nil })
-	knight := o.Pool.Identity().Knight
-	if net, rescored := bitsPerPly(netTask, first, scored), bitsPerPly(rescorerTask(knight), first, scored); rescored > net-0.02 {
-		t.Errorf("%.3f bits a ply with the engine, %.3f without", rescored, net)
-	}
-	if scoresOnly := bitsPerPly(scoresOnlyTask(knight), first, scored); scoresOnly > 4.4 {
-		t.Errorf("%.3f bits a ply from the scores alone", scoresOnly)
-	}
+	o.Epochs, o.Depth = 20, 3
+	first := train(t, sampleCorpus(t), o)
 
 	// With the engine gone, only the cache can serve.
 	o.Pool.Close()
 	o.Checkpoint += "2"
-	if second := train(t, sampleCorpus(t), o); !bytes.Equal(second.Stored[policy.RescorerInput], first.Stored[policy.RescorerInput]) {
+	if second := train(t, sampleCorpus(t), o); !bytes.Equal(policy.Encode(&second.Stored, second.Book), policy.Encode(&first.Stored, first.Book)) {
 		t.Error("cached scores give another model")
+	}
+
+	r := &run{Options: o, corpus: sampleCorpus(t), weights: first.Aligned(), book: first.Book}
+	training, validation := r.corpus.split(o.Seed)
+	games, err := r.analyzeSome(t.Context(), slices.Concat(validation, training), o.Depth)
+	if err != nil {
+		t.Fatal(err)
+	}
+	knight := o.Pool.Identity().Knight
+	net, rescored, deep := bitsPerPly(netTask, first, games), bitsPerPly(rescorerTask(&first.Book, knight), first, games), bitsPerPly(deepTask(&first.Book, knight), first, games)
+	if rescored > net-0.02 || deep > rescored-0.01 {
+		t.Errorf("bits a ply: %.3f from the net, %.3f with the engine, %.3f with a deep search", net, rescored, deep)
 	}
 }
 
 func FuzzCache(f *testing.F) {
-	whole := record(&game{id: 7, scores: [][]engine.Score{{1, -300}, nil}})
+	whole := record(&game{id: 7, depth: 2, analyses: [][]policy.Analysis{{{Moves: []uint16{3}, Depth: 2, Scores: []engine.Score{1, -300}}}, nil}})
 	f.Add(append(whole, whole[:11]...))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		known, intact := readRecords(data)

@@ -60,6 +60,7 @@ type restCoder struct {
 	tags       *tags.Coder
 	comments   *comments.Coder
 	layout     *layout.Coder
+	sideline   *moves.Sideline
 	duplicates duplicates
 
 	tagsSpent   int64             // in 256ths of a bit
@@ -76,7 +77,11 @@ type source struct {
 // codeGame codes a game's movetext, its late tags and its tag section. A decoder
 // gets its text, which lasts until the next call.
 func (r *restCoder) codeGame(ctx context.Context, g *codedGame, s source) ([]byte, error) {
-	final, err := r.layout.Movetext(ctx, s.list, g.mainLine)
+	var final *board.Position
+	err := r.sideline.WithEngine(ctx, func() (err error) {
+		final, err = r.layout.Movetext(ctx, s.list, g.mainLine)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

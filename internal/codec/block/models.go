@@ -53,5 +53,5 @@ func (m *models) newRestCoder(c *coder.Coder, tagCoder *tags.Coder, codec moves.
 	if t.Layout != nil {
 		config.Priors = t.Layout.Priors()
 	}
-	return &restCoder{c: c, tags: tagCoder, comments: config.Comments, layout: layout.NewCoder(c, config), observeTags: t.Tags}
+	return &restCoder{c: c, tags: tagCoder, comments: config.Comments, layout: layout.NewCoder(c, config), sideline: config.Sideline, observeTags: t.Tags}
 }

@@ -195,7 +195,7 @@ func (m *Coder) codeLineMove(c *coder.Coder, f *field, matcher *lineMatcher, at 
 		}
 		excluded = m.place.Move
 	}
-	ranking := m.sideline.Weigh(at)
+	ranking := m.sideline.Weigh(at, matcher.matching() != 0)
 	legal, weights := ranking.Moves, ranking.Weights
 	options, top := l.newOptions(len(legal)), coder.Log2(uint64(slices.Max(weights)))
 	for i, candidate := range legal {
@@ -205,7 +205,9 @@ func (m *Coder) codeLineMove(c *coder.Coder, f *field, matcher *lineMatcher, at 
 		}
 	}
 	matcher.setFeatures(&at.Position, legal, options)
-	return legal[l.code(c, slices.Index(legal, move), matcher.scaleIndex())]
+	move = legal[l.code(c, slices.Index(legal, move), matcher.scaleIndex())]
+	m.sideline.Played(at, move)
+	return move
 }
 
 // startMatcher readies the matcher, and the history that it reads, for a new

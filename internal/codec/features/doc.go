@@ -6,6 +6,7 @@
 //
 // Everything is seen from the side to move, with the board flipped for Black.
 //
-// Format 1 freezes every index, since the weights were trained on them. A new
-// feature needs new weights, and so a new format.
+// A released format freezes its indexes, since its weights were trained on them.
+// Format 2 has those of format 1, and adds the ones from a History and from
+// AppendTactics.
 package features

@@ -15,8 +15,13 @@ type Extractor struct {
 	threats     threats
 	lastAttacks board.Bitboard // what the piece that has just moved attacks
 	before      evalTerms      // set by PrepareStage2
-	after       board.Position // the position after the move of AppendStage2
-	next        threats        // the threats there
+	tactics     tactics        // set by PrepareTactics
+
+	// AppendStage2 sets these for its move.
+	after                 board.Position
+	next                  threats        // the threats there
+	gain                  int            // its static exchange evaluation
+	didAttack, nowAttacks board.Bitboard // what the piece attacks from its origin and its target
 }
 
 const (
@@ -47,6 +52,12 @@ func (x *Extractor) Reset(p *board.Position, past *Past) {
 		x.phase += ints.Bucket((minors & homeRanks).Count(), 1, 3, 6)
 	}
 }
+
+// GameStages is the number of values that GameStage returns.
+const GameStages = 3
+
+// GameStage returns 0 for the endgame, 1 for the middlegame and 2 for the opening.
+func (x *Extractor) GameStage() int { return x.phase / 3 }
 
 func (x *Extractor) square(s board.Square) int { return int((s ^ x.flip) & 63) }
 

@@ -3,13 +3,14 @@ package features
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ccompress/ccompress/board"
 )
 
 // playRandomly visits the positions of random games, with their legal moves.
-func playRandomly(t *testing.T, visit func(x *Extractor, moves []board.Move)) {
+func playRandomly(t *testing.T, visit func(x *Extractor, h *History, moves []board.Move)) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, fen := range []string{
 		"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
@@ -25,10 +26,15 @@ func playRandomly(t *testing.T, visit func(x *Extractor, moves []board.Move)) {
 			past := NewPast([2]int{random.IntN(5000), 0}, random.IntN(9000), 0)
 			past.Outcome = Outcome(random.IntN(4))
 			var x Extractor
+			var h History
 			for moves, ply := p.LegalMoves(nil), 0; len(moves) > 0 && ply < 200; moves, ply = p.LegalMoves(moves[:0]), ply+1 {
 				x.Reset(&p, &past)
-				visit(&x, moves)
-				m := moves[random.IntN(len(moves))]
+				visit(&x, &h, moves)
+				m, logits := moves[random.IntN(len(moves))], make([]int32, len(moves))
+				for i := range logits {
+					logits[i] = -random.Int32N(16 << 8)
+				}
+				h.Observe(&p, m, moves, logits, 0)
 				past.Note(&p, m)
 				p.Play(m)
 			}
@@ -39,7 +45,7 @@ func playRandomly(t *testing.T, visit func(x *Extractor, moves []board.Move)) {
 func TestStage1LogitsReadTheWeightsThatTrainingUpdates(t *testing.T) {
 	var table [NumStage1]byte
 	rand.NewChaCha8([32]byte{}).Read(table[:])
-	playRandomly(t, func(x *Extractor, moves []board.Move) {
+	playRandomly(t, func(x *Extractor, _ *History, moves []board.Move) {
 		indexes, got, want := make([]Stage1Indexes, len(moves)), make([]int32, len(moves)), make([]int32, len(moves))
 		x.Stage1(indexes, moves)
 		for i, g := range indexes {
@@ -56,7 +62,7 @@ func TestStage1LogitsReadTheWeightsThatTrainingUpdates(t *testing.T) {
 func TestFastLogitsReadTheWeightsThatTrainingUpdates(t *testing.T) {
 	var table [NumFast]byte
 	rand.NewChaCha8([32]byte{}).Read(table[:])
-	playRandomly(t, func(x *Extractor, moves []board.Move) {
+	playRandomly(t, func(x *Extractor, _ *History, moves []board.Move) {
 		indexes, got, want := make([]FastIndexes, len(moves)), make([]int32, len(moves)), make([]int32, len(moves))
 		x.Fast(indexes, moves)
 		for i, g := range indexes {
@@ -72,19 +78,24 @@ func TestFastLogitsReadTheWeightsThatTrainingUpdates(t *testing.T) {
 
 // The vector kernels check no bounds.
 func TestIndexesLieWithinTheirTables(t *testing.T) {
-	playRandomly(t, func(x *Extractor, moves []board.Move) {
+	playRandomly(t, func(x *Extractor, h *History, moves []board.Move) {
 		check := func(table string, last, size int) {
 			if last >= size {
 				t.Fatalf("%s: index %d of %s, which has %d", x.position.FEN(), last, table, size)
 			}
 		}
 		check("position", int(slices.Max(x.AppendPosition(nil))), NumPosition)
+		check("observed position", int(slices.Max(x.AppendPositionObserved(nil, h))), NumPositionObserved)
 		x.PrepareStage2()
+		x.PrepareTactics()
 		relative := x.AppendRelative(nil)
 		for _, m := range moves {
 			check("squares", int(max(x.Target(m), x.Origin(m))), NumSquare)
 			check("relative", x.RelativeBase(m)+int(slices.Max(relative)), NumRelative)
 			check("stage 2", int(slices.Max(x.AppendStage2(nil, m))), NumStage2)
+			check("observed", int(x.Observed(h, m)[1]), NumObserved)
+			check("observed stage 2", int(slices.Max(x.AppendStage2Observed(nil, 0, h, m, SurprisalBuckets-1))), NumStage2Observed)
+			check("tactics", int(slices.Max(x.AppendTactics(nil, 0, m))), NumTactics)
 			check("head buckets", x.HeadBucket(m), HeadBuckets)
 		}
 	})
@@ -121,6 +132,81 @@ func TestStaticExchange(t *testing.T) {
 		}
 		if got := staticExchange(&p, board.White, board.NewSquare(3, 4), 3, p.Occupied()); got != want {
 			t.Errorf("%s: wins %d, want %d", fen, got, want)
+		}
+	}
+}
+
+// observeLine plays moves from the start, each of which a network is taken to
+// have given the same logit, but for a favorite that it thought far likelier.
+func observeLine(t *testing.T, line string, favorite string) (*History, *board.Position) {
+	h, p := new(History), board.Start()
+	for san := range strings.FieldsSeq(line) {
+		moves := p.LegalMoves(nil)
+		logits := make([]int32, len(moves))
+		for i, m := range moves {
+			if string(p.AppendSAN(nil, m)) != favorite {
+				logits[i] = -12 << 8
+			}
+		}
+		m := parseMove(t, &p, san)
+		h.Observe(&p, m, moves, logits, 0)
+		p.Play(m)
+	}
+	return h, &p
+}
+
+func parseMove(t *testing.T, p *board.Position, san string) board.Move {
+	m, err := p.ParseSAN([]byte(san))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestHistoryKnowsWhatWasPassedOver(t *testing.T) {
+	const unlikely = PassedBuckets - 1
+	for _, test := range []struct {
+		line, move   string
+		passed, mass int
+	}{
+		{"", "Nf3", 0, 0},
+		{"e4 e5", "Nf3", 2, MassBuckets - 1},
+		{"e4 e5", "Nc3", unlikely, 0},
+		{"e4 e5", "Bc4", 0, 0},                              // was not legal
+		{"d4 e6 c4 Bb4+ Bd2 a5", "Nf3", 1, MassBuckets - 1}, // was not legal in check
+		{"Nf3 e5 Ng1 e4", "Nf3", 0, 0},                      // the knight has moved since
+	} {
+		h, p := observeLine(t, test.line, "Nf3")
+		if passed, mass := h.Passed(parseMove(t, p, test.move)); passed != test.passed || mass != test.mass {
+			t.Errorf("%s after %q: got %d and %d, want %d and %d", test.move, test.line, passed, mass, test.passed, test.mass)
+		}
+	}
+}
+
+func TestHistoryCountsRepetitions(t *testing.T) {
+	const round = "Nf3 Nf6 Ng1 Ng8 "
+	for line, want := range map[string]int{"": 0, "Nf3 Nf6": 0, round: 1, round + round: 2, round + "e4 e5 " + round: 1, strings.Repeat(round, 20): 2} {
+		if h, p := observeLine(t, line, ""); h.repetitions(p, 0) != want {
+			t.Errorf("%q: %d repetitions, want %d", line, h.repetitions(p, 0), want)
+		}
+	}
+}
+
+func TestTactics(t *testing.T) {
+	for fen, want := range map[string]tactics{
+		"4k3/8/8/8/8/8/8/4K3 w":        {},
+		"4k3/8/8/3n4/8/8/8/3RK3 w":     {loss: [2]int{0, 2}},
+		"r3k3/8/8/1N6/8/8/8/4K3 w":     {forks: [2]int{0, 12}},
+		"4k3/8/2n1n3/8/3P4/8/8/3RK3 w": {loss: [2]int{1, 0}, forks: [2]int{0, 3}},
+	} {
+		p, err := board.ParseFEN(fen)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var x Extractor
+		x.Reset(&p, new(Past))
+		if x.PrepareTactics(); x.tactics.loss != want.loss || x.tactics.forks[1] != want.forks[1] {
+			t.Errorf("%s: got %+v, want %+v", fen, x.tactics, want)
 		}
 	}
 }

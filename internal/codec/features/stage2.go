@@ -108,6 +108,7 @@ func (x *Extractor) appendMotion(active []uint16, m board.Move, kind int) []uint
 	if x.next.attacked.Has(to) {
 		gain -= staticExchange(&x.after, x.them, to, pieceValue[x.after.At(to).Kind()], x.after.Occupied())
 	}
+	x.gain = gain
 	switch {
 	case m.IsCastling():
 		active = append(active, stage2Special)
@@ -146,6 +147,7 @@ func (x *Extractor) appendAttacks(active []uint16, m board.Move, kind int) []uin
 	p, to := &x.after, m.To()
 	piece, occupied := p.At(to), p.Occupied()
 	now, was := piece.Attacks(to, occupied), piece.Attacks(m.From(), x.position.Occupied())
+	x.nowAttacks, x.didAttack = now, was
 	enPrise := x.threats.enPrise() | x.next.enPrise()
 	for set := now & occupied; set != 0; set &= set - 1 {
 		s := set.First()

@@ -10,7 +10,7 @@ import (
 )
 
 func TestPieceAttacksMatchGeneric(t *testing.T) {
-	playRandomly(t, func(x *Extractor, _ []board.Move) {
+	playRandomly(t, func(x *Extractor, _ *History, _ []board.Move) {
 		var got, want [2]attackMap
 		pieceAttacks(&got, x.position)
 		if pieceAttacksGeneric(&want, x.position); got != want {

@@ -93,8 +93,8 @@ func Net(model *rank.Model) Codec {
 	return Codec{model: model, ranker: func(rank.Search) rank.Ranker { return model.Net() }}
 }
 
-// Engine returns the codec that asks an engine about main lines, and uses the
-// network alone for side lines.
+// Engine returns the codec that asks an engine about main lines. In format 1 it
+// uses the network alone for side lines.
 func Engine(model *rank.Model, pool *engine.Pool, depth int) Codec {
 	return Codec{model: model, pool: pool, depth: depth, ranker: model.Engine}
 }

@@ -41,6 +41,10 @@ func (l *lane) code(ctx context.Context, ranker rank.Ranker, g *Coded, cursor *c
 	if l.prefixes != nil {
 		l.prefixes.startLine()
 	}
+	observer, _ := ranker.(rank.Observer)
+	if observer != nil {
+		observer.NewGame()
+	}
 	// Limits are checked in batches, which keeps them off the hot path.
 	const batch = 256
 	for {
@@ -68,6 +72,9 @@ func (l *lane) code(ctx context.Context, ranker rank.Ranker, g *Coded, cursor *c
 			if m == board.NoMove || ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
+		}
+		if observer != nil {
+			observer.Observe(&line, m)
 		}
 		line.Play(m)
 	}

@@ -1,20 +1,36 @@
 package moves
 
 import (
+	"context"
 	"slices"
 
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
+	"github.com/ccompress/ccompress/engine"
+	"github.com/ccompress/ccompress/internal/format"
 	"github.com/ccompress/ccompress/rank"
 )
 
+// searchesSidelines lets the engine codec ask its engine about side lines too.
+const searchesSidelines = format.V2
+
 // A Sideline codes the moves of variations, and of lines within comments. It
-// never asks an engine, and learns from the block so far.
+// learns from the block so far.
 type Sideline struct {
 	codec  Codec
 	ranker rank.Ranker
 	ranks  rankCoder
 	hints  [4]hint
+
+	// expected is where the last move led. A line that goes on from elsewhere is
+	// a new one to the rankers.
+	expected board.Position
+
+	// Within WithEngine:
+	acquire  func() (*engine.Engine, error) // nil once it has been called
+	engine   *engine.Engine
+	searcher rank.Ranker
+	err      error
 }
 
 // A hint learns how much more often one source of guesses is right than its
@@ -26,9 +42,32 @@ type hint struct {
 // NewSideline returns a coder for one block's side lines.
 func (c Codec) NewSideline() *Sideline { return &Sideline{codec: c} }
 
+// WithEngine calls code, which codes one game's side lines, and lets them use
+// the codec's engine if it has one. Each game gets an engine that has forgotten
+// all earlier searches, so its scores depend on no other game or thread.
+func (s *Sideline) WithEngine(ctx context.Context, code func() error) error {
+	pool := s.codec.pool
+	if pool == nil || s.codec.cheap || s.codec.version < searchesSidelines {
+		return code()
+	}
+	s.acquire, s.err = func() (*engine.Engine, error) { return pool.Acquire(ctx) }, nil
+	defer func() {
+		if s.engine != nil {
+			pool.Release(s.engine)
+		}
+		s.acquire, s.engine, s.searcher = nil, nil, nil
+	}()
+	err := code()
+	if s.err != nil {
+		return engineError(ctx, s.err)
+	}
+	return err
+}
+
 // Weigh returns the ranking from which Code would start, for a caller with
-// knowledge of its own. It may be changed, and is valid until the next call.
-func (s *Sideline) Weigh(l *rank.Line) *rank.Ranking {
+// knowledge of its own. It may be changed, and is valid until the next call. A
+// caller that is nearly sure of the move saves an engine's time by saying so.
+func (s *Sideline) Weigh(l *rank.Line, sure bool) *rank.Ranking {
 	if s.ranker == nil {
 		if s.codec.cheap {
 			s.ranker = s.codec.model.Fast()
@@ -36,15 +75,55 @@ func (s *Sideline) Weigh(l *rank.Line) *rank.Ranking {
 			s.ranker = s.codec.model.Net()
 		}
 	}
+	if l.Position != s.expected {
+		s.eachObserver(rank.Observer.NewGame)
+	}
+	s.expected = board.Position{}
+	if !sure && s.acquire != nil {
+		s.engine, s.err = s.acquire()
+		if s.acquire = nil; s.err == nil {
+			s.searcher = s.codec.model.Engine(rank.Search{Engine: s.engine, Depth: 1})
+		}
+	}
+	if !sure && s.searcher != nil {
+		r, err := s.searcher.Rank(l)
+		if err == nil {
+			return r
+		}
+		s.searcher, s.err = nil, err // the game is finished without it, in vain
+	}
 	r, _ := s.ranker.Rank(l) // only an engine can fail
 	return r
+}
+
+// Played takes note of the move that follows a line which has just been weighed.
+func (s *Sideline) Played(l *rank.Line, m board.Move) {
+	s.eachObserver(func(o rank.Observer) {
+		o.Observe(l, m)
+		s.expected = l.Position
+		s.expected.Play(m)
+	})
+}
+
+func (s *Sideline) eachObserver(f func(rank.Observer)) {
+	for _, r := range [...]rank.Ranker{s.ranker, s.searcher} {
+		if o, ok := r.(rank.Observer); ok {
+			f(o)
+		}
+	}
 }
 
 // Code codes a legal move. Hints are guesses, which cost little when right;
 // each place in the list should have one meaning, with NoMove for no guess.
 // Where there is no legal move, it codes nothing and returns NoMove.
 func (s *Sideline) Code(c *coder.Coder, l *rank.Line, m board.Move, hints ...board.Move) board.Move {
-	r := s.Weigh(l)
+	if m = s.choose(c, s.Weigh(l, false), m, hints); m != board.NoMove {
+		s.Played(l, m)
+	}
+	return m
+}
+
+func (s *Sideline) choose(c *coder.Coder, r *rank.Ranking, m board.Move, hints []board.Move) board.Move {
 	for source, guess := range hints {
 		i := slices.Index(r.Moves, guess)
 		if i < 0 || len(r.Moves) == 1 {

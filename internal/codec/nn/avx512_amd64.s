@@ -28,9 +28,11 @@ TEXT ·addRowsAVX512(SB), NOSPLIT, $0-72
 strip:
 	MOVQ R11, R9
 	LOAD(0, Z16, Z17)
-	CMPQ DX, $256
+	CMPQ DX, $128
 	JLT  narrow
 	LOAD(64, Z18, Z19)
+	CMPQ DX, $256
+	JLT  medium
 	LOAD(128, Z20, Z21)
 	LOAD(192, Z22, Z23)
 
@@ -50,6 +52,21 @@ wide:
 	ADDQ $512, DI
 	ADDQ $256, SI
 	SUBQ $256, DX
+	JGT  strip
+	RET
+
+medium:
+	ROW(0, AX)
+	ADD(0, Z16, Z17)
+	ADD(64, Z18, Z19)
+	ADDQ $2, R9
+	CMPQ R9, R10
+	JNE  medium
+	STORE(0, Z16, Z17)
+	STORE(64, Z18, Z19)
+	ADDQ $256, DI
+	ADDQ $128, SI
+	SUBQ $128, DX
 	JGT  strip
 	RET
 

@@ -84,29 +84,57 @@ func TestFloatKernelsMatchGeneric(t *testing.T) {
 	for round := range 40 {
 		width := VectorWidth << (round % 3)
 		table, vector := random[float32](r, 9*width, -127, 127), random[float32](r, width, -9, 9)
+		weights := Table(random[uint8](r, 9*width, -127, 127))
 		rows, scales := random[uint16](r, round%7, 0, 8), random[float32](r, 7, -3, 3)
 		in, sums := random[uint8](r, width, 0, MaxActivation), random[int16](r, 2*width, -100, 400)
-		checkSame(t, "ScatterAdd", table, 0,
-			func(f []float32) { ScatterAdd(f, vector, rows, scales) }, func(f []float32) { scatterAddGeneric(f, vector, rows, scales) })
+		got, want := strips(table), strips(table)
+		ScatterAdd(got, (*Strip)(vector), new(Strip), rows, scales)
+		if scatterAddGeneric(want, (*Strip)(vector), rows, scales); !slices.Equal(got, want) {
+			t.Fatalf("ScatterAdd: got %v, want %v", got, want)
+		}
 		checkSame(t, "GatherAdd", vector, 0,
-			func(f []float32) { GatherAdd(f, table, rows, scales) }, func(f []float32) { gatherAddGeneric(f, table, rows, scales) })
+			func(f []float32) { GatherAdd(f, weights, rows, scales) }, func(f []float32) { gatherAddGeneric(f, weights, rows, scales) })
 		checkSame(t, "ToFloat", vector, 0, func(f []float32) { ToFloat(f, in) }, func(f []float32) { toFloatGeneric(f, in) })
 		checkSame(t, "ClippedReLUBackward", vector, 0, func(f []float32) { ClippedReLUBackward(f, in) }, func(f []float32) { clippedReLUBackwardGeneric(f, in) })
 		checkSame(t, "PairwiseMulBackward", table[:2*width], 0,
 			func(f []float32) { PairwiseMulBackward(f, vector, sums) }, func(f []float32) { pairwiseMulBackwardGeneric(f, vector, sums) })
+	}
+}
 
-		adam := &Adam{LearningRate: 0.3, MeanRate: 0.1, SquareRate: 0.01, Epsilon: 0.5, DecayFactor: 0.99}
-		run := func(kernel func(*Adam, Table, []float32, []float32, []float32, []float32)) func([]float32) {
-			return func(f []float32) {
-				rounded := make(Table, width)
-				kernel(adam, rounded, f[:width], f[width:2*width], f[2*width:3*width], f[3*width:])
-				for i, w := range rounded {
-					if math.Abs(float64(int8(w))-float64(f[i])) > 0.5 {
-						t.Fatalf("AdamStep rounded %v to %d", f[i], int8(w))
+func strips(values []float32) (out []Strip) {
+	for part := range slices.Chunk(values, StripWidth) {
+		out = append(out, Strip(part))
+	}
+	return out
+}
+
+func TestAdamStepMatchesGeneric(t *testing.T) {
+	const rows, width, unused = 6, 3 * StripWidth, 2
+	adam := &Adam{LearningRate: 0.3, MeanRate: 0.1, SquareRate: 0.01, Epsilon: 0.5, DecayFactor: 0.99}
+	run := func(kernel func(*Adam, Table, int, []AdamState, []Strip)) func([]float32) {
+		return func(exact []float32) {
+			r := rand.New(rand.NewPCG(4, 4))
+			table, states, gradients := make(Table, rows*width), make([]AdamState, rows), strips(random[float32](r, len(exact), -9, 9))
+			for row, strip := range strips(exact) {
+				states[row] = AdamState{strip, Strip(random[float32](r, StripWidth, -9, 9)), Strip(random[float32](r, StripWidth, 0, 50))}
+			}
+			gradients[unused] = Strip{}
+			kernel(adam, table, width, states, gradients)
+			for i, w := range table {
+				var want float32
+				if row, column := i/width, i%width; column < StripWidth {
+					if exact[row*StripWidth+column] = states[row].Exact[column]; row != unused {
+						want = states[row].Exact[column]
 					}
 				}
+				if math.Abs(float64(int8(w))-float64(want)) > 0.5 {
+					t.Fatalf("weight %d is %d, want %v", i, int8(w), want)
+				}
+			}
+			if !slices.Equal(gradients, make([]Strip, rows)) {
+				t.Fatal("the gradients were not cleared")
 			}
 		}
-		checkSame(t, "AdamStep", slices.Concat(table[:2*width], random[float32](r, width, 0, 50), vector), 1e-3, run(AdamStep), run(adamStepGeneric))
 	}
+	checkSame(t, "AdamStep", random[float32](rand.New(rand.NewPCG(5, 5)), rows*StripWidth, -127, 127), 1e-3, run(AdamStep), run(adamStepGeneric))
 }

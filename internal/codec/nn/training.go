@@ -12,26 +12,37 @@ type Adam struct {
 	DecayFactor  float32 // 1 - the weight decay
 }
 
-// ScatterAdd adds in, times scales[i], to row rows[i] of t.
-func ScatterAdd(t, in []float32, rows []uint16, scales []float32) {
+// StripWidth is the number of a table's columns that the optimizer handles at a
+// time, which keeps their gradients in a core's own cache.
+const StripWidth = 32
+
+// A Strip is so many columns of one row.
+type Strip [StripWidth]float32
+
+// An AdamState is the optimizer's state for a strip: the weights before
+// quantization, and the moving averages of their gradients and of those squared.
+type AdamState struct{ Exact, Mean, Square Strip }
+
+// ScatterAdd adds in, times scales[i], to t[rows[i]]. It starts to load later,
+// which a call that follows will add.
+func ScatterAdd(t []Strip, in, later *Strip, rows []uint16, scales []float32) {
 	if vectorTraining {
-		scatterAddVector(t, in, rows, scales)
+		scatterAddVector(t, in, later, rows, scales)
 	} else {
 		scatterAddGeneric(t, in, rows, scales)
 	}
 }
 
-func scatterAddGeneric(t, in []float32, rows []uint16, scales []float32) {
+func scatterAddGeneric(t []Strip, in *Strip, rows []uint16, scales []float32) {
 	for i, r := range rows {
-		row := t[int(r)*len(in):][:len(in)]
 		for j, x := range in {
-			row[j] += scales[i] * x
+			t[r][j] += scales[i] * x
 		}
 	}
 }
 
 // GatherAdd adds row rows[i] of t, times scales[i], to out.
-func GatherAdd(out, t []float32, rows []uint16, scales []float32) {
+func GatherAdd(out []float32, t Table, rows []uint16, scales []float32) {
 	if vectorTraining {
 		gatherAddVector(out, t, rows, scales)
 	} else {
@@ -39,33 +50,40 @@ func GatherAdd(out, t []float32, rows []uint16, scales []float32) {
 	}
 }
 
-func gatherAddGeneric(out, t []float32, rows []uint16, scales []float32) {
+func gatherAddGeneric(out []float32, t Table, rows []uint16, scales []float32) {
 	for i, r := range rows {
 		for j, w := range t[int(r)*len(out):][:len(out)] {
-			out[j] += scales[i] * w
+			out[j] += scales[i] * float32(int8(w))
 		}
 	}
 }
 
-// AdamStep updates the exact weights and the moving averages, quantizes the
-// weights into the table, and clears the gradient.
-func AdamStep(a *Adam, t Table, exact, mean, square, gradient []float32) {
+// AdamStep updates the first strip of each row of t, whose rows have the given
+// width, and clears the gradients. It is a sparse update: a strip whose
+// gradients are all zero stays as it is.
+func AdamStep(a *Adam, t Table, width int, states []AdamState, gradients []Strip) {
 	if vectorTraining {
-		adamStepVector(a, t, exact, mean, square, gradient)
+		adamStepVector(a, t, width, states, gradients)
 	} else {
-		adamStepGeneric(a, t, exact, mean, square, gradient)
+		adamStepGeneric(a, t, width, states, gradients)
 	}
 }
 
-func adamStepGeneric(a *Adam, t Table, exact, mean, square, gradient []float32) {
-	for i, g := range gradient {
-		mean[i] += a.MeanRate * (g - mean[i])
-		square[i] += a.SquareRate * (g*g - square[i])
-		w := exact[i]*a.DecayFactor - a.LearningRate*mean[i]/(float32(math.Sqrt(float64(square[i])))+a.Epsilon)
-		exact[i] = min(max(w, -MaxActivation), MaxActivation)
-		t[i] = byte(int8(math.RoundToEven(float64(exact[i]))))
+func adamStepGeneric(a *Adam, t Table, width int, states []AdamState, gradients []Strip) {
+	for row := range states {
+		if gradients[row] == (Strip{}) {
+			continue
+		}
+		s := &states[row]
+		for i, g := range &gradients[row] {
+			s.Mean[i] += a.MeanRate * (g - s.Mean[i])
+			s.Square[i] += a.SquareRate * (g*g - s.Square[i])
+			w := s.Exact[i]*a.DecayFactor - a.LearningRate*s.Mean[i]/(float32(math.Sqrt(float64(s.Square[i])))+a.Epsilon)
+			s.Exact[i] = min(max(w, -MaxActivation), MaxActivation)
+			t[row*width+i] = byte(int8(math.RoundToEven(float64(s.Exact[i]))))
+		}
+		gradients[row] = Strip{}
 	}
-	clear(gradient)
 }
 
 // ToFloat converts activations to floating point.

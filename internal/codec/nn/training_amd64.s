@@ -4,50 +4,33 @@
 
 #define SPLAT32(value, x, y) MOVL $value, AX; VMOVD AX, x; VPBROADCASTD x, y
 
-// A strip of 64 floats is held in Y0 to Y7.
-#define STRIP(op) op(0, Y0); op(32, Y1); op(64, Y2); op(96, Y3); op(128, Y4); op(160, Y5); op(192, Y6); op(224, Y7)
+// STRIP applies op to each eight floats of a Strip.
+#define STRIP(op) op(0, Y0); op(32, Y1); op(64, Y2); op(96, Y3)
 #define LOAD(offset, y) VMOVUPS offset(DI), y
 #define STORE(offset, y) VMOVUPS y, offset(DI)
-#define TOROW(offset, y) VMOVUPS offset(AX), y; VFMADD231PS offset(DI), Y8, y; VMOVUPS y, offset(AX)
-#define FROMROW(offset, y) VFMADD231PS offset(AX), Y8, y
+#define TOROW(offset, y) VMOVUPS offset(AX), Y9; VFMADD231PS y, Y8, Y9; VMOVUPS Y9, offset(AX)
 
-// ROW points AX at row number CX of the list, and fills Y8 with its scale.
-#define ROW MOVWQZX (R9)(CX*2), AX; IMULQ R8, AX; LEAQ (SI)(AX*4), AX; VBROADCASTSS (R11)(CX*4), Y8
-
-// func scatterAddVector(t, in []float32, rows []uint16, scales []float32)
-TEXT ·scatterAddVector(SB), NOSPLIT, $0-96
-	MOVQ t_base+0(FP), SI
-	MOVQ in_len+32(FP), R8
-	MOVQ rows_base+48(FP), R9
-	MOVQ rows_len+56(FP), R10
-	MOVQ scales_base+72(FP), R11
-	XORQ CX, CX
-	JMP  more
+// func scatterAddAVX2(t []Strip, in, later *Strip, rows []uint16, scales []float32)
+TEXT ·scatterAddAVX2(SB), NOSPLIT, $0-88
+	MOVQ       t_base+0(FP), SI
+	MOVQ       in+24(FP), DI
+	MOVQ       later+32(FP), AX
+	MOVQ       rows_base+40(FP), R9
+	MOVQ       rows_len+48(FP), R10
+	MOVQ       scales_base+64(FP), R11
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	STRIP(LOAD)
+	XORQ       CX, CX
+	JMP        more
 
 row:
-	// Rows are seldom in cache, so ask early for one that is four ahead.
-	LEAQ       4(CX), BX
-	CMPQ       BX, R10
-	CMOVQGE    CX, BX
-	MOVWQZX    (R9)(BX*2), BX
-	IMULQ      R8, BX
-	LEAQ       (SI)(BX*4), BX
-	ROW
-	MOVQ in_base+24(FP), DI
-	MOVQ R8, DX
-
-strip:
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	PREFETCHT0 128(BX)
-	PREFETCHT0 192(BX)
+	MOVWQZX      (R9)(CX*2), AX
+	SHLQ         $7, AX
+	ADDQ         SI, AX
+	VBROADCASTSS (R11)(CX*4), Y8
 	STRIP(TOROW)
-	ADDQ $256, BX
-	ADDQ $256, DI
-	ADDQ $256, AX
-	SUBQ $64, DX
-	JGT  strip
-	INCQ CX
+	INCQ         CX
 
 more:
 	CMPQ CX, R10
@@ -55,8 +38,43 @@ more:
 	VZEROUPPER
 	RET
 
-// func gatherAddVector(out, t []float32, rows []uint16, scales []float32)
-TEXT ·gatherAddVector(SB), NOSPLIT, $0-96
+// func scatterAddAVX512(t []Strip, in, later *Strip, rows []uint16, scales []float32)
+TEXT ·scatterAddAVX512(SB), NOSPLIT, $0-88
+	MOVQ       t_base+0(FP), SI
+	MOVQ       in+24(FP), DI
+	MOVQ       later+32(FP), AX
+	MOVQ       rows_base+40(FP), R9
+	MOVQ       rows_len+48(FP), R10
+	MOVQ       scales_base+64(FP), R11
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	VMOVUPS    (DI), Z16
+	VMOVUPS    64(DI), Z17
+	XORQ       CX, CX
+	JMP        more
+
+row:
+	MOVWQZX      (R9)(CX*2), AX
+	SHLQ         $7, AX
+	VBROADCASTSS (R11)(CX*4), Z18
+	VMOVAPS      Z18, Z19
+	VFMADD213PS  (SI)(AX*1), Z16, Z18
+	VFMADD213PS  64(SI)(AX*1), Z17, Z19
+	VMOVUPS      Z18, (SI)(AX*1)
+	VMOVUPS      Z19, 64(SI)(AX*1)
+	INCQ         CX
+
+more:
+	CMPQ CX, R10
+	JLT  row
+	RET
+
+// VECTOR applies op to each eight of 64 floats.
+#define VECTOR(op) STRIP(op); op(128, Y4); op(160, Y5); op(192, Y6); op(224, Y7)
+#define FROMROW(offset, y) VPMOVSXBD (offset/4)(SI)(AX*1), Y9; VCVTDQ2PS Y9, Y9; VFMADD231PS Y9, Y8, y
+
+// func gatherAddAVX2(out []float32, t Table, rows []uint16, scales []float32)
+TEXT ·gatherAddAVX2(SB), NOSPLIT, $0-96
 	MOVQ out_base+0(FP), DI
 	MOVQ out_len+8(FP), R8
 	MOVQ t_base+24(FP), SI
@@ -65,29 +83,80 @@ TEXT ·gatherAddVector(SB), NOSPLIT, $0-96
 	MOVQ scales_base+72(FP), R11
 	MOVQ R8, DX
 
-strip:
-	STRIP(LOAD)
+columns:
+	VECTOR(LOAD)
 	XORQ CX, CX
 	JMP  more
 
 row:
-	ROW
-	STRIP(FROMROW)
-	INCQ CX
+	MOVWQZX      (R9)(CX*2), AX
+	IMULQ        R8, AX
+	VBROADCASTSS (R11)(CX*4), Y8
+	VECTOR(FROMROW)
+	INCQ         CX
 
 more:
 	CMPQ CX, R10
 	JLT  row
-	STRIP(STORE)
+	VECTOR(STORE)
 	ADDQ $256, DI
-	ADDQ $256, SI
+	ADDQ $64, SI
 	SUBQ $64, DX
-	JGT  strip
+	JGT  columns
 	VZEROUPPER
 	RET
 
-// func adamStepVector(a *Adam, t Table, exact, mean, square, gradient []float32)
-TEXT ·adamStepVector(SB), NOSPLIT, $0-128
+// WIDE is VECTOR in 512-bit registers.
+#define WIDE(op) op(0, Z16); op(64, Z17); op(128, Z18); op(192, Z19)
+#define FROMROW512(offset, z) VPMOVSXBD (offset/4)(SI)(AX*1), Z21; VCVTDQ2PS Z21, Z21; VFMADD231PS Z21, Z20, z
+
+// func gatherAddAVX512(out []float32, t Table, rows []uint16, scales []float32)
+TEXT ·gatherAddAVX512(SB), NOSPLIT, $0-96
+	MOVQ out_base+0(FP), DI
+	MOVQ out_len+8(FP), R8
+	MOVQ t_base+24(FP), SI
+	MOVQ rows_base+48(FP), R9
+	MOVQ rows_len+56(FP), R10
+	MOVQ scales_base+72(FP), R11
+	MOVQ R8, DX
+
+columns:
+	WIDE(LOAD)
+	XORQ CX, CX
+	JMP  more
+
+row:
+	MOVWQZX      (R9)(CX*2), AX
+	IMULQ        R8, AX
+	VBROADCASTSS (R11)(CX*4), Z20
+	WIDE(FROMROW512)
+	INCQ         CX
+
+more:
+	CMPQ CX, R10
+	JLT  row
+	WIDE(STORE)
+	ADDQ $256, DI
+	ADDQ $64, SI
+	SUBQ $64, DX
+	JGT  columns
+	RET
+
+// ADAM takes eight gradients in y, and leaves there the rounded weights.
+#define ADAM(offset, y) \
+	VMOVUPS Y7, offset(DI); \
+	VMOVUPS (128+offset)(SI), Y4; VSUBPS Y4, y, Y5; VFMADD231PS Y9, Y5, Y4; VMOVUPS Y4, (128+offset)(SI); \
+	VMOVUPS (256+offset)(SI), Y5; VFMSUB213PS Y5, y, y; VFMADD231PS Y10, y, Y5; VMOVUPS Y5, (256+offset)(SI); \
+	VSQRTPS Y5, Y5; VADDPS Y11, Y5, Y5; VDIVPS Y5, Y4, Y4; \
+	VMULPS offset(SI), Y12, y; VFNMADD231PS Y8, Y4, y; VMINPS Y13, y, y; VMAXPS Y14, y, y; VMOVUPS y, offset(SI); \
+	VCVTPS2DQ y, y
+
+// Packing works on each half of a register by itself; this order undoes that.
+DATA packed<>+0(SB)/8, $0x0703060205010400
+GLOBL packed<>(SB), RODATA|NOPTR, $8
+
+// func adamStepVector(a *Adam, t Table, width int, states []AdamState, gradients []Strip)
+TEXT ·adamStepVector(SB), NOSPLIT, $0-88
 	MOVQ         a+0(FP), AX
 	VBROADCASTSS (AX), Y8    // LearningRate
 	VBROADCASTSS 4(AX), Y9   // MeanRate
@@ -97,41 +166,43 @@ TEXT ·adamStepVector(SB), NOSPLIT, $0-128
 	SPLAT32(0x42fe0000, X13, Y13) // 127
 	SPLAT32(0xc2fe0000, X14, Y14) // -127
 	VPXOR        Y7, Y7, Y7
-	MOVQ         t_base+8(FP), DI
-	MOVQ         exact_base+32(FP), SI
-	MOVQ         mean_base+56(FP), R8
-	MOVQ         square_base+80(FP), R9
-	MOVQ         gradient_base+104(FP), R10
-	MOVQ         gradient_len+112(FP), DX
-	XORQ         CX, CX
+	VPMOVZXBD    packed<>(SB), Y6
+	MOVQ         t_base+8(FP), BX
+	MOVQ         width+32(FP), R8
+	MOVQ         states_base+40(FP), SI
+	MOVQ         states_len+48(FP), DX
+	MOVQ         gradients_base+64(FP), DI
+	JMP          more
 
-loop:
-	VMOVUPS      (R10)(CX*4), Y0
-	VMOVUPS      Y7, (R10)(CX*4)
-	VMOVUPS      (R8)(CX*4), Y1
-	VSUBPS       Y1, Y0, Y2
-	VFMADD231PS  Y9, Y2, Y1
-	VMOVUPS      Y1, (R8)(CX*4)
-	VMOVUPS      (R9)(CX*4), Y3
-	VFMSUB213PS  Y3, Y0, Y0
-	VFMADD231PS  Y10, Y0, Y3
-	VMOVUPS      Y3, (R9)(CX*4)
-	VSQRTPS      Y3, Y3
-	VADDPS       Y11, Y3, Y3
-	VDIVPS       Y3, Y1, Y1
-	VMULPS       (SI)(CX*4), Y12, Y4
-	VFNMADD231PS Y8, Y1, Y4
-	VMINPS       Y13, Y4, Y4
-	VMAXPS       Y14, Y4, Y4
-	VMOVUPS      Y4, (SI)(CX*4)
-	VCVTPS2DQ    Y4, Y4
-	VEXTRACTI128 $1, Y4, X5
-	VPACKSSDW    X5, X4, X4
-	VPACKSSWB    X4, X4, X4
-	VMOVQ        X4, (DI)(CX*1)
-	ADDQ         $8, CX
-	CMPQ         CX, DX
-	JLT          loop
+row:
+	STRIP(LOAD)
+	VPOR       Y0, Y1, Y4
+	VPOR       Y2, Y3, Y5
+	VPOR       Y4, Y5, Y4
+	VPTEST     Y4, Y4
+	JZ         next
+	PREFETCHT0 (BX)(R8*8)
+	PREFETCHT0 1536(SI)
+	PREFETCHT0 1600(SI)
+	PREFETCHT0 1664(SI)
+	PREFETCHT0 1728(SI)
+	PREFETCHT0 1792(SI)
+	PREFETCHT0 1856(SI)
+	STRIP(ADAM)
+	VPACKSSDW  Y1, Y0, Y0
+	VPACKSSDW  Y3, Y2, Y2
+	VPACKSSWB  Y2, Y0, Y0
+	VPERMD     Y0, Y6, Y0
+	VMOVDQU    Y0, (BX)
+
+next:
+	ADDQ $128, DI
+	ADDQ $384, SI
+	ADDQ R8, BX
+
+more:
+	DECQ DX
+	JGE  row
 	VZEROUPPER
 	RET
 

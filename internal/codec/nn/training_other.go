@@ -4,16 +4,16 @@ package nn
 
 const vectorTraining = false
 
-func scatterAddVector(t, in []float32, rows []uint16, scales []float32) {
+func scatterAddVector(t []Strip, in, _ *Strip, rows []uint16, scales []float32) {
 	scatterAddGeneric(t, in, rows, scales)
 }
 
-func gatherAddVector(out, t []float32, rows []uint16, scales []float32) {
+func gatherAddVector(out []float32, t Table, rows []uint16, scales []float32) {
 	gatherAddGeneric(out, t, rows, scales)
 }
 
-func adamStepVector(a *Adam, t Table, exact, mean, square, gradient []float32) {
-	adamStepGeneric(a, t, exact, mean, square, gradient)
+func adamStepVector(a *Adam, t Table, width int, states []AdamState, gradients []Strip) {
+	adamStepGeneric(a, t, width, states, gradients)
 }
 
 func toFloatVector(out []float32, in []uint8) { toFloatGeneric(out, in) }

@@ -28,6 +28,22 @@ func dotRowsVector(out []int16, in []uint8, t Table, rows []uint16, shift uint) 
 	}
 }
 
+func scatterAddVector(t []Strip, in, later *Strip, rows []uint16, scales []float32) {
+	if simd.AVX512 {
+		scatterAddAVX512(t, in, later, rows, scales)
+	} else {
+		scatterAddAVX2(t, in, later, rows, scales)
+	}
+}
+
+func gatherAddVector(out []float32, t Table, rows []uint16, scales []float32) {
+	if simd.AVX512 {
+		gatherAddAVX512(out, t, rows, scales)
+	} else {
+		gatherAddAVX2(out, t, rows, scales)
+	}
+}
+
 //go:noescape
 func addRowsAVX2(sums []int16, t Table, rows []uint16)
 
@@ -50,13 +66,19 @@ func clippedReLUVector(out []uint8, sums []int16)
 func pairwiseMulVector(out []uint8, sums []int16)
 
 //go:noescape
-func scatterAddVector(t, in []float32, rows []uint16, scales []float32)
+func scatterAddAVX512(t []Strip, in, later *Strip, rows []uint16, scales []float32)
 
 //go:noescape
-func gatherAddVector(out, t []float32, rows []uint16, scales []float32)
+func gatherAddAVX512(out []float32, t Table, rows []uint16, scales []float32)
 
 //go:noescape
-func adamStepVector(a *Adam, t Table, exact, mean, square, gradient []float32)
+func scatterAddAVX2(t []Strip, in, later *Strip, rows []uint16, scales []float32)
+
+//go:noescape
+func gatherAddAVX2(out []float32, t Table, rows []uint16, scales []float32)
+
+//go:noescape
+func adamStepVector(a *Adam, t Table, width int, states []AdamState, gradients []Strip)
 
 //go:noescape
 func toFloatVector(out []float32, in []uint8)

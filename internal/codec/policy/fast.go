@@ -17,11 +17,11 @@ type Fast struct {
 func (f *Fast) Logits(w *Weights, p *board.Position, past *features.Past, moves []board.Move) []int32 {
 	f.logits = resize(f.logits, len(moves))
 	f.Extractor.Reset(p, past)
-	f.Extractor.FastLogits(f.logits, moves, (*[features.NumFast]byte)(w[FastLinear]))
+	f.Extractor.FastLogits(f.logits, moves, (*[features.NumFast]byte)(w.Tables[FastLinear]))
 	return f.logits
 }
 
-func resize[T int16 | int32 | uint16 | Head](s []T, n int) []T {
+func resize[T any](s []T, n int) []T {
 	if n > cap(s) {
 		s = slices.Grow(s[:cap(s)], n-cap(s))
 	}

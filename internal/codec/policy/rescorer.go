@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"slices"
+
 	"github.com/ccompress/ccompress/board"
 	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/engine"
@@ -9,19 +11,10 @@ import (
 	"github.com/ccompress/ccompress/internal/codec/nn"
 )
 
-// candidateBeam limits the moves that the engine scores; its time grows with
-// their number. Engines play many good moves that the network overlooks.
-func candidateBeam(rating int) Beam {
-	const superhuman = 2950
-	if rating >= superhuman {
-		return Beam{40, 12 << 8}
-	}
-	return Beam{22, 17 << 7}
-}
+// RescorerLayers are those of a Rescorer's heads.
+var RescorerLayers = Layers{RescorerInput, 64, 32}
 
-// DeepLambda returns the interpolation weight of a deeper search's logits
-// against those of depth 1, in sixteenths.
-func DeepLambda(depth int) int32 { return int32(min(1+depth*3/2, 10)) }
+var scoresOnlyLayers = Layers{ScoresOnlyInput, 64, 32}
 
 // The numbers of buckets. A move's loss is its centipawn loss: how far its score
 // falls below the best. A lead is a difference of scores with a sign.
@@ -49,31 +42,63 @@ const (
 	numRescorerFeatures = rescorerMean + leadBuckets
 )
 
+// The groups that format 2 adds, from the game's history.
+const (
+	rescorerPassed      = numRescorerFeatures                                 // how the move was passed over though rescored, loss
+	rescorerMass        = rescorerPassed + features.PassedBuckets*lossBuckets // the same
+	rescorerGain        = rescorerMass + features.MassBuckets*lossBuckets     // what rescoring has saved on the mover's moves, loss
+	rescorerChange      = rescorerGain + 7*lossBuckets                        // score less the last move's, whether it is near the best
+	numRescorerObserved = rescorerChange + 2*(leadBuckets+1)
+)
+
 // A Rescorer corrects logits by an engine's scores, with a Head for each move.
 type Rescorer struct {
 	Heads  []Head
-	topK   topK
-	scores []int
+	scores []int // by head
+	before []int32
 	logits []int32
+
+	topK    topK
+	history *features.History
+	gains   [2]int // by color, a moving average in 256ths of a bit
+	// lastScore is that of the last move for the side that is now to move.
+	lastScore    int
+	hasLastScore bool
 }
 
-// Candidates returns the moves that are worth an engine's time, the likeliest
-// first, given the network's logits and the mover's rating. There are none when
-// the network is sure.
-func (r *Rescorer) Candidates(logits []int32, rating int) []uint16 {
-	candidates := r.topK.find(logits, candidateBeam(rating))
-	if len(candidates) < 2 {
-		return nil
+func (r *Rescorer) newGame() {
+	r.Heads, r.gains, r.hasLastScore, r.history = r.Heads[:0], [2]int{}, false, nil
+}
+
+// observe must come before the network's own.
+func (r *Rescorer) observe(net *Net, p *board.Position, played board.Move) {
+	moves, logits := net.moves, net.logits
+	r.hasLastScore = false
+	if move := slices.Index(moves, played); len(r.Heads) > 0 && move >= 0 {
+		logits = r.logits
+		gain := r.topK.logSum(r.before) - r.before[move] - (r.topK.logSum(logits) - logits[move])
+		r.gains[p.Turn()] += (ints.Clamp(int(gain), -2<<8, 2<<8) - r.gains[p.Turn()]) >> 4
+		if i := slices.IndexFunc(r.Heads, func(h Head) bool { return h.Move == move }); i >= 0 {
+			r.lastScore, r.hasLastScore = -r.scores[i], true
+		}
 	}
-	return candidates
+	observe(r.observed(), &r.topK, p, moves, played, logits)
+	r.Heads = r.Heads[:0]
 }
 
-// Rescore returns the logits of the network's last run, corrected by the scores
-// of the candidates. Knight is the engine's score for being a knight up.
-func (r *Rescorer) Rescore(w *Weights, net *Net, p *board.Position, past *features.Past, moves []board.Move,
-	candidates []uint16, scores []engine.Score, knight engine.Score) []int32 {
-	r.logits = append(r.logits[:0], net.logits...)
-	top, total := r.logits[candidates[0]], uint64(0)
+func (r *Rescorer) observed() *features.History {
+	if r.history == nil {
+		r.history = new(features.History)
+	}
+	return r.history
+}
+
+// rescore returns the logits of the network's last run, corrected by the
+// analysis. Knight is the engine's score for being a knight up.
+func (r *Rescorer) rescore(w *Weights, net *Net, p *board.Position, past *features.Past, moves []board.Move, a *Analysis, knight engine.Score) []int32 {
+	candidates, scores := a.Moves, a.Last()
+	r.before, r.logits = net.logits, append(r.logits[:0], net.logits...)
+	top, total := slices.Max(r.logits), uint64(0)
 	for _, logit := range r.logits {
 		total += uint64(coder.Decay(int(top - logit)))
 	}
@@ -95,18 +120,34 @@ func (r *Rescorer) Rescore(w *Weights, net *Net, p *board.Position, past *featur
 			uint16(rescorerSurprisal+surprisal*lossBuckets+loss),
 			uint16(rescorerRanks+rankBucket(i)*rankBuckets+rank),
 			uint16(rescorerFavorite+surprisal/6*leadBuckets+leadBucket(score-r.scores[0])))
-		nn.Prefetch(w[RescorerInput], h.Features, HeadWidth)
-		clear(h.sums[:])
-		if head := net.HeadOf(h.Move); head != nil {
-			nn.DotRows(h.sums[:], head.Activations[:], w[RescorerProjection], DenseRows[:], ProjectionShift)
+		if w.ObservesGame() {
+			h.Features = r.appendObserved(h.Features, p.Turn(), m, score, loss)
+		}
+		nn.Prefetch(w.Tables[RescorerInput], h.Features, RescorerLayers.Width)
+		clear(h.sums[:RescorerLayers.Width])
+		if head := HeadOf(net.Heads, h.Move); head != nil {
+			nn.DotRows(h.sums[:], head.Activations[:w.Stage2().Activations()], w.Tables[RescorerProjection], DenseRows[:RescorerLayers.Width], ProjectionShift)
 		}
 	}
-	runHeads(r.logits, r.Heads, w, RescorerInput)
+	RescorerLayers.run(r.logits, r.Heads, w)
 	return r.logits
 }
 
+func (r *Rescorer) appendObserved(active []uint16, mover board.Color, m board.Move, score, loss int) []uint16 {
+	passed, mass := r.observed().Passed(m)
+	change := leadBuckets
+	if r.hasLastScore {
+		change = leadBucket(score - r.lastScore)
+	}
+	return append(active,
+		uint16(rescorerPassed+passed*lossBuckets+loss),
+		uint16(rescorerMass+mass*lossBuckets+loss),
+		uint16(rescorerGain+ints.Bucket(r.gains[mover], -25, -8, 8, 25, 45, 70)*lossBuckets+loss),
+		uint16(rescorerChange+change*2+ints.FromBool(loss < lossBuckets/3)))
+}
+
 // ScoresOnlyLogits returns logits from the scores of all legal moves and
-// nothing else.
+// nothing else. Only format 1 has weights for that.
 func (r *Rescorer) ScoresOnlyLogits(w *Weights, scores []engine.Score, knight engine.Score) []int32 {
 	r.logits = resize(r.logits, len(scores))
 	summary := r.summarize(scores, knight, func(int) int { return 1 })
@@ -116,7 +157,7 @@ func (r *Rescorer) ScoresOnlyLogits(w *Weights, scores []engine.Score, knight en
 		clear(h.sums[:])
 	}
 	clear(r.logits)
-	runHeads(r.logits, r.Heads, w, ScoresOnlyInput)
+	scoresOnlyLayers.run(r.logits, r.Heads, w)
 	return r.logits
 }
 
@@ -142,7 +183,7 @@ func (r *Rescorer) summarize(scores []engine.Score, knight engine.Score, weight 
 		summary.best, summary.second = max(summary.best, score), max(summary.second, min(summary.best, score))
 		sum, total = sum+int64(weight(i))*int64(score), total+int64(weight(i))
 	}
-	summary.mean = int(sum / total)
+	summary.mean = int(sum / max(total, 1))
 	return summary
 }
 

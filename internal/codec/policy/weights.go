@@ -2,17 +2,18 @@
 // 256 times the binary logarithm of its unnormalized probability. They use
 // integers alone; docs/models.md describes them.
 //
-// Fast, Net and Rescorer keep the activations of their last run in exported
+// Fast, Net and Search keep the activations of their last run in exported
 // fields, so that training runs the very code that archives depend on, and
-// backpropagates from it. Each takes its weights as an argument.
+// backpropagates from it. Each takes its weights as an argument, and goes by
+// their Shape.
 //
-// Format 1 freezes the layers, shifts, beams and buckets, the layout of a
-// "ccompress model 1" file, and the weights that Format1 returns.
+// A released format freezes the layers, shifts and buckets of its models, the
+// layout of their files, and its embedded weights.
 package policy
 
 import (
-	"github.com/ccompress/ccompress/internal/codec/features"
 	"github.com/ccompress/ccompress/internal/codec/nn"
+	"github.com/ccompress/ccompress/internal/sys/hugepage"
 )
 
 // A TableID names one table of weights.
@@ -36,16 +37,12 @@ const (
 	ScoresOnlyInput // the rescorer without the network, for comparison
 	ScoresOnlyHidden
 	ScoresOnlyOutput
+	ObservedLinear // the first stage's weights for the game's history
+	DeepProjection // from a move's scores and its rescorer's activations to its head
+	DeepInput
+	DeepHidden
+	DeepOutput
 	NumTables
-)
-
-// The widths of the layers.
-const (
-	AccumulatorWidth = 512
-	TransformedWidth = AccumulatorWidth / 2 // its output, after nn.PairwiseMul
-	ProjectedWidth   = TransformedWidth / 2 // the part of that which the heads see
-	HeadWidth        = nn.VectorWidth       // a head's first layer
-	HeadHiddenWidth  = HeadWidth / 2        // its second
 )
 
 // The right shifts that rescale each quantized product.
@@ -56,31 +53,32 @@ const (
 	OutputShift     = 5
 )
 
-// Dims are the dimensions of a table.
-type Dims struct{ Rows, Width int }
-
-// Size returns the table's length in bytes.
-func (d Dims) Size() int { return d.Rows * d.Width }
-
-// TableDims gives the dimensions of each table.
-var TableDims = [NumTables]Dims{
-	FastLinear:         {features.NumFast / nn.VectorWidth, nn.VectorWidth},
-	Stage1Linear:       {features.NumStage1 / nn.VectorWidth, nn.VectorWidth},
-	PositionEmbedding:  {features.NumPosition, AccumulatorWidth},
-	SquareEmbedding:    {features.NumSquare, TransformedWidth},
-	Stage2Projection:   {HeadWidth, ProjectedWidth},
-	RelativeEmbedding:  {features.NumRelative, HeadWidth},
-	Stage2Input:        {features.NumStage2 + numRankFeatures, HeadWidth},
-	Stage2Hidden:       {features.HeadBuckets * HeadHiddenWidth, HeadWidth},
-	Stage2Output:       {features.HeadBuckets, 2 * HeadWidth},
-	RescorerProjection: {HeadWidth, 2 * HeadWidth},
-	RescorerInput:      {numRescorerFeatures, HeadWidth},
-	RescorerHidden:     {HeadHiddenWidth, HeadWidth},
-	RescorerOutput:     {1, 2 * HeadWidth},
-	ScoresOnlyInput:    {numRescorerFeatures, HeadWidth},
-	ScoresOnlyHidden:   {HeadHiddenWidth, HeadWidth},
-	ScoresOnlyOutput:   {1, 2 * HeadWidth},
+// Weights holds the tables of a shape. Each network reads only its own.
+type Weights struct {
+	Shape
+	Tables [NumTables]nn.Table
 }
 
-// Weights holds the tables. Each network reads only its own.
-type Weights [NumTables]nn.Table
+// Clone returns a copy that is laid out for the vector kernels.
+func (w *Weights) Clone() *Weights { return w.Reshape(w.Shape) }
+
+// Reshape returns a copy with another shape, and zeros in each table whose
+// dimensions change.
+func (w *Weights) Reshape(shape Shape) *Weights {
+	clone := split(shape, hugepage.Alloc[byte](shape.tablesSize()))
+	was, now := w.Dims(), shape.Dims()
+	for id, table := range w.Tables {
+		if was[id] == now[id] {
+			copy(clone.Tables[id], table)
+		}
+	}
+	return &clone
+}
+
+func split(shape Shape, data []byte) Weights {
+	w := Weights{Shape: shape}
+	for id, dims := range shape.Dims() {
+		w.Tables[id], data = data[:dims.Size():dims.Size()], data[dims.Size():]
+	}
+	return w
+}

@@ -11,16 +11,16 @@ import (
 const size = 2 << 20
 
 // Alloc is make, in huge pages if the system has them and n is large enough.
-func Alloc[T byte | float32](n int) []T {
-	element := int(unsafe.Sizeof(T(0)))
+func Alloc[T any](n int) []T {
+	element := int(unsafe.Sizeof(*new(T)))
 	if !available || n*element < size/2 {
 		return make([]T, n)
 	}
 	length := (n*element + size - 1) &^ (size - 1)
-	room := make([]T, (length+size)/element)
-	room = room[int(-uintptr(unsafe.Pointer(&room[0]))%size)/element:]
-	advise(unsafe.Slice((*byte)(unsafe.Pointer(&room[0])), length))
-	return room[:n:n]
+	room := make([]T, (length+size)/element+1)
+	skip := int(-uintptr(unsafe.Pointer(&room[0])) % size)
+	advise(unsafe.Slice((*byte)(unsafe.Pointer(&room[0])), skip+length)[skip:])
+	return room[skip/element:][:n:n]
 }
 
 // PrepareHeap has the next n bytes that the program allocates come in huge
