@@ -9,61 +9,71 @@ import (
 	"github.com/ccompress/ccompress/internal/compare/digits"
 )
 
-// bars draw the conclusions on a linear scale, which shows a gap of a few
+// A barChart draws the conclusions on a linear scale, which shows a gap of a few
 // percent that the panels' logarithmic one all but hides.
-type bars struct {
-	title       string
-	decimals    int
-	rows        []row // one for each conclusion
-	conclusions []Conclusion
+type barChart struct {
+	title string
+	bars  []bar
+}
+
+// A bar is a row's size, under a line of text.
+type bar struct {
+	row
+	text string
 }
 
 const (
 	barPitch     = 30 // points
-	barThickness = 13
-	barNameWidth = 84
+	barThickness = 12
 )
 
 var savedColor = color.RGBA{R: 0xf2, G: 0xd0, B: 0xc2, A: 0xff}
 
-func (r *Report) bars() bars {
+func (r *Report) barChart() (chart barChart) {
 	if len(r.Conclusions) == 0 {
-		return bars{}
+		return chart
 	}
 	t, rows := r.contenders()
 	size := t.columns[0]
-	return bars{t.title + ", in " + size.heading + ". Pale: saved over the row above.", size.decimals, rows[1:], r.Conclusions}
+	chart.title = t.title + ", in " + size.heading + ". Pale: saved over the row above."
+	for i, row := range rows {
+		text := row.name + ", " + digits.Group(row.size(), size.decimals)
+		if i > 0 {
+			text += ": " + r.Conclusions[i-1].verdict()
+		}
+		chart.bars = append(chart.bars, bar{row, text})
+	}
+	if len(chart.bars) > 2 { // zstd's would dwarf the gaps between the others
+		chart.bars = chart.bars[1:]
+	}
+	return chart
 }
 
-func (b bars) height() vg.Length {
-	if len(b.rows) == 0 {
+func (b barChart) height() vg.Length {
+	if len(b.bars) == 0 {
 		return 0
 	}
-	return vg.Length(len(b.rows)+1) * barPitch
+	return vg.Length(len(b.bars)+1) * barPitch
 }
 
-func (b bars) draw(c draw.Canvas) {
-	if len(b.rows) == 0 {
-		return
-	}
-	c.FillText(textStyle(12), vg.Point{X: c.Min.X, Y: c.Max.Y - barPitch/2}, b.title)
+func (b barChart) draw(c draw.Canvas) {
+	c.FillText(textStyle(12), vg.Point{X: c.Min.X, Y: c.Max.Y - barPitch/3}, b.title)
 	var largest float64
-	for _, row := range b.rows {
-		largest = max(largest, row.size())
+	for _, bar := range b.bars {
+		largest = max(largest, bar.size())
 	}
-	left := c.Min.X + barNameWidth
-	for i, row := range b.rows {
-		y := c.Max.Y - barPitch*vg.Length(i+1) - barThickness/2
+	for i, bar := range b.bars {
+		corner := vg.Point{X: c.Min.X, Y: c.Max.Y - barPitch*vg.Length(i+1)}
+		c.FillText(textStyle(9), corner, bar.text)
+		corner.Y -= lineHeight/2 + 1
 		fill := func(size float64, shade color.Color) {
-			right := left + (c.Max.X-left)*vg.Length(size/largest)
+			extent := vg.Point{X: c.Size().X * vg.Length(size/largest), Y: -barThickness}
 			c.SetColor(shade)
-			c.Fill(vg.Rectangle{Min: vg.Point{X: left, Y: y - barThickness/2}, Max: vg.Point{X: right, Y: y + barThickness/2}}.Path())
+			c.Fill(vg.Rectangle{Min: corner, Max: corner.Add(extent)}.Path())
 		}
 		if i > 0 {
-			fill(b.rows[i-1].size(), savedColor)
+			fill(b.bars[i-1].size(), savedColor)
 		}
-		fill(row.size(), colorOf(row.name))
-		c.FillText(textStyle(10), vg.Point{X: c.Min.X, Y: y + 1}, row.name)
-		c.FillText(textStyle(9), vg.Point{X: left, Y: y - barThickness + 1}, digits.Group(row.size(), b.decimals)+": "+b.conclusions[i].verdict())
+		fill(bar.size(), colorOf(bar.name))
 	}
 }

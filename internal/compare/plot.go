@@ -52,7 +52,7 @@ func (r *Report) WritePlot(w io.Writer, format string) error {
 	if len(panels) == 0 {
 		return errors.New("nothing was measured, so there is nothing to plot")
 	}
-	bars := r.bars()
+	bars := r.barChart()
 	captions := []string{"Lower and further right is better. Speeds are for one core, in the slower direction.", "Measured on " + r.Scope() + "."}
 	captions = append(captions, r.outlook()...)
 	captionHeight := vg.Length(len(captions)) * lineHeight
