@@ -20,7 +20,7 @@ func withTags(tags string) string {
 	return b.String()
 }
 
-func rated(rating int, timeControl string) string {
+func rated(rating int64, timeControl string) string {
 	return fmt.Sprintf("[WhiteElo \"%d\"]\n[BlackElo \"%[1]d\"]\n[TimeControl %q]\n", rating, timeControl)
 }
 
