@@ -123,6 +123,9 @@ func (r *Report) gamesNeeded() int {
 func (r *Report) outlook() (lines []string) {
 	if r.Sampled && r.InputBytes < ampleText/2 && len(r.Files) > 0 {
 		lines = append(lines, "On so little text, every codec is larger and slower than on a whole file.")
+		if r.Engine != "" && !r.TooSmall {
+			lines = append(lines, "Without the engine, a minute covers far more games: --codecs turbo,fast,net.")
+		}
 	}
 	if f := r.Forecast; f != nil {
 		scope := "all"

@@ -9,6 +9,7 @@ import (
 // A label is the room for the name of a dot.
 type label struct {
 	dot, size vg.Point
+	avoid     vg.Rectangle // besides the other dots and labels
 
 	box vg.Rectangle
 	far bool // it needs a line to its dot
@@ -64,7 +65,7 @@ func (l label) penalty(labels []label, i int, frame vg.Rectangle) (penalty float
 		perArea   = 10 // hiding anything is worse than moving away
 		ambiguity = 2  // the nearer it is to another dot, the more it seems to name that
 	)
-	hidden := overlap(l.box, l.box) - overlap(l.box, frame)
+	hidden := overlap(l.box, l.box) - overlap(l.box, frame) + overlap(l.box, l.avoid)
 	for j, other := range labels {
 		if j == i {
 			continue
