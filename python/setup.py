@@ -1,4 +1,7 @@
-"""Builds the command into the package. GOOS and GOARCH choose the platform, as for go build."""
+"""Builds the command into the package: pyproject-build --wheel --no-isolation python/
+
+GOOS and GOARCH choose the platform, as for go build. $CCOMPRESS_VERSION, or else git, gives the version.
+"""
 
 import os
 import re

@@ -62,9 +62,16 @@ def open(
     """Open an archive as gzip.open does, by its path or through a binary file object.
 
     The mode is r, w, x or a, with b for bytes (the default) or t for text, which is UTF-8 unless
-    `encoding` is given. The options are the command's flags, such as codec="turbo".
+    `encoding` is given. The options are the command's flags: engine, model, threads and max_output, and
+    for writing also codec, depth, block_size, format_version and verify. The codec is "net" unless an
+    engine or a depth is given, and appending goes on in the archive's.
 
-    A written archive gets its name when it is closed. If a `with` block fails, the path stays as it was.
+    What is written counts only once the file is closed; flush does nothing. If the file's own `with` block
+    fails or Python is killed, a path stays as it was, and a file object gets at most a truncated archive.
+    A file that is left open is closed when it is dropped, or at an exit that is not for an exception.
+
+    A reader delivers the intact blocks before it raises, and seeks backwards by decoding from the start.
+    The command's warnings become RuntimeWarnings. A forked child cannot use a file of its parent's.
     """
     check_names("open", options, Options.__annotations__)
     if mode[:1] not in ("r", "w", "x", "a") or mode[1:] not in ("", "b", "t"):

@@ -68,7 +68,10 @@ def games(
     """Yield a dict for each game that passes every filter, such as player="Player A" or min_elo=2000.
 
     The file is an archive, PGN or packed PGN. The filters and columns are those of `ccompress export`.
-    It is opened for the first game, and closed with the generator.
+    A list stands for a repeated flag, and `games` may be a number, a range or a list of numbers. Each dict
+    is a Record, unless `columns` names other fields; fewer are quicker.
+
+    The file is opened for the first game, and closed with the generator.
     """
     return _records(path, _export("games", "jsonl", columns, filters))
 
