@@ -3,16 +3,19 @@ package main
 import (
 	"bufio"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"sync/atomic"
 
 	"github.com/ccompress/ccompress/internal/files/safefile"
 	"github.com/ccompress/ccompress/internal/files/spool"
 	"github.com/ccompress/ccompress/internal/files/unpack"
+	"github.com/ccompress/ccompress/internal/game"
 )
 
 // standardStream is the name that stands for stdin or stdout.
@@ -31,6 +34,8 @@ type input struct {
 	ctx     context.Context
 	content *unpack.Reader // once it is being unpacked
 	closers []io.Closer
+
+	encodings []binary.ByteOrder // those of a bundle's files so far: UTF-16's order, or nil for 8 bits
 }
 
 func openInput(ctx context.Context, name string) (*input, error) {
@@ -65,11 +70,21 @@ func (in *input) unpacked() (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if in.content, err = unpack.NewReader(in.Reader, in.name, whole); err != nil {
+	if in.content, err = unpack.NewReader(in.Reader, in.name, whole, in.noteEncoding); err != nil {
 		return nil, err
 	}
 	in.closers = append(in.closers, in.content)
 	return in.content, nil
+}
+
+// noteEncoding looks at the start of a file in a bundle, and passes it on.
+func (in *input) noteEncoding(file io.Reader) io.Reader {
+	r := bufio.NewReader(file)
+	start, _ := r.Peek(game.SniffSize) // the unpacker repeats an error
+	if order := game.UTF16Order(start); len(start) > 0 && !slices.Contains(in.encodings, order) {
+		in.encodings = append(in.encodings, order)
+	}
+	return r
 }
 
 // whole returns a regular file for reading at any offset, and nil for another kind.

@@ -164,5 +164,22 @@ func (r *repack) recode(ctx context.Context, in *input, out *safefile.File, read
 	if err == nil && old.UnfinishedAppend() {
 		warnOfUnfinishedAppend(r.settings.con, in.name)
 	}
+	if err == nil {
+		r.warnOfMergedGames(in, reading, done.Games)
+	}
 	return done, err
+}
+
+// warnOfMergedGames tells when members that were joined into one text hold fewer
+// games than they did apart.
+func (r *repack) warnOfMergedGames(in *input, reading archive.Options, games int64) {
+	old, err := archive.Open(in.file, in.size(), reading)
+	if err != nil {
+		return // its text has been read all the same
+	}
+	defer old.Close()
+	if before := int64(old.Games()); games < before {
+		r.settings.con.warnf("%s: warning: every byte is kept, but the count of games falls from %d to %d, "+
+			"as when only some members are UTF-16 or one ends within a game", in.name, before, games)
+	}
 }

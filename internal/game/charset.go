@@ -65,7 +65,7 @@ func UTF16Order(text []byte) binary.ByteOrder {
 	}
 	for _, order := range [...]binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 		ascii := 0
-		for i := 0; i < sniffSize && i+1 < len(text); i += 2 {
+		for i := 0; i < SniffSize && i+1 < len(text); i += 2 {
 			switch unit := order.Uint16(text[i:]); {
 			case unit == byteOrderMark && i == 0:
 				return order
@@ -73,14 +73,15 @@ func UTF16Order(text []byte) binary.ByteOrder {
 				ascii += 2
 			}
 		}
-		if ascii == sniffSize {
+		if ascii == SniffSize {
 			return order
 		}
 	}
 	return nil
 }
 
-const sniffSize = 8
+// SniffSize is how many bytes UTF16Order looks at.
+const SniffSize = 8
 
 func utf16Decoder(order binary.ByteOrder) *encoding.Decoder {
 	return unicode.UTF16(unicode.Endianness(order == binary.LittleEndian), unicode.IgnoreBOM).NewDecoder()
@@ -89,7 +90,7 @@ func utf16Decoder(order binary.ByteOrder) *encoding.Decoder {
 // UTF8Reader returns r's text, in UTF-8 if it is UTF-16.
 func UTF8Reader(r io.Reader) io.Reader {
 	buffered := bufio.NewReader(r)
-	start, err := buffered.Peek(sniffSize)
+	start, err := buffered.Peek(SniffSize)
 	var text io.Reader = buffered
 	if err != nil { // Peek reports it only once
 		text = io.MultiReader(bytes.NewReader(start), failedReader{err})

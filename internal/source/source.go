@@ -34,7 +34,7 @@ func Open(r *bufio.Reader, name string, whole *io.SectionReader) (*Source, error
 	format, err := unpack.Detect(r)
 	if err == nil && format != unpack.CCZ {
 		// Only some of a bundle's files may be UTF-16.
-		s.Unpacker, err = unpack.NewConvertingReader(r, name, whole, game.UTF8Reader)
+		s.Unpacker, err = unpack.NewReader(r, name, whole, game.UTF8Reader)
 		s.closers = append(s.closers, s.Unpacker)
 	}
 	if err != nil {

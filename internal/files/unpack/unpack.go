@@ -42,13 +42,9 @@ type Reader struct {
 //
 // A zip file is read from its end. If whole is not nil, it must give the same
 // bytes as r; otherwise a zip file is copied to a temporary file.
-func NewReader(r *bufio.Reader, name string, whole *io.SectionReader) (*Reader, error) {
-	return NewConvertingReader(r, name, whole, func(file io.Reader) io.Reader { return file })
-}
-
-// NewConvertingReader is [NewReader], but reads each file of a zip or tar file
-// through convert before it joins them.
-func NewConvertingReader(r *bufio.Reader, name string, whole *io.SectionReader, convert func(io.Reader) io.Reader) (*Reader, error) {
+//
+// Each file of a zip or tar file is read through convert before they are joined.
+func NewReader(r *bufio.Reader, name string, whole *io.SectionReader, convert func(io.Reader) io.Reader) (*Reader, error) {
 	z := &Reader{convert: convert}
 	content, err := z.open(r, name, whole, 0, &z.closers)
 	if err == nil {

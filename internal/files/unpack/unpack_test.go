@@ -32,7 +32,7 @@ func load(t testing.TB, name string) []byte {
 var errPlain = errors.New("not packed")
 
 func unpack(packed []byte) ([]byte, error) {
-	r, err := NewReader(bufio.NewReader(bytes.NewReader(packed)), "", nil)
+	r, err := NewReader(bufio.NewReader(bytes.NewReader(packed)), "", nil, func(file io.Reader) io.Reader { return file })
 	if err != nil {
 		return nil, err
 	}
