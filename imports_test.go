@@ -14,17 +14,17 @@ import (
 // mayImport lists the layers of docs/architecture.md, each with those that it may
 // import beside itself. A layer is a folder, with or without "internal/".
 var mayImport = map[string]string{
-	"format": "", "sys": "", "jsontext": "", "files": "engine", "coder": "", "pgn": "",
+	"ascii": "", "format": "", "sys": "", "jsontext": "", "files": "engine", "coder": "", "pgn": "ascii",
 	"board":      "sys",
 	"engine":     "board",
 	"fakeengine": "board",
-	"game":       "board pgn",
+	"game":       "ascii board pgn",
 	"container":  "format",
 	"rank":       "board engine codec",
-	"codec":      "board pgn engine coder rank game format sys",
+	"codec":      "ascii board pgn engine coder rank game format sys",
 	"archive":    "board pgn engine rank game format codec container files",
 	"query":      "board pgn game",
-	"export":     "board game query jsontext",
+	"export":     "ascii board game query jsontext",
 	"source":     "game archive files",
 	".":          "board coder rank game format codec archive query source",
 	"train":      "board engine coder rank game format codec sys files",

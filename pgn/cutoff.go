@@ -1,6 +1,10 @@
 package pgn
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/ccompress/ccompress/internal/ascii"
+)
 
 // A program that is killed leaves a game cut off at any byte, and its next run
 // writes the next game right after that. So a comment or a tag that was never
@@ -26,7 +30,7 @@ func plainTagLen(data []byte) int {
 	if len(data) < 2 || data[0] != '[' || classes[data[1]]&letter == 0 {
 		return 0
 	}
-	if name := span(data, 1, letter|digit); hasPrefix(data[name:], ` "`) {
+	if name := span(data, 1, letter|digit); ascii.HasPrefix(data[name:], ` "`) {
 		return tagEnd(data, name+2)
 	}
 	return 0
@@ -35,7 +39,7 @@ func plainTagLen(data []byte) int {
 // eventLen returns the length of the whole Event tag that data starts with, if
 // its line ends there or goes on with a tag, or else 0.
 func eventLen(data []byte) int {
-	if !hasPrefix(data, eventStart) {
+	if !ascii.HasPrefix(data, eventStart) {
 		return 0
 	}
 	data = data[:min(len(data), maxOpening)]
@@ -46,7 +50,7 @@ func eventLen(data []byte) int {
 			}
 			break
 		}
-		if hasPrefix(data[i:], eventStart) {
+		if ascii.HasPrefix(data[i:], eventStart) {
 			break
 		}
 	}
@@ -81,7 +85,7 @@ func commentLen(data []byte) (n int, goesOn bool) {
 		at += i
 		rest := data[at:]
 		end := len(trimRight(data[:at]))
-		if beginsGame(rest) || hasPrefix(rest, eventStart) && lineEnds(data[end:at]) > 1 {
+		if beginsGame(rest) || ascii.HasPrefix(rest, eventStart) && lineEnds(data[end:at]) > 1 {
 			return end, false
 		}
 		if len(data) == MaxToken && len(rest) < maxOpening && (len(rest) == 1 || classes[rest[1]]&letter != 0) {
@@ -96,7 +100,7 @@ func lineCommentLen(data []byte) int {
 	n := until(data, 1, lineEnd)
 	if at := bytes.LastIndex(data[:n], []byte(eventStart)); at > 0 {
 		if size := eventLen(data[at:]); size > 0 {
-			if next := data[gapEnd(data, at+size):]; hasPrefix(next, "[") && !hasPrefix(next, eventStart) {
+			if next := data[gapEnd(data, at+size):]; ascii.HasPrefix(next, "[") && !ascii.HasPrefix(next, eventStart) {
 				return at
 			}
 		}

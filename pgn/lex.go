@@ -1,5 +1,9 @@
 package pgn
 
+import (
+	"github.com/ccompress/ccompress/internal/ascii"
+)
+
 // A class is a set of properties of a byte.
 type class uint16
 
@@ -56,14 +60,10 @@ func until(data []byte, i int, c class) int {
 	return i
 }
 
-func hasPrefix(data []byte, prefix string) bool {
-	return len(data) >= len(prefix) && string(data[:len(prefix)]) == prefix
-}
-
 // prefixLen returns the length of the first choice that data starts with, or 0.
 func prefixLen(data []byte, choices []string) int {
 	for _, choice := range choices {
-		if hasPrefix(data, choice) {
+		if ascii.HasPrefix(data, choice) {
 			return len(choice)
 		}
 	}
@@ -194,7 +194,7 @@ func dotsEnd(data []byte, i int) int {
 		switch {
 		case data[i] == '.':
 			i++
-		case data[i] == "…"[0] && hasPrefix(data[i:], "…"):
+		case data[i] == "…"[0] && ascii.HasPrefix(data[i:], "…"):
 			i += len("…")
 		default:
 			return i

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"hash/crc32"
 	"unicode/utf8"
+
+	"github.com/ccompress/ccompress/internal/ascii"
 )
 
 // A phase is a part of a file.
@@ -77,10 +79,10 @@ func (s *Scanner) Scan(data []byte) Token {
 // before it. It gives no text for anything else.
 func (s *Scanner) scanUsualTag(data []byte) Token {
 	switch g := &s.game; {
-	case hasPrefix(data, "\n["):
+	case ascii.HasPrefix(data, "\n["):
 		s.midLine, s.prose = false, false
 		return Token{Text: data[:1], Kind: Space}
-	case g.eventFirst && g.tags == len(g.firstTags) && !g.interrupted && !g.broken && !hasPrefix(data, eventStart):
+	case g.eventFirst && g.tags == len(g.firstTags) && !g.interrupted && !g.broken && !ascii.HasPrefix(data, eventStart):
 		if n := plainTagLen(data); n > 0 {
 			s.midLine = true
 			return Token{Text: data[:n], Kind: Tag}
@@ -164,7 +166,7 @@ func (s *Scanner) follow(token Token, rest []byte) (starts bool) {
 // tag takes note of a tag, and reports whether it starts a game.
 func (g *gameState) tag(token Token, rest []byte) (starts bool) {
 	if starts = g.phase != inTags || g.startsAgain(token, rest); starts {
-		*g = gameState{phase: inTags, eventFirst: hasPrefix(token.Text, eventStart)}
+		*g = gameState{phase: inTags, eventFirst: ascii.HasPrefix(token.Text, eventStart)}
 	}
 	if g.tags < len(g.firstTags) {
 		g.firstTags[g.tags] = nameSum(token)
@@ -176,7 +178,7 @@ func (g *gameState) tag(token Token, rest []byte) (starts bool) {
 
 // startsAgain reports whether a tag that follows tags is the first of another game.
 func (g *gameState) startsAgain(token Token, rest []byte) bool {
-	isEvent := hasPrefix(token.Text, eventStart)
+	isEvent := ascii.HasPrefix(token.Text, eventStart)
 	switch {
 	case isEvent && g.broken:
 		return true

@@ -1,6 +1,10 @@
 package pgn
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/ccompress/ccompress/internal/ascii"
+)
 
 // Pair returns the name and the value of a [Tag], as parts of its text. The
 // value is without its quotes, but its backslashes are still in it. Other
@@ -15,7 +19,7 @@ func (t Token) Pair() (name, value []byte) {
 		return trimBlanks(text), text[len(text):]
 	}
 	name, value = trimBlanks(text[:quote]), text[quote+1:]
-	if n := len(value) - len(`"]`); n >= 0 && hasPrefix(value[n:], `"]`) {
+	if n := len(value) - len(`"]`); n >= 0 && ascii.HasPrefix(value[n:], `"]`) {
 		return name, value[:n]
 	}
 	if rest, closed := bytes.CutSuffix(value, []byte("]")); closed {

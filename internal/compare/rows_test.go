@@ -68,7 +68,9 @@ func awkwardGames(t *testing.T) (games []*moves.Game) {
 	return games
 }
 
-func sampleOf(games ...*moves.Game) sample { return sample{games: games, plies: countPlies(games)} }
+func sampleOf(games ...*moves.Game) sample {
+	return sample{games: games, plies: moves.CountPlies(games)}
+}
 
 func TestEveryMoveRowRoundTrips(t *testing.T) {
 	s, env := sampleOf(awkwardGames(t)...), &setup{Options: fakeOptions(t)}

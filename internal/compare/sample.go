@@ -108,7 +108,7 @@ func (in *Input) spread(n, run int) (s sample) {
 	if n == total && !in.partial {
 		s.text = in.text.Bytes() // with what precedes the first game, and in its own encoding
 	}
-	s.plies = countPlies(s.games)
+	s.plies = moves.CountPlies(s.games)
 	return s
 }
 

@@ -67,7 +67,7 @@ func fitSquareTable(games []*moves.Game) (table squareTable) {
 	var values [6][64]float64
 	var sameClass []board.Move
 	var odds []float64
-	left := float64(countPlies(games))
+	left := float64(moves.CountPlies(games))
 	learningRate := 0.02 / left
 	for pos, played := range plies(games) {
 		sameClass = slices.DeleteFunc(pos.LegalMoves(sameClass[:0]), func(m board.Move) bool { return class(pos, m) != class(pos, played) })
@@ -95,11 +95,4 @@ func fitSquareTable(games []*moves.Game) (table squareTable) {
 		}
 	}
 	return table
-}
-
-func countPlies(games []*moves.Game) (n int) {
-	for _, g := range games {
-		n += len(g.Moves)
-	}
-	return n
 }

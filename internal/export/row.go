@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/game"
 )
 
@@ -95,7 +96,7 @@ func (r *row) isInColumn(tag game.Tag) bool {
 // key twice is an error in DuckDB and Spark.
 func (r *row) isRepeated(i int) bool {
 	name := r.Tags[i].Name
-	if len(r.Tags) <= fewTags && isASCII(name) {
+	if len(r.Tags) <= fewTags && ascii.Valid(name) {
 		return slices.ContainsFunc(r.Tags[:i], func(tag game.Tag) bool { return bytes.Equal(tag.Name, name) })
 	}
 	if r.names == nil {
@@ -104,10 +105,6 @@ func (r *row) isRepeated(i int) bool {
 	before := len(r.names)
 	r.names[r.charset.Value(name)] = struct{}{}
 	return len(r.names) == before
-}
-
-func isASCII(text []byte) bool {
-	return !slices.ContainsFunc(text, func(b byte) bool { return b >= 0x80 })
 }
 
 // discard is a cell that keeps nothing.

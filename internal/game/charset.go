@@ -64,16 +64,16 @@ func UTF16Order(text []byte) binary.ByteOrder {
 		return nil
 	}
 	for _, order := range [...]binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
-		ascii := 0
+		asciiBytes := 0
 		for i := 0; i < SniffSize && i+1 < len(text); i += 2 {
 			switch unit := order.Uint16(text[i:]); {
 			case unit == byteOrderMark && i == 0:
 				return order
 			case unit > 0 && unit < utf8.RuneSelf:
-				ascii += 2
+				asciiBytes += 2
 			}
 		}
-		if ascii == SniffSize {
+		if asciiBytes == SniffSize {
 			return order
 		}
 	}

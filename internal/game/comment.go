@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/ascii"
 )
 
 // NoClock stands for a clock that was not recorded.
@@ -58,15 +59,15 @@ func readComment(text []byte, mover board.Color) annotation {
 func (a *annotation) readCommand(text []byte) (rest []byte) {
 	var clock int64
 	switch {
-	case hasPrefix(text, "clkc") && endsName(text[4:]):
+	case ascii.HasPrefix(text, "clkc") && endsName(text[4:]):
 		text = skipSpace(text[4:])
 		if clock, rest = cutDecimal(text, 0); clock > 0 {
 			clock *= 10
 		}
-	case hasPrefix(text, "clk") && endsName(text[3:]):
+	case ascii.HasPrefix(text, "clk") && endsName(text[3:]):
 		text = skipSpace(text[3:])
 		clock, rest = cutClock(text)
-	case hasPrefix(text, "eval") && endsName(text[4:]):
+	case ascii.HasPrefix(text, "eval") && endsName(text[4:]):
 		if eval := readEvalCommand(skipSpace(text[4:])); eval.Kind != NoEval {
 			a.eval = eval
 		}
@@ -74,7 +75,7 @@ func (a *annotation) readCommand(text []byte) (rest []byte) {
 	default:
 		return text
 	}
-	if rest = skipSpace(rest); clock >= 0 && clock <= maxClock && hasPrefix(rest, "]") {
+	if rest = skipSpace(rest); clock >= 0 && clock <= maxClock && ascii.HasPrefix(rest, "]") {
 		a.clock = clock
 	} else {
 		a.badClock, _, _ = bytes.Cut(text[:min(len(text), 64)], []byte("]"))
@@ -82,7 +83,7 @@ func (a *annotation) readCommand(text []byte) (rest []byte) {
 	return rest
 }
 
-func endsName(text []byte) bool { return len(text) == 0 || !isLetter(text[0]) }
+func endsName(text []byte) bool { return len(text) == 0 || !ascii.IsLetter(text[0]) }
 
 // cutClock reads h:mm:ss.f, mm:ss or ss as milliseconds, or gives -1.
 func cutClock(text []byte) (milliseconds int64, rest []byte) {
@@ -97,7 +98,7 @@ func cutClock(text []byte) (milliseconds int64, rest []byte) {
 		if part < 0 {
 			break
 		}
-		if milliseconds = 60*milliseconds + part; !hasPrefix(rest, ":") {
+		if milliseconds = 60*milliseconds + part; !ascii.HasPrefix(rest, ":") {
 			return milliseconds, rest
 		}
 		text = rest[1:]
@@ -110,15 +111,15 @@ func cutClock(text []byte) (milliseconds int64, rest []byte) {
 func cutDecimal(text []byte, places int) (value int64, rest []byte) {
 	const maxDigits = 9
 	i := 0
-	for ; i < len(text) && isDigit(text[i]); i++ {
+	for ; i < len(text) && ascii.IsDigit(text[i]); i++ {
 		value = 10*value + int64(text[i]-'0')
 	}
 	if i == 0 || i > maxDigits {
 		return -1, text
 	}
 	var fraction []byte
-	if rest = text[i:]; hasPrefix(rest, ".") {
-		for i = 1; i < len(rest) && isDigit(rest[i]); i++ {
+	if rest = text[i:]; ascii.HasPrefix(rest, ".") {
+		for i = 1; i < len(rest) && ascii.IsDigit(rest[i]); i++ {
 		}
 		fraction, rest = rest[1:i], rest[i:]
 	}
@@ -137,10 +138,10 @@ func cutDecimal(text []byte, places int) (value int64, rest []byte) {
 // last as 31,20.
 func readEvalCommand(text []byte) Eval {
 	eval, rest := cutScore(text)
-	if eval.Kind == Centipawns && hasPrefix(rest, ",") && bytes.IndexByte(text[:len(text)-len(rest)], '.') < 0 {
+	if eval.Kind == Centipawns && ascii.HasPrefix(rest, ",") && bytes.IndexByte(text[:len(text)-len(rest)], '.') < 0 {
 		eval.Value /= 100
 	}
-	if rest = skipSpace(rest); !hasPrefix(rest, "]") && !hasPrefix(rest, ",") && !hasPrefix(rest, "/") {
+	if rest = skipSpace(rest); !ascii.HasPrefix(rest, "]") && !ascii.HasPrefix(rest, ",") && !ascii.HasPrefix(rest, "/") {
 		return Eval{}
 	}
 	return eval
@@ -149,7 +150,7 @@ func readEvalCommand(text []byte) Eval {
 // cutScore reads pawns, #moves or Mplies, with a sign before or after the letter.
 func cutScore(text []byte) (_ Eval, rest []byte) {
 	sign, unit := int64(1), byte(0)
-	for i := 0; i < 2 && len(text) > 0 && !isDigit(text[0]); i, text = i+1, text[1:] {
+	for i := 0; i < 2 && len(text) > 0 && !ascii.IsDigit(text[0]); i, text = i+1, text[1:] {
 		switch text[0] {
 		case '-':
 			sign = -1
@@ -180,7 +181,7 @@ func cutScore(text []byte) (_ Eval, rest []byte) {
 func (a *annotation) readEngineReport(text []byte, mover board.Color) {
 	eval, rest := cutScore(text)
 	isScore := eval.Kind == Mate || bytes.IndexByte(text[:len(text)-len(rest)], '.') >= 0
-	if eval.Kind != NoEval && isScore && len(rest) > 1 && rest[0] == '/' && isDigit(rest[1]) {
+	if eval.Kind != NoEval && isScore && len(rest) > 1 && rest[0] == '/' && ascii.IsDigit(rest[1]) {
 		if a.eval = eval; mover == board.Black {
 			a.eval.Value = -eval.Value
 		}
@@ -196,9 +197,9 @@ func (a *annotation) readEngineReport(text []byte, mover board.Color) {
 		}
 		switch string(name[i-2:]) {
 		case "tl":
-			if left, unit := cutDecimal(rest, 3); hasPrefix(unit, "s") {
+			if left, unit := cutDecimal(rest, 3); ascii.HasPrefix(unit, "s") {
 				a.clock = left
-			} else if left >= 0 && hasPrefix(unit, ":") {
+			} else if left >= 0 && ascii.HasPrefix(unit, ":") {
 				if left, _ = cutClock(rest); left <= maxClock {
 					a.clock = left
 				}

@@ -3,6 +3,8 @@ package game
 import (
 	"cmp"
 	"strings"
+
+	"github.com/ccompress/ccompress/internal/ascii"
 )
 
 // StandardFEN returns a FEN without what some programs add to one: the counts
@@ -34,12 +36,12 @@ func StandardFEN(text string) string {
 	return strings.Join(standard, " ")
 }
 
-func isOpcode(field string) bool { return len(field) > 1 && isLetter(field[0]) }
+func isOpcode(field string) bool { return len(field) > 1 && ascii.IsLetter(field[0]) }
 
 // isCheckCount takes both +1+0, the checks given, and 2+3, those that remain.
 func isCheckCount(field string) bool {
 	field = strings.TrimPrefix(field, "+")
-	return len(field) == 3 && isDigit(field[0]) && field[1] == '+' && isDigit(field[2])
+	return len(field) == 3 && ascii.IsDigit(field[0]) && field[1] == '+' && ascii.IsDigit(field[2])
 }
 
 // counters returns the operands of hmvc and fmvn among the operations of EPD.

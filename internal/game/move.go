@@ -4,17 +4,14 @@ import (
 	"bytes"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/ascii"
 )
-
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
-}
 
 // longestPrefix returns the index of the longest choice that text starts with, or -1.
 func longestPrefix(text []byte, choices []string) int {
 	best := -1
 	for i, choice := range choices {
-		if choice != "" && hasPrefix(text, choice) && (best < 0 || len(choice) > len(choices[best])) {
+		if choice != "" && ascii.HasPrefix(text, choice) && (best < 0 || len(choice) > len(choices[best])) {
 			best = i
 		}
 	}
@@ -47,8 +44,6 @@ func ForeignLanguages(word []byte) (languages []Language) {
 
 func isFile(b byte) bool    { return b-'a' < 8 }
 func isRank(b byte) bool    { return b-'1' < 8 }
-func isDigit(b byte) bool   { return b-'0' < 10 }
-func isLetter(b byte) bool  { return b|0x20-'a' < 26 }
 func isLineEnd(b byte) bool { return b == '\n' || b == '\r' }
 
 // ReadMove finds the move that a word means in a language.

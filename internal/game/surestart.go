@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/pgn"
 )
 
@@ -48,17 +49,17 @@ func isBetweenGames(before, after []byte) bool {
 func cutTagLine(text []byte) (rest []byte, ok bool) {
 	const maxLine = 250
 	line, i := text[:min(len(text), maxLine)], 1
-	for i < len(line) && isLetter(line[i]) {
+	for i < len(line) && ascii.IsLetter(line[i]) {
 		i++
 	}
-	if i == 1 || line[0] != '[' || !hasPrefix(line[i:], ` "`) {
+	if i == 1 || line[0] != '[' || !ascii.HasPrefix(line[i:], ` "`) {
 		return nil, false
 	}
 	i += 2
-	if i += max(bytes.IndexAny(line[i:], "\"\\\r\n"), 0); hasPrefix(line[i:], "\"]\r\n") {
+	if i += max(bytes.IndexAny(line[i:], "\"\\\r\n"), 0); ascii.HasPrefix(line[i:], "\"]\r\n") {
 		return text[i+4:], true
 	}
-	return text[min(i+3, len(text)):], hasPrefix(line[i:], "\"]\n") || hasPrefix(line[i:], "\"]\r")
+	return text[min(i+3, len(text)):], ascii.HasPrefix(line[i:], "\"]\n") || ascii.HasPrefix(line[i:], "\"]\r")
 }
 
 // endsInResult reports whether the last line of text is whole and ends in a

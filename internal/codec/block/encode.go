@@ -116,11 +116,7 @@ func (e *encoder) encodeEarlyTags() (stream []byte, lines []*moves.Game, err err
 }
 
 func (e *encoder) encodeMainLines(ctx context.Context, lines []*moves.Game) ([]byte, error) {
-	plies := 0
-	for _, line := range lines {
-		plies += len(line.Moves)
-	}
-	if size := len(e.block.Text); len(lines) > maxGames(size) || plies > maxPlies(size) {
+	if size := len(e.block.Text); len(lines) > maxGames(size) || moves.CountPlies(lines) > maxPlies(size) {
 		return nil, errTooLarge
 	}
 	stream, coded, cost, err := e.codec.EncodeBlock(ctx, lines)

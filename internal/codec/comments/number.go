@@ -1,6 +1,6 @@
 package comments
 
-import "github.com/ccompress/ccompress/internal/codec/ascii"
+import "github.com/ccompress/ccompress/internal/ascii"
 
 // Numbers are held in thousandths, and so times in milliseconds.
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 

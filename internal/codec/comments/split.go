@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 

@@ -5,7 +5,7 @@ import (
 	"regexp"
 
 	"github.com/ccompress/ccompress/coder"
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 	"github.com/ccompress/ccompress/internal/codec/moves"

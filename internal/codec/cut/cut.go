@@ -55,7 +55,7 @@ func NewCutter(size int) *Cutter { return &Cutter{size: size} }
 func (c *Cutter) Cut(data []byte) *Block {
 	data = data[:min(len(data), c.size+Lookahead)]
 	if !c.begun {
-		c.begun, c.encoding = true, sniff(data)
+		c.begun, c.encoding = true, encodingOf(data)
 	}
 	b := &Block{Encoding: c.encoding, BeginsInGame: c.inGame}
 	if len(data) == 1 {

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/ccompress/ccompress/internal/game"
 )
 
 // An Encoding is how a file stores its characters. The models work on plain
@@ -18,25 +20,13 @@ const (
 	Encodings = iota
 )
 
-// sniff tells the encoding from a byte-order mark, or from four ASCII characters.
-func sniff(data []byte) Encoding {
-	const (
-		byteOrderMark = 0xfeff
-		sample        = 4
-	)
-	for _, e := range []Encoding{UTF16LE, UTF16BE} {
-		ascii := 0
-		for i := 0; i < sample && 2*i+1 < len(data); i++ {
-			switch unit := e.unit(data[2*i:]); {
-			case unit == byteOrderMark && i == 0:
-				return e
-			case unit > 0 && unit < utf8.RuneSelf:
-				ascii++
-			}
-		}
-		if ascii == sample {
-			return e
-		}
+// encodingOf tells a file's encoding from its start.
+func encodingOf(data []byte) Encoding {
+	switch game.UTF16Order(data) {
+	case binary.LittleEndian:
+		return UTF16LE
+	case binary.BigEndian:
+		return UTF16BE
 	}
 	return Bytewise
 }

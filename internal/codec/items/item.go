@@ -10,7 +10,7 @@ package items
 
 import (
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/cut"
 	"github.com/ccompress/ccompress/pgn"
 )

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"unicode/utf8"
 
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/items"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 	"github.com/ccompress/ccompress/internal/codec/wrap"
@@ -47,7 +47,7 @@ func (m *Coder) codeBreaks(unwrapped []byte, style wrap.Style, soft []int) []byt
 	if w.style = m.codeStyle(style); w.style.Width == 0 {
 		return unwrapped
 	}
-	w.unwrapped, w.soft, w.ascii, w.wrapped = unwrapped, soft, wrap.IsASCII(unwrapped), w.wrapped[:0]
+	w.unwrapped, w.soft, w.ascii, w.wrapped = unwrapped, soft, ascii.Valid(unwrapped), w.wrapped[:0]
 	w.markComments()
 	copied := 0
 	for start := 0; start < len(unwrapped) && m.err == nil; {

@@ -129,7 +129,7 @@ func (c Codec) EncodeBlock(ctx context.Context, games []*Game) (stream []byte, c
 	if len(games) == 0 {
 		return nil, nil, Cost{}, nil
 	}
-	plies, shared := countPlies(games), 0
+	plies, shared := CountPlies(games), 0
 	if c.version >= modelsPrefixes {
 		shared = c.sharedIfRepetitive(games, plies)
 	}

@@ -15,7 +15,8 @@ const (
 	laneCost = 700
 )
 
-func countPlies(games []*Game) (plies int) {
+// CountPlies returns how many moves the games have in all.
+func CountPlies(games []*Game) (plies int) {
 	for _, g := range games {
 		plies += len(g.Moves)
 	}

@@ -3,7 +3,7 @@ package tags
 import (
 	"bytes"
 
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 
@@ -98,7 +98,7 @@ func looksLikeFEN(text []byte) bool {
 const middle = "/pppppppp/8/8/8/8/PPPPPPPP/"
 
 func isChess960Start(text []byte) bool {
-	if len(text) < 8 || !hasPrefix(text[8:], middle) {
+	if len(text) < 8 || !ascii.HasPrefix(text[8:], middle) {
 		return false
 	}
 	_, black := readBackRank(text, 'r')

@@ -2,7 +2,7 @@ package tags
 
 import (
 	"github.com/ccompress/ccompress/coder"
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 )

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 )

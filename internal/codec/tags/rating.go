@@ -3,7 +3,7 @@ package tags
 import (
 	"strconv"
 
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/mix"
 )

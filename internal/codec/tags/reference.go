@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ccompress/ccompress/board"
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 
@@ -131,7 +131,7 @@ func (r *references) whole(text []byte) (byte, bool) {
 // text, and its length; or 0.
 func (r *references) prefix(text []byte) (code byte, n int) {
 	try := func(candidate byte, s string, least int) {
-		if len(s) > n && len(s) >= least && hasPrefix(text, s) && (len(s) == len(text) || !ascii.IsAlnum(text[len(s)])) {
+		if len(s) > n && len(s) >= least && ascii.HasPrefix(text, s) && (len(s) == len(text) || !ascii.IsAlnum(text[len(s)])) {
 			code, n = candidate, len(s)
 		}
 	}

@@ -3,7 +3,7 @@ package tags
 import (
 	"strings"
 
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/format"
 )
 

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 )
 
 // A template is a value's literal text, with fields for numbers, dates, times
@@ -123,7 +123,7 @@ func (tmpl template) match(values []fieldValue, text []byte, refs *references) (
 		n, ok := 0, false
 		switch p.op {
 		case opText:
-			n, ok = len(p.text), hasPrefix(text, p.text)
+			n, ok = len(p.text), ascii.HasPrefix(text, p.text)
 		case opNumber:
 			value.number, n, ok = readNumber(text, int(p.arg))
 		case opDate:
@@ -135,7 +135,7 @@ func (tmpl template) match(values []fieldValue, text []byte, refs *references) (
 			value.text, ok = text[:n], n == int(p.arg)
 		case opReference:
 			s, found := refs.resolve(p.arg)
-			n, ok = len(s), found && hasPrefix(text, s)
+			n, ok = len(s), found && ascii.HasPrefix(text, s)
 		case opBackRank:
 			backRank, ok = readBackRank(text, p.arg)
 			value.number, n = backRank, 8
@@ -189,10 +189,6 @@ func (tmpl template) render(dst []byte, values []fieldValue, refs *references) (
 		values = values[1:]
 	}
 	return dst, len(dst) <= MaxValue
-}
-
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
 }
 
 // span returns how many bytes at the start of text are of a class.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 )
 
 // A tournament holds the entrants of the games that share an Event tag.

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"unicode/utf8"
 
-	"github.com/ccompress/ccompress/internal/codec/ascii"
+	"github.com/ccompress/ccompress/internal/ascii"
 )
 
 const (
@@ -113,7 +113,7 @@ func guessStyle(text []byte, last Style) (style Style, multiline bool) {
 
 // measure lists the lines of text.
 func (f *Finder) measure(text []byte, style Style) {
-	lineBreak, isASCII := style.LineBreak(), IsASCII(text)
+	lineBreak, isASCII := style.LineBreak(), ascii.Valid(text)
 	columns := func(text []byte) int32 {
 		if isASCII {
 			return int32(len(text))

@@ -7,8 +7,6 @@
 // Format 1 freezes [Style] and its methods. Only an encoder uses the [Finder].
 package wrap
 
-import "encoding/binary"
-
 // A Style is a way of breaking lines. The zero Style breaks none.
 type Style struct {
 	Width    int   // the most characters in a line
@@ -73,16 +71,4 @@ func (s Style) JointAt(text []byte, i int) int {
 		return -1
 	}
 	return n
-}
-
-// IsASCII reports whether text has one byte for each character.
-func IsASCII(text []byte) bool {
-	var all uint64
-	for ; len(text) >= 8; text = text[8:] {
-		all |= binary.LittleEndian.Uint64(text)
-	}
-	for _, b := range text {
-		all |= uint64(b)
-	}
-	return all&0x8080808080808080 == 0
 }
