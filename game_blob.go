@@ -28,11 +28,11 @@ type gameBlob struct {
 
 var (
 	results       = [...]string{"1-0", "0-1", "1/2-1/2", "*", ""}
-	resultOdds    = [len(results)]uint32{29, 26, 7, 1, 1}
+	resultWeights = [len(results)]uint32{29, 26, 7, 1, 1}
 	resultMeaning = [len(results)]moves.Result{moves.WhiteWins, moves.BlackWins, moves.Draw, moves.Unknown, moves.Unknown}
 )
 
-// Chances, in 65536ths.
+// Probabilities, in 65536ths.
 const (
 	hasClocks   coder.Prob = 1 << 13 // low, as the cost matters less beside clocks
 	hasGaps     coder.Prob = 1 << 11
@@ -49,7 +49,7 @@ func (b *gameBlob) code(c *coder.Coder, s settings) error {
 	if b.line.Start, err = position.Format1Weights.CodeStart(c, b.line.Start); err != nil {
 		return err
 	}
-	b.result = c.Weighted(b.result, resultOdds[:], 64)
+	b.result = c.Weighted(b.result, resultWeights[:], 64)
 	b.line.Result = resultMeaning[b.result]
 	if b.line, err = codec.CodeSingle(c, b.line.Game, maxGamePlies); err != nil {
 		return err
@@ -142,11 +142,11 @@ func (b *gameBlob) codeClocks(c *coder.Coder) error {
 
 func (b *gameBlob) codeGaps(c *coder.Coder) {
 	for i := range b.clocks {
-		chance := gapBegins
+		probability := gapBegins
 		if i > 0 && b.clocks[i-1] == NoClock {
-			chance = gapPersists
+			probability = gapPersists
 		}
-		if c.Bit(b.clocks[i] == NoClock, chance) {
+		if c.Bit(b.clocks[i] == NoClock, probability) {
 			b.clocks[i] = NoClock
 		}
 	}

@@ -49,7 +49,7 @@ var (
 	ErrOtherRules = game.ErrOtherRules
 
 	// ErrCutOff means that the game ends inside a tag, a comment or a variation.
-	ErrCutOff = game.ErrUnclosed
+	ErrCutOff = game.ErrCutOff
 )
 
 // A Tag is a tag pair, in UTF-8 and without escapes. See [WithEncoding].

@@ -165,7 +165,7 @@ func testRepeats(t *testing.T, e, other *Engine) {
 }
 
 func TestNewGameForgets(t *testing.T) {
-	e := acquire(t, open(t, fake(t, fakeengine.Sound), 1))
+	e := acquire(t, open(t, fake(t, fakeengine.Normal), 1))
 	first, _ := scoreRandomGame(e, startFEN, 5, 1)
 	second, _ := scoreRandomGame(e, startFEN, 5, 1)
 	e.NewGame()
@@ -176,15 +176,15 @@ func TestNewGameForgets(t *testing.T) {
 }
 
 func TestFingerprintFollowsScoresAlone(t *testing.T) {
-	sound := open(t, fake(t, fakeengine.Sound), 1).Identity()
-	if verbose := open(t, fake(t, fakeengine.Verbose), 3).Identity(); verbose != sound {
-		t.Errorf("the same scores give the identities %+v and %+v", sound, verbose)
+	normal := open(t, fake(t, fakeengine.Normal), 1).Identity()
+	if verbose := open(t, fake(t, fakeengine.Verbose), 3).Identity(); verbose != normal {
+		t.Errorf("the same scores give the identities %+v and %+v", normal, verbose)
 	}
-	if other := open(t, fake(t, fakeengine.OtherRelease), 1).Identity(); other.Fingerprint == sound.Fingerprint {
-		t.Errorf("%v and %v have one fingerprint", sound, other)
+	if other := open(t, fake(t, fakeengine.OtherRelease), 1).Identity(); other.Fingerprint == normal.Fingerprint {
+		t.Errorf("%v and %v have one fingerprint", normal, other)
 	}
-	if sound.Name != "Fake 1" || sound.Options.Hash != 1 || sound.Knight < 250 || sound.Knight > 400 {
-		t.Errorf("identity is %#v", sound)
+	if normal.Name != "Fake 1" || normal.Options.Hash != 1 || normal.Knight < 250 || normal.Knight > 400 {
+		t.Errorf("identity is %#v", normal)
 	}
 }
 
@@ -230,7 +230,7 @@ func TestCanScore(t *testing.T) {
 }
 
 func TestScoreRefusesBadQuestions(t *testing.T) {
-	e := acquire(t, open(t, fake(t, fakeengine.Sound), 1))
+	e := acquire(t, open(t, fake(t, fakeengine.Normal), 1))
 	for _, test := range []struct {
 		fen         string
 		depth, room int
@@ -253,7 +253,7 @@ func TestScoreRefusesBadQuestions(t *testing.T) {
 }
 
 func TestScoreDoesNotAllocate(t *testing.T) {
-	e := acquire(t, open(t, fake(t, fakeengine.Sound), 1))
+	e := acquire(t, open(t, fake(t, fakeengine.Normal), 1))
 	pos := board.Start()
 	moves, out := pos.LegalMoves(nil), make([]Score, 20)
 	allocations := testing.AllocsPerRun(20, func() {

@@ -10,9 +10,9 @@ import (
 )
 
 func TestFind(t *testing.T) {
-	named, inVariable, usual := fake(t, fakeengine.Sound), fake(t, fakeengine.Sound), fake(t, fakeengine.Sound)
+	named, inVariable, usual := fake(t, fakeengine.Normal), fake(t, fakeengine.Normal), fake(t, fakeengine.Normal)
 	onPath := filepath.Join(t.TempDir(), "stockfish"+filepath.Ext(named))
-	if err := os.Rename(fake(t, fakeengine.Sound), onPath); err != nil {
+	if err := os.Rename(fake(t, fakeengine.Normal), onPath); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv(pathVariable, inVariable)

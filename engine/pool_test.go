@@ -114,7 +114,7 @@ func TestCancellation(t *testing.T) {
 }
 
 func TestReleaseEndsTheTieToTheContext(t *testing.T) {
-	pool := open(t, fake(t, fakeengine.Sound), 1)
+	pool := open(t, fake(t, fakeengine.Normal), 1)
 	ctx, cancel := context.WithCancel(t.Context())
 	e, err := pool.Acquire(ctx)
 	if err != nil {
@@ -129,7 +129,7 @@ func TestReleaseEndsTheTieToTheContext(t *testing.T) {
 }
 
 func TestPoolSharesAndCloses(t *testing.T) {
-	pool := open(t, fake(t, fakeengine.Sound), 2)
+	pool := open(t, fake(t, fakeengine.Normal), 2)
 	used := make(chan *Engine, 8)
 	var users sync.WaitGroup
 	for range cap(used) {
@@ -166,7 +166,7 @@ func TestPoolSharesAndCloses(t *testing.T) {
 }
 
 func TestUpgradeInMidRunIsNoticed(t *testing.T) {
-	path := fake(t, fakeengine.Sound)
+	path := fake(t, fakeengine.Normal)
 	pool := open(t, path, 2)
 	acquire(t, pool)
 	if err := os.Rename(fake(t, fakeengine.OtherRelease), path); err != nil {
@@ -197,7 +197,7 @@ func TestErrorQuotesTheEngine(t *testing.T) {
 }
 
 func TestClockDependent(t *testing.T) {
-	for behaviour, want := range map[fakeengine.Behaviour]bool{fakeengine.Sound: false, fakeengine.Bounds: true} {
+	for behaviour, want := range map[fakeengine.Behaviour]bool{fakeengine.Normal: false, fakeengine.Bounds: true} {
 		pool := open(t, fake(t, behaviour), 1)
 		e := acquire(t, pool)
 		scoreAll(t, e, startFEN, 1)
@@ -209,7 +209,7 @@ func TestClockDependent(t *testing.T) {
 
 func TestHugeMoveNumber(t *testing.T) {
 	const fen = "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 "
-	e := acquire(t, open(t, fake(t, fakeengine.Sound), 1))
+	e := acquire(t, open(t, fake(t, fakeengine.Normal), 1))
 	want := scoreAll(t, e, fen+"100000", 1)
 	e.NewGame()
 	if got := scoreAll(t, e, fen+"100001", 1); !maps.Equal(got, want) {

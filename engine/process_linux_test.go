@@ -48,7 +48,7 @@ func TestEngineDiesWithItsHost(t *testing.T) {
 
 func TestCloseKillsWhatAWrapperStarted(t *testing.T) {
 	wrapper := filepath.Join(t.TempDir(), "wrapper")
-	script := fmt.Sprintf("#!/bin/sh\nsleep 600 &\necho $! >\"$0.pid\"\n%q\n", fake(t, fakeengine.Sound))
+	script := fmt.Sprintf("#!/bin/sh\nsleep 600 &\necho $! >\"$0.pid\"\n%q\n", fake(t, fakeengine.Normal))
 	if err := os.WriteFile(wrapper, []byte(script), 0o755); err != nil {
 		t.Fatal(err)
 	}

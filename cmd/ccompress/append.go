@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/ccompress/ccompress/internal/archive"
+	"github.com/ccompress/ccompress/internal/format"
 )
 
 // appendFile adds a member to an archive in place, or makes the archive.
@@ -32,7 +33,7 @@ func (j *job) appendFile(ctx context.Context, in *input) error {
 		if e.options.Version < appendix.Version {
 			return withHint(cannot(err), "name another codec, or leave out --format-version")
 		}
-		return withHint(cannot(err), fmt.Sprintf("an append keeps the archive's format; ccompress repack --format-version %d changes it", archive.FormatVersion))
+		return withHint(cannot(err), fmt.Sprintf("an append keeps the archive's format; ccompress repack --format-version %d changes it", format.Newest))
 	}
 	remove := j.mayRemove(in, true)
 	if j.verify || remove {

@@ -159,7 +159,7 @@ func TestSignalCleansUpAndKills(t *testing.T) {
 	for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		t.Run(sig.String(), func(t *testing.T) {
 			s := newSandbox(t)
-			s.installEngine(fakeengine.Sound)
+			s.installEngine(fakeengine.Normal)
 			p := s.start(smallBlocks + "-o out.ccz")
 			s.feed(p, "out.ccz.ccpart", 0)
 			if info, err := os.Stat(filepath.Join(s.dir, "out.ccz.ccpart")); err != nil || info.Mode() != 0o600 {
@@ -190,7 +190,7 @@ func TestResumeAfterSignal(t *testing.T) {
 	for sig, flags := range map[syscall.Signal]string{syscall.SIGKILL: "", syscall.SIGTERM: "--resume "} {
 		t.Run(sig.String(), func(t *testing.T) {
 			s := newSandbox(t)
-			s.installEngine(fakeengine.Sound)
+			s.installEngine(fakeengine.Normal)
 			p := s.start(smallBlocks + flags + "-o out.ccz")
 			s.feed(p, "out.ccz.ccpart", 500)
 
@@ -254,7 +254,7 @@ func TestAppendToReplacedArchiveFails(t *testing.T) {
 
 func TestEngineKilledInMidRun(t *testing.T) {
 	s := newSandbox(t)
-	s.installEngine(fakeengine.Sound)
+	s.installEngine(fakeengine.Normal)
 	p := s.start(smallBlocks + "-T1 -o out.ccz")
 	s.feed(p, "out.ccz.ccpart", 0)
 	s.check(syscall.Kill(s.engineIDs()[0], syscall.SIGKILL))
@@ -266,7 +266,7 @@ func TestEngineKilledInMidRun(t *testing.T) {
 
 func TestClosedPipeEndsQuietly(t *testing.T) {
 	s := newSandbox(t)
-	s.installEngine(fakeengine.Sound)
+	s.installEngine(fakeengine.Normal)
 	s.run("head -c 5000 games.pgn | " + smallBlocks + "-o out.ccz")
 	p := s.start("read go; exec ccompress -dc out.ccz out.ccz")
 	p.stdout.Close()

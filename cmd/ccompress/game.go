@@ -101,7 +101,7 @@ func decodeGames(con *console, keepGoing, clocks bool, options []ccompress.Optio
 		if !clocks {
 			g.Clocks = nil
 		}
-		text := separator + game.Format(g.FEN, g.Moves, g.Clocks, g.Result)
+		text := separator + game.MainLinePGN(g.FEN, g.Moves, g.Clocks, g.Result)
 		separator = "\n"
 		return text, nil
 	}))

@@ -29,7 +29,7 @@ func FuzzMovetext(f *testing.F) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			printed := game.Format(decoded.FEN, decoded.Moves, decoded.Clocks, decoded.Result)
+			printed := game.MainLinePGN(decoded.FEN, decoded.Moves, decoded.Clocks, decoded.Result)
 			var again []ccompress.Game
 			for g := range game.StrictGames(strings.NewReader(printed), game.Everything) {
 				if again = append(again, blobContent(g)); g.Err != nil {

@@ -135,7 +135,7 @@ func onlyGame(text string, clocks bool) (only ccompress.Game, err error) {
 }
 
 func gameForPython(g ccompress.Game) *pythonGame {
-	p := &pythonGame{FEN: g.FEN, Moves: g.Moves, Result: g.Result, PGN: game.Format(g.FEN, g.Moves, g.Clocks, g.Result)}
+	p := &pythonGame{FEN: g.FEN, Moves: g.Moves, Result: g.Result, PGN: game.MainLinePGN(g.FEN, g.Moves, g.Clocks, g.Result)}
 	for _, left := range g.Clocks {
 		if left == ccompress.NoClock {
 			left = -time.Millisecond

@@ -55,7 +55,7 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 	s.engines = pathsFlag(flags, "engine", "run the UCI engine at `PATH` (default: $CCOMPRESS_ENGINE, else Stockfish); repeat it to read with several")
 	flags.BoolVar(&s.noKeepEngine, "no-keep-engine", false, "keep no copy of the engine for decoding after an upgrade")
 	s.models = pathsFlag(flags, "model", "use the weights in `FILE`, made by ccompress train; decoding needs them too; repeat it to read with several")
-	s.version = intFlag(flags, "format-version", "", 0, 1, int(archive.FormatVersion),
+	s.version = intFlag(flags, "format-version", "", 0, 1, int(format.Newest),
 		fmt.Sprintf("write format `N`, for older releases to read (default %d)", archive.DefaultVersion))
 	s.threads = threadsFlag(flags)
 	s.blockSize = sizeFlag(flags, "block-size", archive.MinBlockSize, archive.MaxBlockSize,

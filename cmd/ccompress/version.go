@@ -15,7 +15,7 @@ var version string
 
 func versionText() string {
 	text := "ccompress " + cmp.Or(version, moduleVersion()) + "\n"
-	for v := format.V1; v <= archive.FormatVersion; v++ {
+	for v := format.V1; v <= format.Newest; v++ {
 		var codecs []string
 		for _, codec := range []archive.Codec{archive.Engine, archive.Net, archive.Fast, archive.Turbo} {
 			if v >= codec.FirstVersion() {

@@ -22,7 +22,7 @@ func texts(t *testing.T, a *Archive, first, last int64) (games []string) {
 }
 
 func TestGamesOfJoinedArchives(t *testing.T) {
-	engines := fakeEngines(t, fakeengine.Sound)
+	engines := fakeEngines(t, fakeengine.Normal)
 	games := randomGames(24, 8)
 	games[0] = "A title\n\n" + games[0]
 	games[9] = strings.Replace(games[9], "2. ", "{"+strings.Repeat("over three blocks ", 150)+"} 2. ", 1)

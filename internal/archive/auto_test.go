@@ -52,7 +52,7 @@ func TestChoose(t *testing.T) {
 }
 
 func TestAutoGivesBackTheText(t *testing.T) {
-	engines := fakeEngines(t, fakeengine.Sound)
+	engines := fakeEngines(t, fakeengine.Normal)
 	masters := withTags(rated(2500, "40/7200"))
 	for text, want := range map[string]Codec{masters: Engine, masters + strings.Repeat("\n", maxAutoEngineSize): Net} {
 		choice, whole, err := Auto(t.Context(), iotest.HalfReader(strings.NewReader(text)), engines)

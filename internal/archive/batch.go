@@ -62,7 +62,7 @@ func (b *batch) text(ctx context.Context, i int) ([]byte, error) {
 	if err := b.main.decodeSpanOf(ctx, i); err != nil {
 		return nil, err
 	}
-	text := game.Span(b.main.text, b.main.starts, i-b.main.span.From)
+	text := game.TextOf(b.main.text, b.main.starts, i-b.main.span.From)
 	var before, after []byte
 	var err error
 	if i == 0 && b.main.continues {

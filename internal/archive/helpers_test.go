@@ -90,7 +90,7 @@ var codings = []container.Coding{
 func eachCodec(t *testing.T, test func(*testing.T, Options)) {
 	for _, c := range codings {
 		t.Run(fmt.Sprint(c.Codec, c.Version), func(t *testing.T) {
-			test(t, Options{Version: c.Version, Codec: c.Codec, BlockSize: MinBlockSize, Engines: fakeEngines(t, fakeengine.Sound)})
+			test(t, Options{Version: c.Version, Codec: c.Codec, BlockSize: MinBlockSize, Engines: fakeEngines(t, fakeengine.Normal)})
 		})
 	}
 }

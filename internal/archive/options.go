@@ -19,11 +19,8 @@ import (
 	"github.com/ccompress/ccompress/rank"
 )
 
-// Versions of the format.
-const (
-	FormatVersion  = format.Newest // the newest that is read and written
-	DefaultVersion = format.V2     // what is written unless the Options say otherwise
-)
+// DefaultVersion is the format that is written unless the Options say otherwise.
+const DefaultVersion = format.V2
 
 // Errors to test for with errors.Is.
 var (

@@ -133,7 +133,7 @@ func TestReaderStopsEarly(t *testing.T) {
 
 func TestFindingTheEngine(t *testing.T) {
 	text := join(randomGames(2, 12))
-	right, other := fakeEngines(t, fakeengine.Sound), fakeEngines(t, fakeengine.OtherRelease)
+	right, other := fakeEngines(t, fakeengine.Normal), fakeEngines(t, fakeengine.OtherRelease)
 	data := compress(t, text, Options{Codec: Engine, Engines: right})
 	need := firstMember(t, data).Header.Engine
 	pool, err := other.Open(t.Context())
@@ -192,7 +192,7 @@ func TestUserWeightsAreNeeded(t *testing.T) {
 
 func TestEngineFailureIsNotDamage(t *testing.T) {
 	text := join(randomGames(10, 30))
-	data := compress(t, text, Options{Codec: Engine, Engines: fakeEngines(t, fakeengine.Sound)})
+	data := compress(t, text, Options{Codec: Engine, Engines: fakeEngines(t, fakeengine.Normal)})
 	if _, err := decompress(data, Options{Engines: fakeEngines(t, fakeengine.Crash)}); err == nil || errors.Is(err, ErrDamaged) {
 		t.Errorf("reading: %v", err)
 	}
@@ -218,7 +218,7 @@ func FuzzDecoder(f *testing.F) {
 1. O-O { [%eval 9.1] [%clk 0:03:00] } (1. a8=Q+ $1 {Better.} Kd7) 1... Kd7 {+0.31/12 1.5s} 1-0
 `)
 	text, first := join(games), games[0]
-	engines := fakeEngines(f, fakeengine.Sound)
+	engines := fakeEngines(f, fakeengine.Normal)
 	var archives [][]byte
 	for _, c := range codings {
 		data := compress(f, text, Options{Version: c.Version, Codec: c.Codec, Engines: engines})

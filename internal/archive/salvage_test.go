@@ -29,7 +29,7 @@ func salvage(t *testing.T, data []byte) (string, []Loss, error) {
 
 func TestSalvage(t *testing.T) {
 	games := randomGames(40, 12)
-	o := Options{Codec: Engine, BlockSize: MinBlockSize, Engines: fakeEngines(t, fakeengine.Sound)}
+	o := Options{Codec: Engine, BlockSize: MinBlockSize, Engines: fakeEngines(t, fakeengine.Normal)}
 	data := compress(t, join(games), o)
 	blocks := firstMember(t, data).Blocks
 	one, two := blocks[0].Games, blocks[0].Games+blocks[1].Games

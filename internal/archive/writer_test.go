@@ -123,7 +123,7 @@ func TestWriterAfterClose(t *testing.T) {
 }
 
 func TestCancellationStopsEngines(t *testing.T) {
-	o := Options{Codec: Engine, BlockSize: MinBlockSize, EnginePaths: []string{fakeEngines(t, fakeengine.Sound).Path}}
+	o := Options{Codec: Engine, BlockSize: MinBlockSize, EnginePaths: []string{fakeEngines(t, fakeengine.Normal).Path}}
 	text := join(randomGames(30, 12))
 	data := compress(t, text, o)
 	for name, run := range map[string]func(context.Context, Options) error{

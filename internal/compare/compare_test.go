@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 }
 
 func fakeOptions(t *testing.T) Options {
-	path, err := fakeengine.Install(t.TempDir(), fakeengine.Sound)
+	path, err := fakeengine.Install(t.TempDir(), fakeengine.Normal)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -161,16 +161,16 @@ func (r run) leadsTo(next, index part) bool {
 	if index.kind != indexPart {
 		return true
 	}
-	if witness := r.witness(); witness.kind == blockPart {
-		return witness.block.isListedIn(index.listed)
+	if lastIntact := r.lastIntact(); lastIntact.kind == blockPart {
+		return lastIntact.block.isListedIn(index.listed)
 	}
 	surplus := r.surplus(index)
 	return r[0].header == index.header &&
 		(max(surplus, -surplus) < minMemberLength || last.kind == blockPart && last.block.isListedIn(index.listed))
 }
 
-// witness returns the run's last part that is intact, or else its only one.
-func (r run) witness() part {
+// lastIntact returns the run's last part that is intact, or else its only one.
+func (r run) lastIntact() part {
 	if len(r) > 1 && r.last().block.Damaged {
 		return r[len(r)-2]
 	}
@@ -180,11 +180,11 @@ func (r run) witness() part {
 // surplus returns how many more bytes lie between the run and its index than
 // the index accounts for.
 func (r run) surplus(index part) int64 {
-	witness := r.witness()
-	if witness.kind == blockPart {
-		return index.listed[witness.block.Number()].Offset - witness.start
+	lastIntact := r.lastIntact()
+	if lastIntact.kind == blockPart {
+		return index.listed[lastIntact.block.Number()].Offset - lastIntact.start
 	}
-	return index.listed[0].Offset - witness.end
+	return index.listed[0].Offset - lastIntact.end
 }
 
 // hidesMembers reports whether the unreadable bytes between two runs of a group

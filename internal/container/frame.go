@@ -18,7 +18,8 @@ func (l link) next(games int, checksum uint32) link {
 	return link{l.blocks + 1, l.games + int64(games), checksum}
 }
 
-// A frame is a block as it lies in an archive.
+// A frame is a block as it lies in an archive: a head, which is the fields before
+// the payload, then the payload, any extension and a checksum.
 type frame struct {
 	Block
 	link     link
@@ -89,10 +90,10 @@ func (f *fields) frame(first bool) *frame {
 	return fr
 }
 
-// maxHeadSize is more than the fields before a payload can take.
+// maxHeadSize is more than a head can take.
 const maxHeadSize = 40 + checksumSize*(MaxBlockSize/checkSpacing+1)
 
-// frameHead reads the fields before the payload.
+// frameHead reads a head, which begins with the mark unless it is the first.
 func (f *fields) frameHead(first bool) (fr *frame, payloadSize int) {
 	if !first && !strings.HasPrefix(blockMark, f.peek(markSize)) {
 		f.fail(flaw("no block begins here"))

@@ -126,7 +126,7 @@ func (s *scanner) step() {
 	case (mark == magic || atMember) && s.takeHeader(mark):
 	case mark == indexMark && s.takeIndex():
 	case (mark == blockMark || expected.blocks > 0) && s.takeLaterBlock(mark, expected):
-	case atMember && s.takeHeadlessBlock():
+	case atMember && s.takeBlockWithoutHeader():
 	default:
 		s.in.uint8()
 		s.in.skipToMark()
@@ -156,9 +156,9 @@ func (s *scanner) takeHeader(mark string) bool {
 	return true
 }
 
-// takeHeadlessBlock looks for a first block, which has no mark, behind what
+// takeBlockWithoutHeader looks for a first block, which has no mark, behind what
 // should have been a header.
-func (s *scanner) takeHeadlessBlock() bool {
+func (s *scanner) takeBlockWithoutHeader() bool {
 	start, reach := s.in.offset, s.in.peek(maxHeaderSize+1)
 	if next := strings.Index(reach[min(1, len(reach)):], magic); next >= 0 {
 		reach = reach[:next+1] // the blocks from there on have their header

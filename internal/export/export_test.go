@@ -55,7 +55,7 @@ func write(t *testing.T, format Format, list, text string) []byte {
 		var g *game.Game
 		if !w.Need().IsEmpty() {
 			g = new(game.Game)
-			new(game.Parser).ParseNeeded(g, game.Span([]byte(text), starts, i), w.Need())
+			new(game.Parser).ParseNeeded(g, game.TextOf([]byte(text), starts, i), w.Need())
 		}
 		rows := w.NewRows()
 		rows.Add(int64(i+1), g)

@@ -22,11 +22,11 @@ type Behaviour string
 
 // Engines that work.
 const (
-	Sound        Behaviour = "sound"
+	Normal       Behaviour = "normal"
 	OtherRelease Behaviour = "other-release" // has another name and other scores
-	OtherBuild   Behaviour = "other-build"   // scores as Sound does, under another name
+	OtherBuild   Behaviour = "other-build"   // scores as Normal does, under another name
 	Limited      Behaviour = "limited"       // gives three lines at most, ignores searchmoves, lacks Chess960
-	Verbose      Behaviour = "verbose"       // scores as Sound does, amid all that UCI allows
+	Verbose      Behaviour = "verbose"       // scores as Normal does, amid all that UCI allows
 )
 
 // Engines that work only in some circumstances.
@@ -50,7 +50,7 @@ const (
 	Mute      Behaviour = "mute"    // never says a word
 )
 
-// Engines that are Sound through the probes and a few searches more.
+// Engines that are Normal through the probes and a few searches more.
 const (
 	Crash     Behaviour = "crash"
 	Stall     Behaviour = "stall" // not even the end of its input makes it quit
@@ -63,7 +63,7 @@ const (
 const (
 	behaviourVariable = "CCOMPRESS_FAKE_ENGINE"
 	probeSearches     = 14 // seven probes, asked twice
-	soundSearches     = probeSearches + 10
+	normalSearches    = probeSearches + 10
 )
 
 // Install writes a script into dir that runs this test binary as an engine, and
@@ -136,7 +136,7 @@ func (f *fake) obey(command string, args []string) {
 		f.searches++
 		f.memory++
 		f.depth = args[1]
-		if f.searches <= soundSearches || !f.misbehave() {
+		if f.searches <= normalSearches || !f.misbehave() {
 			f.search(args)
 		}
 	case "quit":
@@ -215,7 +215,7 @@ func (f *fake) search(args []string) {
 		fmt.Fprintf(f.out, "info multipv %d score cp 7 lowerbound pv %s\n", i+1, l.move)
 		fmt.Fprintf(f.out, "info string multipv %d score cp 9 pv %s\n", i+1, l.move)
 	}
-	if f.behaviour == Slowed && f.searches > probeSearches && f.searches <= soundSearches {
+	if f.behaviour == Slowed && f.searches > probeSearches && f.searches <= normalSearches {
 		fmt.Fprintf(f.out, "info depth 1 multipv 1 score cp -900 pv %s\n", lines[0].move)
 	}
 	if f.behaviour == Bounds || f.behaviour == Slowed {

@@ -72,9 +72,9 @@ func withMerged(err error) error {
 	return fmt.Errorf("%w; %s", err, merged)
 }
 
-// Span returns game i of a text whose games begin at starts. What precedes the
+// TextOf returns game i of a text whose games begin at starts. What precedes the
 // first game belongs to it.
-func Span(text []byte, starts []int, i int) []byte {
+func TextOf(text []byte, starts []int, i int) []byte {
 	from, to := 0, len(text)
 	if i > 0 {
 		from = starts[i]

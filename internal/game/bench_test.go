@@ -32,7 +32,7 @@ func BenchmarkParse(b *testing.B) {
 			)
 			for b.Loop() {
 				for i := range starts {
-					p.Parse(&g, Span(text, starts, i), Parts(parts))
+					p.Parse(&g, TextOf(text, starts, i), Parts(parts))
 				}
 			}
 		})

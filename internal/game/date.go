@@ -42,9 +42,9 @@ func (d Date) Time() time.Time {
 	return time.Date(d.Year, time.Month(d.Month), d.Day, 0, 0, 0, 0, time.UTC)
 }
 
-// Span returns the first and last day that the date may stand for, as numbers
+// Days returns the first and last day that the date may stand for, as numbers
 // that sort as the days do.
-func (d Date) Span() (first, last int) {
+func (d Date) Days() (first, last int) {
 	number := func(month, day int) int { return (d.Year*100+month)*100 + day }
 	switch {
 	case d.Month == 0:

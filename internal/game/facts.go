@@ -8,7 +8,7 @@ import (
 
 // Outcome returns the result that the Result tag gives, or else g.Result. An
 // archive can tell the first without decoding the moves.
-func (g *Game) Outcome() string { return cmp.Or(StandardResult(g.Tag("Result")), g.Result) }
+func (g *Game) Outcome() string { return cmp.Or(resultOfTag(g.Tag("Result")), g.Result) }
 
 // HasStart reports whether Start is where the game began. It is not if the FEN
 // tag holds no position of chess.

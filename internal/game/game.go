@@ -46,7 +46,7 @@ type Tag struct{ Name, Value []byte }
 // Reasons in [Game.Err], beside those of package board.
 var (
 	ErrOtherRules = errors.New("not played under the rules of chess")
-	ErrUnclosed   = errors.New("never closed")
+	ErrCutOff     = errors.New("never closed")
 	ErrTooLarge   = fmt.Errorf("the game's text is longer than %d MiB", maxText>>20)
 )
 

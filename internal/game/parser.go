@@ -73,7 +73,7 @@ func (p *Parser) parse(g *Game, text []byte, parts Parts) (rest []byte) {
 		PlayInBestLanguage(w.languages, plies, play)
 	}
 	if cutOff && w.plies == 0 && w.result == "" {
-		w.fail(fmt.Errorf("a tag is %w", ErrUnclosed))
+		w.fail(fmt.Errorf("a tag is %w", ErrCutOff))
 	}
 	g.Result, g.Err, g.Text = w.result, cmp.Or(g.Err, w.err), text[:w.end]
 	return text[w.end:]
@@ -154,9 +154,9 @@ func (w *walk) run() {
 	switch {
 	case w.stopped:
 	case inComment:
-		w.fail(fmt.Errorf("ply %d: a comment is %w", w.plies+1, ErrUnclosed))
+		w.fail(fmt.Errorf("ply %d: a comment is %w", w.plies+1, ErrCutOff))
 	case w.depth > 0:
-		w.fail(fmt.Errorf("ply %d: a variation is %w", w.plies+1, ErrUnclosed))
+		w.fail(fmt.Errorf("ply %d: a variation is %w", w.plies+1, ErrCutOff))
 	default:
 		w.fail(w.stray)
 	}

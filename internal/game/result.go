@@ -6,9 +6,9 @@ import (
 	"github.com/ccompress/ccompress/pgn"
 )
 
-// StandardResult returns "1-0", "0-1", "1/2-1/2" or "*" for a Result tag's value
+// resultOfTag returns "1-0", "0-1", "1/2-1/2" or "*" for a Result tag's value
 // in any spelling, or else "".
-func StandardResult(value []byte) string {
+func resultOfTag(value []byte) string {
 	value = bytes.TrimSpace(value)
 	if token := new(pgn.Scanner).Scan(value); token.Kind != pgn.Result || len(token.Text) < len(value) {
 		return ""

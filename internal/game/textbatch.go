@@ -97,7 +97,7 @@ func (b *textBatch) HasColumns([]string) bool { return true }
 
 func (b *textBatch) Read(_ context.Context, indexes []int, need Need, visit func(int, *Game) bool) error {
 	for _, i := range indexes {
-		if b.parser.ParseNeeded(&b.game, Span(b.text, b.starts, i), need); !visit(i, &b.game) {
+		if b.parser.ParseNeeded(&b.game, TextOf(b.text, b.starts, i), need); !visit(i, &b.game) {
 			break
 		}
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/ccompress/ccompress/board"
 )
 
-// Format writes a main line on one line, below the tags of any set-up. The FEN
-// is valid, or "" for the normal start, and the moves are in SAN. Clocks is empty,
+// MainLinePGN writes a main line on one line, below the tags of any set-up. The
+// FEN is valid, or "" for the normal start, and the moves are in SAN. Clocks is empty,
 // or has one for each move, negative for a gap.
-func Format(fen string, moves []string, clocks []time.Duration, result string) string {
+func MainLinePGN(fen string, moves []string, clocks []time.Duration, result string) string {
 	start, tags := board.Start(), ""
 	if fen != "" {
 		if start, _ = board.ParseFEN(fen); start.Chess960() {

@@ -109,8 +109,8 @@ func orderOf(sign int) order { return below << (sign + 1) }
 // placeDate compares as far as the operand goes, so that 2024.03.09 equals
 // 2024.03. A date that lacks a part may lie on either side of the operand's.
 func placeDate(date, operand game.Date) order {
-	first, last := date.Span()
-	from, to := operand.Span()
+	first, last := date.Days()
+	from, to := operand.Days()
 	var o order
 	if first < from {
 		o |= below

@@ -122,16 +122,16 @@ func (c conditions) need() (need game.Need) {
 func (c conditions) isEmpty() bool { return len(c.tags) == 0 && len(c.positions) == 0 }
 
 // split parts the tests that a batch can answer from its columns from the rest.
-func (c conditions) split(batch game.Batch) (cheap, rest conditions) {
+func (c conditions) split(batch game.Batch) (inColumns, rest conditions) {
 	rest.positions = c.positions
 	for _, test := range c.tags {
 		if batch.HasColumns(test.names) {
-			cheap.tags = append(cheap.tags, test)
+			inColumns.tags = append(inColumns.tags, test)
 		} else {
 			rest.tags = append(rest.tags, test)
 		}
 	}
-	return cheap, rest
+	return inColumns, rest
 }
 
 func (c conditions) hold(g *game.Game, values *tagValues) bool {

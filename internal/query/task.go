@@ -97,11 +97,11 @@ func (t *task) read(indexes []int, need game.Need, visit func(int, *game.Game) b
 // duplicates are dropped.
 func (t *task) test(indexes []int) (passed []int, digests []digest) {
 	values := newTagValues(t.charset)
-	cheap, rest := t.split(t.batch)
-	if !cheap.isEmpty() {
+	inColumns, rest := t.split(t.batch)
+	if !inColumns.isEmpty() {
 		var kept []int
-		t.read(indexes, cheap.need(), func(i int, g *game.Game) bool {
-			if cheap.hold(g, values) {
+		t.read(indexes, inColumns.need(), func(i int, g *game.Game) bool {
+			if inColumns.hold(g, values) {
 				kept = append(kept, i)
 			}
 			return true

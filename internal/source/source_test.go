@@ -160,7 +160,7 @@ func TestEveryByteOfAJoinedArchiveBelongsToAGame(t *testing.T) {
 }
 
 func TestEarlyTagsNeedNoEngine(t *testing.T) {
-	path, err := fakeengine.Install(t.TempDir(), fakeengine.Sound)
+	path, err := fakeengine.Install(t.TempDir(), fakeengine.Normal)
 	check(t, err)
 	text := testFiles(t, "odd/plain.pgn")[0]
 	data := compress(t, archive.Options{Codec: archive.Engine, EnginePaths: []string{path}}, text)

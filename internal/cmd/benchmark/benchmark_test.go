@@ -25,11 +25,11 @@ func TestRoundTripIsChecked(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sound := tool{program: self, compress: "copy " + original, decompress: "copy " + packed, filter: true}
-	if r, err := sound.roundTrip(t.Context(), []byte("1. e4 *")); err != nil || r.size != 7 {
+	lossless := tool{program: self, compress: "copy " + original, decompress: "copy " + packed, filter: true}
+	if r, err := lossless.roundTrip(t.Context(), []byte("1. e4 *")); err != nil || r.size != 7 {
 		t.Errorf("got %+v, %v", r, err)
 	}
-	lossy := sound
+	lossy := lossless
 	lossy.compress = "lose " + original
 	if _, err := lossy.roundTrip(t.Context(), []byte("1. e4 *")); err == nil {
 		t.Error("a lossy tool passed")

@@ -139,7 +139,7 @@ func (m *Coder) renumber(text []byte) {
 	m.line.ply = 2*ints.Clamp(value, 0, limit) + m.line.ply&1
 }
 
-// noteGlyph takes note of a glyph, which may judge the last move.
+// noteGlyph takes note of a glyph, which may be the last move's suffix.
 func (m *Coder) noteGlyph(glyph string) {
 	const suffixes = 6
 	for i, word := range commonWords[firstSuffix : firstSuffix+2*suffixes] {

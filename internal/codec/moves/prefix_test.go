@@ -83,7 +83,7 @@ func TestUsualLengthIsNearlyFree(t *testing.T) {
 }
 
 func TestRepetitiveBlockIsTheSameOnAnyThreadCount(t *testing.T) {
-	path, err := fakeengine.Install(t.TempDir(), fakeengine.Sound)
+	path, err := fakeengine.Install(t.TempDir(), fakeengine.Normal)
 	if err != nil {
 		t.Fatal(err)
 	}

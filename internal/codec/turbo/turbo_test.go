@@ -67,7 +67,7 @@ func checkPayload(t *testing.T, b *Block, payload, text []byte, starts []int) {
 		visited := 0
 		err := b.Read(t.Context(), allIndexes(len(starts)), need, func(i int, g *game.Game) bool {
 			var parsed game.Game
-			new(game.Parser).ParseNeeded(&parsed, game.Span(text, starts, i), need)
+			new(game.Parser).ParseNeeded(&parsed, game.TextOf(text, starts, i), need)
 			if got, want := describe(g, need), describe(&parsed, need); got != want {
 				t.Fatalf("for %+v of\n%s\ngot\n%s\nwant\n%s", need, parsed.Text, got, want)
 			}

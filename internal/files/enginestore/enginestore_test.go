@@ -26,7 +26,7 @@ func must[T any](value T, err error) T {
 }
 
 func newEngine(t *testing.T) (path string, id engine.Identity) {
-	path = must(fakeengine.Install(t.TempDir(), fakeengine.Sound))
+	path = must(fakeengine.Install(t.TempDir(), fakeengine.Normal))
 	pool := must(engine.Open(t.Context(), path, 1, engine.Options{}))
 	defer pool.Close()
 	return path, pool.Identity()
