@@ -64,7 +64,7 @@ func (j *job) appendFile(ctx context.Context, in *input) error {
 // need its model or engine.
 func (j *job) warnOfOpenLine(ctx context.Context, appendix *archive.Appendix, name string) {
 	options := j.settings.options
-	bar := &progress{con: j.con, label: "reading the end of " + name, total: func() (int64, bool) { return 0, false }}
+	bar := &progress{con: j.con, label: "reading the end of " + name, total: unknownTotal}
 	defer bar.start(&options)()
 	if open, _ := appendix.EndsInOpenLine(ctx, options); open {
 		j.con.warnf("%s: warning: the old text does not end its last line, so the new text goes on in that line", name)

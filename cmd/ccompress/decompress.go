@@ -55,7 +55,7 @@ func (j *job) decode(ctx context.Context, in *input, w io.Writer, toTerminal boo
 	options := j.settings.options
 	bar := &progress{con: j.con, label: displayName(in.name), total: decodedSize(in), hidden: toTerminal}
 	if j.games != nil {
-		bar.total = func() (int64, bool) { return 0, false }
+		bar.total = unknownTotal
 	}
 	defer bar.start(&options)()
 

@@ -67,7 +67,7 @@ func setOnce(name *string) func(string) error {
 	return func(text string) error {
 		switch {
 		case text == "":
-			return errors.New("the name is empty")
+			return errEmptyName
 		case *name != "":
 			return errors.New("a side has one player: for several names, use --tag with ~")
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,12 +15,7 @@ import (
 // threadsFlag declares -T. The function gives the number, with 0 resolved.
 func threadsFlag(flags *pflag.FlagSet) func() int {
 	threads := intFlag(flags, "threads", "T", 0, 0, archive.MaxThreads, "use `N` threads and engine processes (default 0: all cores)")
-	return func() int {
-		if *threads == 0 {
-			return min(runtime.GOMAXPROCS(0), archive.MaxThreads)
-		}
-		return *threads
-	}
+	return func() int { return archive.Options{Threads: *threads}.ThreadCount() }
 }
 
 // engineFlag declares --engine. Its value is empty unless the user gives one.

@@ -51,11 +51,7 @@ func defineGame(flags *pflag.FlagSet) action {
 }
 
 func encodeGames(w *lineWriter, clocks bool, options []ccompress.Option) error {
-	parts := game.MainLine
-	if clocks {
-		parts = game.Everything
-	}
-	for g, err := range game.StrictGames(w.stdin(), parts) {
+	for g, err := range game.StrictGames(w.stdin(), blobParts(clocks)) {
 		if err == nil {
 			err = w.write(gameHex(g, options))
 		}
@@ -78,6 +74,14 @@ func gameHex(g *game.Game, options []ccompress.Option) (string, error) {
 	}
 	blob, err := ccompress.EncodeGame(blobContent(g), options...)
 	return hex.EncodeToString(blob), err
+}
+
+// blobParts returns how much of a game to read for a blob.
+func blobParts(clocks bool) game.Parts {
+	if clocks {
+		return game.Everything
+	}
+	return game.MainLine
 }
 
 // blobContent returns what a blob keeps of a game.

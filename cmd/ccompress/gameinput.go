@@ -41,8 +41,7 @@ func (in *gameInput) Close() error { return errors.Join(in.Source.Close(), in.in
 // readingOptions returns the options for decoding with the named engines and
 // models. The caller closes the Engines.
 func readingOptions(engines, models []string, threads int) (archive.Options, error) {
-	o := archive.Options{Threads: threads, Engines: archive.NewEngines(engines, threads)}
-	o.Engines.Kept = keptEngine
+	o := archive.Options{Threads: threads, Engines: newEngines(engines, threads)}
 	return o, addModels(&o, models)
 }
 

@@ -24,6 +24,13 @@ type operand struct {
 	err  error
 }
 
+func operandsOf(names []string) (operands []operand) {
+	for _, name := range names {
+		operands = append(operands, operand{name: name})
+	}
+	return operands
+}
+
 // forEach does the work on each named file. It reports a failure and goes on
 // to the next file.
 func forEach(ctx context.Context, con *console, operands []operand, work func(name string) error) (result error) {

@@ -35,6 +35,9 @@ type progress struct {
 	done atomic.Int64
 }
 
+// unknownTotal is the total of a progress whose end cannot be foreseen.
+func unknownTotal() (size int64, known bool) { return 0, false }
+
 // start follows the Reader or Writer that will be made with options, until stop is called.
 func (p *progress) start(options *archive.Options) (stop func()) {
 	if p.con.quiet || p.onEstimate == nil && (p.hidden || !p.con.interactive) {

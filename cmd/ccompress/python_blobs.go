@@ -6,14 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/ccompress/ccompress"
 	"github.com/ccompress/ccompress/internal/game"
-	"github.com/ccompress/ccompress/rank"
 )
 
 // A blobRequest asks for one game or position to be encoded or decoded.
@@ -113,11 +110,8 @@ func (r blobRequest) game() (ccompress.Game, error) {
 }
 
 func onlyGame(text string, clocks bool) (only ccompress.Game, err error) {
-	parts, found := game.MainLine, false
-	if clocks {
-		parts = game.Everything
-	}
-	for g, err := range game.StrictGames(strings.NewReader(text), parts) {
+	found := false
+	for g, err := range game.StrictGames(strings.NewReader(text), blobParts(clocks)) {
 		switch {
 		case err != nil:
 			return only, err
@@ -143,30 +137,4 @@ func gameForPython(g ccompress.Game) *pythonGame {
 		p.Clocks = append(p.Clocks, left.Milliseconds())
 	}
 	return p
-}
-
-// A modelCache holds the models that were read, by path, while their files stay the same.
-type modelCache map[string]cachedModel
-
-type cachedModel struct {
-	model *rank.Model
-	file  fs.FileInfo
-}
-
-func (c modelCache) load(path string) (*rank.Model, error) {
-	if path == "" {
-		return nil, nil
-	}
-	file, err := os.Stat(path)
-	if err != nil {
-		return nil, inFile(path, err)
-	}
-	if old, ok := c[path]; ok && os.SameFile(old.file, file) && old.file.ModTime().Equal(file.ModTime()) {
-		return old.model, nil
-	}
-	model, err := loadModel(path)
-	if err == nil {
-		c[path] = cachedModel{model, file}
-	}
-	return model, err
 }

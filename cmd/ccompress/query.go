@@ -3,9 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"math"
 	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/pflag"
@@ -88,13 +86,9 @@ func (j *queryJob) run(ctx context.Context, con *console, files []string, newSin
 	if err != nil {
 		return err
 	}
-	var operands []operand
-	for _, name := range files {
-		operands = append(operands, operand{name: name})
-	}
 	_, onlyCounts := to.(*countSink)
 	fillsTerminal := out.terminal && !onlyCounts
-	if err := forEach(ctx, con, operands, func(name string) error { return j.searchFile(ctx, name, to, fillsTerminal) }); err != nil {
+	if err := forEach(ctx, con, operandsOf(files), func(name string) error { return j.searchFile(ctx, name, to, fillsTerminal) }); err != nil {
 		return err
 	}
 	if err := to.Close(); err != nil || out.file == nil {
@@ -154,10 +148,8 @@ func (j *queryJob) open(ctx context.Context, name string) (in *gameInput, err er
 		in, err = openGames(ctx, name)
 		return err
 	})
-	if j.filter.Unique && os.Getenv("GOMEMLIMIT") == "" && os.Getenv("GOGC") == "" {
-		// The table of games grows without bound, and is cheap to scan.
-		debug.SetMemoryLimit(math.MaxInt64)
-		debug.SetGCPercent(50)
+	if j.filter.Unique {
+		liftMemoryLimit()
 	}
 	return in, err
 }

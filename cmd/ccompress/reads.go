@@ -6,8 +6,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/ccompress/ccompress/engine"
-	"github.com/ccompress/ccompress/internal/files/enginestore"
 	"github.com/ccompress/ccompress/internal/files/safefile"
 )
 
@@ -30,20 +28,6 @@ func (s readSet) add(name string) {
 	} else if info, err := os.Stdin.Stat(); err == nil {
 		s.AddInfo(info)
 	}
-}
-
-// engineFiles returns the programs that a run may start: the named ones, the
-// usual one and the kept copies.
-func engineFiles(names ...string) (paths []string) {
-	for _, name := range append(slices.Clip(names), "") {
-		if path, err := engine.Find(name); err == nil {
-			paths = append(paths, path)
-		}
-	}
-	if store, err := enginestore.Default(); err == nil {
-		paths = append(paths, store.Copies()...)
-	}
-	return paths
 }
 
 // create starts an output file, which force lets replace any file outside the set.

@@ -72,11 +72,7 @@ func (r *repack) run(ctx context.Context, con *console, names []string) error {
 	defer reading.Engines.Close()
 
 	r.reads = filesRead(slices.Concat(names, r.settings.files(), engineFiles(*r.oldEngines...), *r.oldModels)...)
-	operands := make([]operand, len(names))
-	for i, name := range names {
-		operands[i].name = name
-	}
-	return forEach(ctx, con, operands, func(name string) error {
+	return forEach(ctx, con, operandsOf(names), func(name string) error {
 		return explainReadError(r.repackFile(ctx, name, reading), "old-")
 	})
 }
@@ -84,7 +80,7 @@ func (r *repack) run(ctx context.Context, con *console, names []string) error {
 func (r *repack) readingOptions() (archive.Options, error) {
 	s := r.settings
 	options := s.options
-	if options.Engines = s.newEngines(*r.oldEngines...); len(*r.oldEngines) == 0 {
+	if options.Engines = newEngines(*r.oldEngines, s.threads()); len(*r.oldEngines) == 0 {
 		options.Engines.OtherPaths = *s.engines
 	}
 	return options, addModels(&options, *r.oldModels)

@@ -11,9 +11,7 @@ import (
 
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/archive"
-	"github.com/ccompress/ccompress/internal/files/enginestore"
 	"github.com/ccompress/ccompress/internal/format"
-	"github.com/ccompress/ccompress/rank"
 )
 
 const (
@@ -66,16 +64,16 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 
 // start readies the options. No engine runs until a file needs it.
 func (s *settings) start(con *console) error {
-	tuneCollector(s.threads(), 0)
+	tuneGC(s.threads(), 0)
 	tuneScheduler()
 	s.con = con
 	s.options = archive.Options{
 		Threads:   s.threads(),
 		BlockSize: int(*s.blockSize),
 		MaxOutput: *s.maxOutput,
-		Engines:   s.newEngines(*s.engines...),
+		Engines:   newEngines(*s.engines, s.threads()),
 	}
-	s.verifiers = s.newEngines()
+	s.verifiers = newEngines(nil, s.threads())
 	if err := s.requested().Validate(); err != nil {
 		return usagef("%v", err)
 	}
@@ -88,20 +86,6 @@ func (s *settings) files() []string { return append(engineFiles(*s.engines...), 
 func (s *settings) stop() {
 	s.options.Engines.Close()
 	s.verifiers.Close()
-}
-
-func (s *settings) newEngines(paths ...string) *archive.Engines {
-	engines := archive.NewEngines(paths, s.threads())
-	engines.Kept = keptEngine
-	return engines
-}
-
-func keptEngine(name string, fingerprint uint64) string {
-	store, err := enginestore.Default()
-	if err != nil {
-		return ""
-	}
-	return store.Find(name, fingerprint)
 }
 
 // requested returns the options for a Writer, with zero for what the flags
@@ -134,7 +118,7 @@ func (s *settings) settleCodec(ctx context.Context, o *archive.Options, name str
 	if err := o.Validate(); err != nil { // the codec is an older archive's
 		return nil, withHint(err, "name another with --codec")
 	}
-	if o.Codec == archive.Turbo && o.Model != nil && s.isNews("model") {
+	if o.Codec == archive.Turbo && o.Model != nil && s.isFirstMention("model") {
 		s.con.warnf("--model has no effect on the %v codec", o.Codec)
 	}
 	if o.Codec == archive.Engine {
@@ -143,107 +127,20 @@ func (s *settings) settleCodec(ctx context.Context, o *archive.Options, name str
 	}
 	if choice.Reason != "" {
 		s.con.notef("%s: using the %v codec, as %s", displayName(name), o.Codec, choice.Reason)
-	} else if *s.depth != 0 && s.isNews("depth") {
+	} else if *s.depth != 0 && s.isFirstMention("depth") {
 		s.con.warnf("--depth has no effect on the %v codec", o.Codec)
 	}
 	return text, nil
 }
 
-// startEngine tells the user what the archive will need, unless --codec has
-// asked for that. The reason is auto's, or "".
-func (s *settings) startEngine(ctx context.Context, name, reason string) (err error) {
-	first := s.pool == nil
-	if s.pool, err = s.options.Engines.Open(ctx); err != nil {
-		return fatalError{withHint(err, "--codec net needs no engine")}
-	}
-	s.verifiers.Path = s.pool.Path()
-	const needs = "the archive needs that release to open (--codec net needs none)"
-	if engine := s.pool.Identity().Name; reason != "" {
-		s.con.notef("%s: using the engine codec with %s, as %s; %s", displayName(name), engine, reason, needs)
-	} else if first && *s.codec == autoCodec {
-		s.con.notef("using the engine codec with %s; %s", engine, needs)
-	}
-	if first && !s.noKeepEngine {
-		s.keepEngine(ctx)
-	}
-	return nil
-}
-
-// isNews reports whether this is the first time that a topic comes up.
-func (s *settings) isNews(topic string) bool {
+// isFirstMention reports whether this is the first time that a topic comes up.
+func (s *settings) isFirstMention(topic string) bool {
 	said := s.said[topic]
 	s.said[topic] = true
 	return !said
 }
 
-// warnIfClockDependent is for after an engine has written an archive.
-func (s *settings) warnIfClockDependent() {
-	if s.pool.ClockDependent() && s.isNews("clock") {
-		s.warnOfEngine(fmt.Sprintf("at this depth, a slow search can change the scores of %s: the archive was verified, but a very busy machine may need a second try to decode it", s.pool.Identity().Name))
-	}
-}
-
-// keepEngine only warns if it fails: the archive is intact without a copy.
-func (s *settings) keepEngine(ctx context.Context) {
-	var (
-		kept  string
-		isNew bool
-		name  = s.pool.Identity().Name
-	)
-	store, err := enginestore.Default()
-	if err == nil {
-		kept, isNew, err = store.Keep(ctx, s.pool.Path(), s.pool.Identity())
-	}
-	switch {
-	case ctx.Err() != nil:
-	case err != nil:
-		s.warnOfEngine(fmt.Sprintf("kept no copy of %s, so hold on to that release yourself: %v", name, err))
-	case enginestore.IsScript(kept):
-		s.warnOfEngine(fmt.Sprintf("kept a copy of %s, but it is a script: hold on to the program that it runs yourself (the copy is %s)", name, kept))
-	case isNew:
-		s.con.notef("kept a copy of %s, to open its archives after an upgrade: %s", name, kept)
-	}
-}
-
-// warnOfEngine speaks even under -q if the archive is to be the only copy of the games.
-func (s *settings) warnOfEngine(warning string) {
-	if s.removesInput {
-		s.con.println("ccompress: warning: " + warning)
-	} else {
-		s.con.warnf("warning: %s", warning)
-	}
-}
-
 // forVerifying returns options that share no state with the Writer.
 func (s *settings) forVerifying() archive.Options {
 	return archive.Options{Model: s.options.Model, Threads: s.options.Threads, Engines: s.verifiers}
-}
-
-func addModels(options *archive.Options, paths []string) error {
-	for _, path := range paths {
-		model, err := loadModel(path)
-		if err != nil {
-			return err
-		}
-		options.AddModel(model)
-	}
-	return nil
-}
-
-// loadModel reads the weights that --model names. For "" it returns nil, which
-// stands for the embedded ones.
-func loadModel(path string) (*rank.Model, error) {
-	if path == "" {
-		return nil, nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, inFile(path, err)
-	}
-	defer file.Close()
-	model, err := rank.ReadModel(file)
-	if err != nil {
-		return nil, inFile(path, err)
-	}
-	return model, nil
 }

@@ -2,10 +2,8 @@ package archive
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"iter"
-	"slices"
 	"sort"
 	"sync/atomic"
 
@@ -22,7 +20,7 @@ type Archive struct {
 	options    Options
 	release    func() // stops the engines, if they are the Archive's own
 	members    []Member
-	blocks     []listed
+	blocks     []indexedBlock
 	games      int64
 	unfinished bool
 	closed     atomic.Bool
@@ -38,22 +36,12 @@ type Member struct {
 	Blocks         int
 }
 
-// listed is a block with the games that have text in it.
-type listed struct {
+// An indexedBlock is a block of the index, with the games that have text in it.
+type indexedBlock struct {
 	container.Entry
 	member      int
 	before      int64 // games that start in earlier blocks
 	first, last int64
-}
-
-// A prefix is the checked text of a block's first games.
-type prefix struct {
-	block  *listed
-	text   []byte
-	starts []int
-
-	// paused is the task that has decoded them, until a caller takes it further.
-	paused atomic.Pointer[task]
 }
 
 // Open reads the index of an archive. It decodes nothing and starts no engine.
@@ -84,7 +72,7 @@ func Open(r io.ReaderAt, size int64, o Options) (*Archive, error) {
 func (a *Archive) add(m container.Member) {
 	member := Member{Header: m.Header, Size: m.Size, CompressedSize: m.Length, Blocks: len(m.Blocks)}
 	for _, e := range m.Blocks {
-		b := listed{Entry: e, member: len(a.members), before: a.games, first: a.games + 1}
+		b := indexedBlock{Entry: e, member: len(a.members), before: a.games, first: a.games + 1}
 		if e.Leading && member.Games > 0 {
 			b.first--
 		}
@@ -121,7 +109,7 @@ func (a *Archive) CopyGames(ctx context.Context, w io.Writer, first, last int64)
 		if err != nil {
 			return err
 		}
-		text := p.span(first, last)
+		text := p.textOf(first, last)
 		size += int64(len(text))
 		if err := a.options.Allow(size); err != nil {
 			return err
@@ -145,7 +133,7 @@ func (a *Archive) Texts(ctx context.Context, first, last int64) iter.Seq2[[]byte
 				return
 			}
 			for n := max(first, p.block.first); n <= min(last, p.block.last); n++ {
-				part := p.span(n, n)
+				part := p.textOf(n, n)
 				size += int64(len(part))
 				if err := a.check(ctx, size); err != nil {
 					yield(nil, err)
@@ -171,108 +159,14 @@ func (a *Archive) check(ctx context.Context, size int64) error {
 }
 
 // continues reports whether the block's last game goes on in the next block.
-func (a *Archive) continues(b *listed) bool {
+func (a *Archive) continues(b *indexedBlock) bool {
 	blocks := a.blocksOf(b.last, b.last)
 	return b != &blocks[len(blocks)-1]
 }
 
 // blocksOf returns the blocks that hold text of the games from first to last.
-func (a *Archive) blocksOf(first, last int64) []listed {
+func (a *Archive) blocksOf(first, last int64) []indexedBlock {
 	from := sort.Search(len(a.blocks), func(i int) bool { return a.blocks[i].last >= first })
 	to := sort.Search(len(a.blocks), func(i int) bool { return a.blocks[i].first > last })
 	return a.blocks[from:to]
-}
-
-// span returns the text that belongs to the games from first to last.
-func (p *prefix) span(first, last int64) []byte {
-	from, to := 0, len(p.text)
-	if first > p.block.first {
-		from = p.starts[first-p.block.before-1]
-	}
-	if next := last - p.block.before; next < int64(len(p.starts)) {
-		to = p.starts[next]
-	}
-	return slices.Clip(p.text[from:to])
-}
-
-// needed returns how many of the block's games must be decoded to reach last.
-func (b *listed) needed(last int64) int { return int(min(last-b.before, int64(b.Games))) }
-
-// prefixes decodes as much of each block as the games from first to last need.
-func (a *Archive) prefixes(ctx context.Context, first, last int64) iter.Seq2[*prefix, error] {
-	return func(yield func(*prefix, error) bool) {
-		if err := a.checkRange(ctx, first, last); err != nil {
-			yield(nil, err)
-			return
-		}
-		blocks := a.blocksOf(first, last)
-		var paused *task
-		if p := a.recent.Load(); p != nil && p.block == &blocks[0] {
-			if len(p.starts) < max(p.block.needed(last), min(p.block.Games, 1)) {
-				paused = p.paused.Swap(nil)
-			} else if blocks = blocks[1:]; !yield(p, nil) {
-				return
-			}
-		}
-		if err := a.decodeBlocks(ctx, blocks, last, paused, yield); err != nil {
-			yield(nil, err)
-		}
-	}
-}
-
-func (a *Archive) checkRange(ctx context.Context, first, last int64) error {
-	switch {
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	case a.closed.Load():
-		return errClosed
-	case first < 1 || first > last:
-		return fmt.Errorf("%w: games count upward from 1", ErrNoGame)
-	case last > a.games:
-		return fmt.Errorf("%w: game %d is past the archive's last, %d", ErrNoGame, max(first, a.games+1), a.games)
-	}
-	return nil
-}
-
-// decodeBlocks goes on from paused in the first block, unless that is nil.
-func (a *Archive) decodeBlocks(ctx context.Context, blocks []listed, last int64, paused *task, yield func(*prefix, error) bool) error {
-	work, err := newWorkers(ctx, a.options)
-	if err != nil {
-		return err
-	}
-	defer work.stop(errClosed)
-	d := &decoder{workers: work}
-	for _, b := range blocks { // a missing engine or model is found before any output
-		if err := d.prepare(a.members[b.member].Header); err != nil {
-			return err
-		}
-	}
-	d.source = sourceOf(blocks, func(b listed) *task {
-		var t *task
-		if paused != nil {
-			t = d.taskFor(a.members[b.member].Header, paused.block, b.Place)
-			t.decoding, paused = paused.decoding, nil
-		} else if block, err := b.Read(a.file); err != nil {
-			return failed(err)
-		} else {
-			t = d.taskFor(a.members[b.member].Header, block, b.Place)
-		}
-		t.games = b.needed(last)
-		return t
-	})
-	for i := range blocks {
-		t := d.next()
-		if t.err != nil {
-			return t.err
-		}
-		p := &prefix{block: &blocks[i], text: t.text, starts: t.starts}
-		if len(t.starts) < t.block.Games {
-			p.paused.Store(t)
-		}
-		a.recent.Store(p)
-		if !yield(p, nil) {
-			break
-		}
-	}
-	return nil
 }

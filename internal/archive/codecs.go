@@ -98,7 +98,7 @@ func (w *workers) gameReaderFor(h container.Header, b *container.Block, progress
 		return newTurboReader(b)
 	}
 	d, err := block.NewDecoder(h.Version, h.Codec == Fast, b.Payload, b.Size, b.Games)
-	return &rankingReader{version: h.Version, block: d, ranker: sync.OnceValues(func() (moves.Codec, error) {
+	return &rankingReader{version: h.Version, block: d, codec: sync.OnceValues(func() (moves.Codec, error) {
 		codec, err := w.codecFor(h)
 		if err != nil {
 			return moves.Codec{}, err

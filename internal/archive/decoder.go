@@ -2,51 +2,6 @@ package archive
 
 import "github.com/ccompress/ccompress/internal/container"
 
-// A task is a block to decode, or an error in its place.
-type task struct {
-	block *container.Block
-	place container.Place
-	codec blockCodec
-	games int // to decode at least
-
-	// damaged means that the block's checksum is wrong. Its text is then what
-	// can be checked, which may be none.
-	damaged bool
-
-	decoding
-	track progressFunc
-	err   error
-
-	// checked has the text each time that it has grown, and is closed when the
-	// task is done. Until then the other fields are the worker's.
-	checked chan []byte
-}
-
-func newTask(codec blockCodec, b *container.Block) *task {
-	return &task{block: b, codec: codec, games: b.Games, track: func(int, int) {}, checked: make(chan []byte, len(b.Checks()))}
-}
-
-// A decoding is how far a block is decoded. A later task may take it further.
-type decoding struct {
-	text    []byte // that is checked
-	starts  []int
-	decoder textDecoder
-	checker container.Checker
-}
-
-// release lets later tasks reuse the memory of one that is done, and has no error.
-func (t *task) release() {
-	t.decoder.release()
-	t.block.Release()
-}
-
-// failed returns a task that is done.
-func failed(err error) *task {
-	t := &task{err: err, checked: make(chan []byte)}
-	close(t.checked)
-	return t
-}
-
 // A decoder decodes blocks ahead of its caller, and hands them over in order.
 type decoder struct {
 	*workers
@@ -115,7 +70,7 @@ func (d *decoder) readAhead() {
 }
 
 // sourceOf returns a source of one task for each of blocks.
-func sourceOf[B container.FoundBlock | listed](blocks []B, read func(B) *task) func() *task {
+func sourceOf[B container.FoundBlock | indexedBlock](blocks []B, read func(B) *task) func() *task {
 	return func() *task {
 		if len(blocks) == 0 {
 			return nil

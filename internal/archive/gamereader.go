@@ -69,7 +69,7 @@ func (r *turboReader) release() { turboReaders.Put(r) }
 type rankingReader struct {
 	version format.Version
 	block   *block.Decoder
-	ranker  func() (moves.Codec, error)
+	codec   func() (moves.Codec, error)
 	game    game.Game
 	starts  []int
 }
@@ -100,13 +100,13 @@ func (r *rankingReader) readColumns(_ context.Context, indexes []int, need game.
 }
 
 func (r *rankingReader) text(ctx context.Context, s container.Span) (text []byte, starts []int, err error) {
-	var ranker moves.Codec
+	var codec moves.Codec
 	if !r.block.IsStored() {
-		if ranker, err = r.ranker(); err != nil {
+		if codec, err = r.codec(); err != nil {
 			return nil, nil, err
 		}
 	}
-	if text, starts, err = r.block.Decode(ctx, ranker, s.To); err != nil || s.From == 0 {
+	if text, starts, err = r.block.Decode(ctx, codec, s.To); err != nil || s.From == 0 {
 		return text, starts, err
 	}
 	base := starts[s.From]

@@ -28,13 +28,6 @@ func (c rankingCodec) newCutter(size int) cutter {
 	}
 }
 
-// stored returns text as a stored block, which is alike in all codecs and
-// cannot fail.
-func stored(text []byte, starts []int) encoded {
-	payload, stats := block.Store(text, starts)
-	return encoded{text, starts, payload, Stats{Stats: stats}}
-}
-
 func (c rankingCodec) newDecoder(b *container.Block) (textDecoder, error) {
 	d, err := block.NewDecoder(c.version, c.moves.Cheap(), b.Payload, b.Size, b.Games)
 	return rankingDecoder{c.moves, d}, err

@@ -18,30 +18,6 @@ var (
 	ErrClockDependent = errors.New("the engine's scores depend on the clock, and changed when a block was verified")
 )
 
-// Compress gives all of text to z and closes it. If text fails, the archive
-// stays incomplete.
-func Compress(z *Writer, text io.Reader) (Stats, error) {
-	if _, err := io.Copy(z, text); err != nil {
-		z.Abort()
-		return Stats{}, err
-	}
-	err := z.Close()
-	return z.Stats(), err
-}
-
-// Decompress writes an archive's text to w.
-func Decompress(ctx context.Context, w io.Writer, archive io.Reader, o Options) (unfinishedAppend bool, err error) {
-	r, err := NewReader(ctx, archive, o)
-	if err != nil {
-		return false, err
-	}
-	defer r.Close()
-	if _, err := io.Copy(w, r); err != nil {
-		return false, err
-	}
-	return r.UnfinishedAppend(), nil
-}
-
 // A Verifier passes on a text while it is compressed, and can then tell whether
 // an archive holds that text.
 type Verifier struct {

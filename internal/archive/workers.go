@@ -3,7 +3,10 @@ package archive
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
+
+	"github.com/ccompress/ccompress/internal/codec/moves"
 )
 
 var errClosed = errors.New("use after Close or Abort")
@@ -92,4 +95,19 @@ func (w *workers) tracker(size int) progressFunc {
 			w.Progress(w.progress)
 		}
 	}
+}
+
+// catchPanic turns a panic in a model into an error.
+func catchPanic(run func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in a model: %v", cause)
+		}
+	}()
+	return run()
+}
+
+// isExternal reports whether a codec's error came from outside the data.
+func (w *workers) isExternal(err error) bool {
+	return w.err() != nil || errors.Is(err, moves.ErrEngine)
 }

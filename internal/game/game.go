@@ -81,6 +81,12 @@ func (g *Game) SetUp() (playable bool) {
 	return playable
 }
 
+// HasStart reports whether Start is where the game began. It is not if the FEN
+// tag holds no position of chess.
+func (g *Game) HasStart() bool {
+	return g.Err == nil || len(g.Moves) > 0 || (&Game{Tags: g.Tags}).SetUp()
+}
+
 // SAN returns the main line in standard algebraic notation.
 func (g *Game) SAN() []string {
 	position, texts := g.Start, make([]string, len(g.Moves))

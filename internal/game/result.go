@@ -2,6 +2,7 @@ package game
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/ccompress/ccompress/pgn"
 )
@@ -45,3 +46,7 @@ func IsDoubleForfeit(word, resultTag, rest []byte) bool {
 		}
 	}
 }
+
+// Outcome returns the result that the Result tag gives, or else g.Result. An
+// archive can tell the first without decoding the moves.
+func (g *Game) Outcome() string { return cmp.Or(resultOfTag(g.Tag("Result")), g.Result) }

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,3 +45,14 @@ func HasOtherRules(variant string) bool { return rulesOf([]byte(variant)) != che
 func variantError(variant []byte) error {
 	return fmt.Errorf("variant %.40q: %w", variant, ErrOtherRules)
 }
+
+// IsChess960 reports whether the game is Chess960 by its start or its Variant tag.
+func (g *Game) IsChess960() bool {
+	variant := bytes.ToLower(g.Tag("Variant"))
+	return g.Start.Chess960() || slices.ContainsFunc(chess960Names, func(name string) bool {
+		return bytes.Contains(variant, []byte(name))
+	})
+}
+
+// chess960Names are parts of what Variant tags call it.
+var chess960Names = []string{"960", "9lx", "fisch", "frc", "freestyle", "wild/fr"}

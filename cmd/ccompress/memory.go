@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -20,17 +21,28 @@ func prepareHeap(inputSize int64) {
 
 var heapPrepared sync.Once
 
-// tuneCollector trades memory for speed, within the promise of 150 MB plus
+// tuneGC trades memory for speed, within the promise of 150 MB plus
 // 100 MB a thread, and extra bytes on top. The Go runtime's own variables take
 // precedence.
-func tuneCollector(threads int, extra int64) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+func tuneGC(threads int, extra int64) {
+	if userTunesGC() {
 		return
 	}
 	debug.SetGCPercent(400)
 	// The limit is soft, and leaves out the program's code and embedded weights.
 	debug.SetMemoryLimit((100+80*int64(threads))<<20 + extra)
 }
+
+// liftMemoryLimit is for the table of --unique, which grows without bound and is
+// quick to scan.
+func liftMemoryLimit() {
+	if !userTunesGC() {
+		debug.SetMemoryLimit(math.MaxInt64)
+		debug.SetGCPercent(50)
+	}
+}
+
+func userTunesGC() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }
 
 // allowingForWindow raises the memory limit by what open allocates, which for
 // packed input is the window. One that is larger than the limit would keep the
@@ -40,6 +52,6 @@ func allowingForWindow(threads int, open func() error) error {
 	runtime.ReadMemStats(&before)
 	err := open()
 	runtime.ReadMemStats(&after)
-	tuneCollector(threads, int64(after.TotalAlloc-before.TotalAlloc))
+	tuneGC(threads, int64(after.TotalAlloc-before.TotalAlloc))
 	return err
 }

@@ -4,59 +4,52 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/ccompress/ccompress/internal/codec/moves"
 	"github.com/ccompress/ccompress/internal/container"
-	"github.com/ccompress/ccompress/internal/game"
 )
 
-// catchPanic turns a panic in a model into an error.
-func catchPanic(run func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic in a model: %v", cause)
-		}
-	}()
-	return run()
+// A task is a block to decode, or an error in its place.
+type task struct {
+	block *container.Block
+	place container.Place
+	codec blockCodec
+	games int // to decode at least
+
+	// damaged means that the block's checksum is wrong. Its text is then what
+	// can be checked, which may be none.
+	damaged bool
+
+	decoding
+	track progressFunc
+	err   error
+
+	// checked has the text each time that it has grown, and is closed when the
+	// task is done. Until then the other fields are the worker's.
+	checked chan []byte
 }
 
-// isExternal reports whether a codec's error came from outside the data.
-func (w *workers) isExternal(err error) bool {
-	return w.err() != nil || errors.Is(err, moves.ErrEngine)
+func newTask(codec blockCodec, b *container.Block) *task {
+	return &task{block: b, codec: codec, games: b.Games, track: func(int, int) {}, checked: make(chan []byte, len(b.Checks()))}
 }
 
-// encode codes a piece. A block that the codec fails on is stored instead, with
-// the failure in the Stats: a fault of ours may cost the user bytes, but no data.
-func (w *workers) encode(coding container.Coding, p piece) (blocks []*container.Block, stats Stats, err error) {
-	track := w.tracker(len(p.text))
-	for len(p.text) > 0 {
-		var e encoded
-		err := catchPanic(func() (err error) {
-			e, err = p.encode(w.ctx, p, track)
-			return err
-		})
-		if err != nil {
-			if w.isExternal(err) {
-				return nil, stats, err
-			}
-			e = stored(p.firstBlock())
-			e.stats.Fault, e.stats.FaultyBlocks = err, 1
-		}
-		blocks, p.text = append(blocks, container.NewBlock(e.text, e.starts, coding, e.payload)), p.text[len(e.text):]
-		stats.add(e.stats)
-	}
-	track(1, 1)
-	return blocks, stats, nil
+// A decoding is how far a block is decoded. A later task may take it further.
+type decoding struct {
+	text    []byte // that is checked
+	starts  []int
+	decoder textDecoder
+	checker container.Checker
 }
 
-// firstBlock returns as much of the piece as a block holds.
-func (p piece) firstBlock() (text []byte, starts []int) {
-	if !p.uncounted {
-		return p.text, p.starts
-	}
-	if starts = game.Starts(p.text); len(starts) > container.MaxBlockGames {
-		return p.text[:starts[container.MaxBlockGames]], starts[:container.MaxBlockGames]
-	}
-	return p.text, starts
+// release lets later tasks reuse the memory of one that is done, and has no error.
+func (t *task) release() {
+	t.decoder.release()
+	t.block.Release()
+}
+
+// failed returns a task that is done.
+func failed(err error) *task {
+	t := &task{err: err, checked: make(chan []byte)}
+	close(t.checked)
+	return t
 }
 
 // decode gives the task its text, and announces each part once it is checked.

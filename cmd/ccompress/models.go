@@ -1,0 +1,64 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+
+	"github.com/ccompress/ccompress/internal/archive"
+	"github.com/ccompress/ccompress/rank"
+)
+
+func addModels(options *archive.Options, paths []string) error {
+	for _, path := range paths {
+		model, err := loadModel(path)
+		if err != nil {
+			return err
+		}
+		options.AddModel(model)
+	}
+	return nil
+}
+
+// loadModel reads the weights that --model names. For "" it returns nil, which
+// stands for the embedded ones.
+func loadModel(path string) (*rank.Model, error) {
+	if path == "" {
+		return nil, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, inFile(path, err)
+	}
+	defer file.Close()
+	model, err := rank.ReadModel(file)
+	if err != nil {
+		return nil, inFile(path, err)
+	}
+	return model, nil
+}
+
+// A modelCache holds the models that were read, by path, while their files stay the same.
+type modelCache map[string]cachedModel
+
+type cachedModel struct {
+	model *rank.Model
+	file  fs.FileInfo
+}
+
+func (c modelCache) load(path string) (*rank.Model, error) {
+	if path == "" {
+		return nil, nil
+	}
+	file, err := os.Stat(path)
+	if err != nil {
+		return nil, inFile(path, err)
+	}
+	if old, ok := c[path]; ok && os.SameFile(old.file, file) && old.file.ModTime().Equal(file.ModTime()) {
+		return old.model, nil
+	}
+	model, err := loadModel(path)
+	if err == nil {
+		c[path] = cachedModel{model, file}
+	}
+	return model, err
+}
