@@ -51,7 +51,7 @@ func defineExport(flags *pflag.FlagSet) action {
 				return usagef("%s does not end in .jsonl, .csv or .parquet, so --format is needed", name)
 			}
 		}
-		return j.run(ctx, con, files, func(out *output) (sink, error) {
+		return j.run(ctx, con, files, func(out *output) (export.Writer, error) {
 			if format == export.Parquet && out.terminal {
 				return nil, withHint(errors.New("will not write Parquet to a terminal"), "use -o, or redirect the output")
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ccompress/ccompress/internal/archive"
+	"github.com/ccompress/ccompress/internal/export"
 	"github.com/ccompress/ccompress/internal/files/safefile"
 	"github.com/ccompress/ccompress/internal/files/unpack"
 	"github.com/ccompress/ccompress/internal/game"
@@ -16,7 +17,7 @@ import (
 )
 
 // A queryJob is what search and export share: it takes files through a filter,
-// and gives the matches to a sink.
+// and writes the matches.
 type queryJob struct {
 	filter          *query.Filter
 	outputName      *string
@@ -25,20 +26,11 @@ type queryJob struct {
 	threads         func() int
 	maxOutput       *int64
 	force, quiet    bool
+	onlyCounts      bool // so the terminal is free for progress
 
 	con     *console
 	search  *query.Search
 	options archive.Options
-}
-
-// A sink writes the matches of a query.
-type sink interface {
-	// Need returns what it looks at in a game.
-	Need() game.Need
-	// NewRows returns room for the matches of one batch.
-	NewRows() query.Rows
-	// Close follows the last Flush of a run that has not failed.
-	Close() error
 }
 
 // defineShared declares the flags that are not filters.
@@ -56,7 +48,7 @@ func (j *queryJob) defineShared(flags *pflag.FlagSet) {
 	flags.BoolVarP(&j.quiet, "quiet", "q", false, "show errors only")
 }
 
-func (j *queryJob) run(ctx context.Context, con *console, files []string, newSink func(*output) (sink, error)) (err error) {
+func (j *queryJob) run(ctx context.Context, con *console, files []string, newWriter func(*output) (export.Writer, error)) (err error) {
 	j.con, con.quiet = con, j.quiet
 	if j.search, err = query.New(*j.filter, j.charset, j.threads()); err != nil {
 		return usagef("--%v", err)
@@ -82,12 +74,11 @@ func (j *queryJob) run(ctx context.Context, con *console, files []string, newSin
 		return explainCreateError(err)
 	}
 	defer out.discard()
-	to, err := newSink(out)
+	to, err := newWriter(out)
 	if err != nil {
 		return err
 	}
-	_, onlyCounts := to.(*countSink)
-	fillsTerminal := out.terminal && !onlyCounts
+	fillsTerminal := out.terminal && !j.onlyCounts
 	if err := forEach(ctx, con, operandsOf(files), func(name string) error { return j.searchFile(ctx, name, to, fillsTerminal) }); err != nil {
 		return err
 	}
@@ -97,7 +88,7 @@ func (j *queryJob) run(ctx context.Context, con *console, files []string, newSin
 	return out.file.Commit()
 }
 
-func (j *queryJob) searchFile(ctx context.Context, name string, to sink, hideProgress bool) error {
+func (j *queryJob) searchFile(ctx context.Context, name string, to export.Writer, hideProgress bool) error {
 	if j.search.Finished() {
 		if name == standardStream {
 			return nil

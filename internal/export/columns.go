@@ -1,6 +1,6 @@
-// Package export writes games as a table, one row a game, in JSON Lines, CSV or
-// Parquet. A [Column] takes its value from a game and gives it to a cell, which
-// each format implements.
+// Package export writes the games that a search finds: as PGN, as numbers, or as
+// a table in JSON Lines, CSV or Parquet. In a table, a [Column] takes its value
+// from a game and gives it to a cell, which each format implements.
 package export
 
 import (

@@ -20,17 +20,18 @@ const (
 	Parquet   Format = "parquet"
 )
 
-// A Writer writes a table. Threads fill Rows side by side, and one goroutine
-// then writes them in order.
+// A Writer writes the matches of a search. Threads fill Rows side by side, and
+// one goroutine then writes them in order.
 type Writer interface {
-	// Need returns what the columns are made from.
+	// Need returns what it looks at in a game.
 	Need() game.Need
 	NewRows() query.Rows
-	// Close ends the table. It leaves the underlying writer open.
+	// Close follows the last Flush. It leaves the underlying writer open.
 	Close() error
 }
 
-// NewWriter returns a Writer of the given columns, or of the format's default ones.
+// NewWriter returns a Writer of a table with the given columns, or with the
+// format's default ones.
 func NewWriter(w io.Writer, format Format, columns []Column, charset game.Charset, threads int) Writer {
 	t := &table{columns: columns, charset: charset}
 	if format == JSONLines {
