@@ -2,8 +2,9 @@
 //
 // [NewWriter] and [NewReader] work on streams, as in compress/gzip. They take
 // any bytes: what is not PGN only compresses less well. [OpenArchive] reads
-// games from a file by number, without decoding the rest. For one game or
-// position in a database row, see [EncodeGame] and [EncodePosition].
+// games from a file by number, without decoding the rest, and [Search] finds
+// those that pass a [Filter]. For one game or position in a database row, see
+// [EncodeGame] and [EncodePosition].
 //
 // The same text and options give the same archive on any machine, with any
 // number of threads, and later releases read the archives of earlier ones.

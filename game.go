@@ -36,7 +36,8 @@ const nullMove = "--"
 
 // EncodeGame packs one game into a blob of about twenty bytes, or some sixty
 // with clocks. The blob names its model, so later releases can decode it. Of
-// the options, it heeds [WithModel] and [WithCodec], but refuses [Engine].
+// the options, it heeds [WithModel] and [WithCodec], but refuses [Engine] and
+// [Turbo].
 //
 // It is safe for concurrent use, as is [DecodeGame].
 func EncodeGame(game Game, options ...Option) ([]byte, error) {

@@ -32,10 +32,10 @@ const (
 	Engine Codec = "engine"
 )
 
-// An Option sets up a [Writer], a [Reader], an [Archive], or the coding of one
-// [Game]. The function that is given it fails if its value is out of range, and
-// otherwise ignores one that is meant for the others, so one list can serve all.
-// A nil Option does nothing.
+// An Option sets up a [Writer], a [Reader], an [Archive], a [Search], or the
+// coding of one [Game]. The function that is given it fails if its value is out
+// of range, and otherwise ignores one that is meant for the others, so one list
+// can serve all. A nil Option does nothing.
 type Option func(*settings) error
 
 type settings struct {
@@ -150,6 +150,7 @@ func WithModel(model *rank.Model) Option {
 
 // WithMaxOutput bounds the bytes of text that a Reader returns in all, or an
 // Archive for one call; they stop before the block or game that would pass it.
+// In a search it bounds the text that is read, whether it matches or not.
 // Set it for archives that you do not trust. By default there is no bound.
 func WithMaxOutput(size int64) Option {
 	return func(s *settings) error {

@@ -8,7 +8,7 @@ import (
 
 // A Record is a game of a collection, both as chess and as text.
 type Record struct {
-	Number int64
+	Number int64 // counted from 1
 	Tags   []Tag
 
 	// FEN is the position that Moves start from, or "" for the normal one. If
