@@ -73,6 +73,10 @@ func newWriter(ctx context.Context, o Options, connect func(*Writer) error) (*Wr
 	if z.header, err = work.headerFor(work.coding()); err != nil {
 		return nil, work.stop(err)
 	}
+	// The point of an older format is that older releases read it.
+	if z.header.Model != 0 && work.Model.FormatVersion() > int(work.Version) {
+		return nil, work.stop(fmt.Errorf("format %d cannot take a model of format %d", work.Version, work.Model.FormatVersion()))
+	}
 	if z.codec, err = work.codecFor(z.header); err != nil {
 		return nil, work.stop(err)
 	}
