@@ -41,14 +41,11 @@ func (c *column) findPlaces() {
 }
 
 func (c *column) appendValue(dst []byte, cell int) []byte {
-	s, place := c.strings.at(int(c.cells[cell])), c.places[c.cells[cell]]
+	s, place := c.strings.unclipped(int(c.cells[cell])), c.places[c.cells[cell]]
 	if place < 0 {
-		return append(dst, s...)
+		return appendShort(dst, s)
 	}
-	if place > 0 {
-		dst = append(dst, s[:place]...)
-	}
-	if dst = appendNumber(dst, s[place], uint64(c.numbers[cell])); int(place)+1 < len(s) {
+	if dst = appendNumber(appendShort(dst, s[:place]), s[place], uint64(c.numbers[cell])); int(place)+1 < len(s) {
 		dst = append(dst, s[place+1:]...)
 	}
 	return dst

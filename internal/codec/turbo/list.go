@@ -30,12 +30,27 @@ func (l *list) add(s []byte) {
 	l.ends = append(l.ends, int32(len(l.text)))
 }
 
-func (l *list) at(i int) []byte {
+func (l *list) at(i int) []byte { return slices.Clip(l.unclipped(i)) }
+
+func (l *list) unclipped(i int) []byte {
 	start := int32(0)
 	if i > 0 {
 		start = l.ends[i-1]
 	}
-	return l.text[start:l.ends[i]:l.ends[i]]
+	return l.text[start:l.ends[i]]
+}
+
+const shortString = 32
+
+// appendShort is append, but copies a fixed size where both slices have the
+// room. That spares a call, and its branches on the length.
+func appendShort(dst, s []byte) []byte {
+	if n := len(dst); len(s) <= shortString && cap(s) >= shortString && n+shortString <= cap(dst) {
+		copied := [shortString]byte(s[:shortString])
+		*(*[shortString]byte)(dst[n : n+shortString]) = copied
+		return dst[:n+len(s)]
+	}
+	return append(dst, s...)
 }
 
 // A dictionary is a list that holds each string once. Its hash table, with linear

@@ -1,6 +1,8 @@
 package turbo
 
 import (
+	"slices"
+
 	"github.com/ccompress/ccompress/internal/game"
 )
 
@@ -36,7 +38,7 @@ func (r *tagReader) open(in *cursor, size, games int, u *unpacker) {
 		if c.name != string(name) || len(r.openings[i<<2]) == 0 {
 			c.name = string(name)
 			for side, prefix := range sidePrefixes {
-				r.openings[i<<2|side] = []byte("[" + prefix + c.name + ` "`)
+				r.openings[i<<2|side] = append(make([]byte, 0, shortString), "["+prefix+c.name+` "`...)
 			}
 		}
 		c.key, c.base, c.flags = in.number(r.count-1), in.number(r.count-1), in.number(allFlags)
@@ -78,6 +80,7 @@ func (r *tagReader) decode(i int) (_ *column, err error) {
 	if c.strings.len() > 2*r.games {
 		return nil, damaged("a column of tags")
 	}
+	c.strings.text = slices.Grow(c.strings.text, shortString)
 	c.findPlaces()
 	c.clearCells(r.games)
 	stream, ok := r.coder.ReadTables(c.coded, columnContexts)
@@ -125,11 +128,13 @@ func (r *tagReader) appendText(dst []byte, game int) ([]byte, error) {
 	slots, lineEnd, err := r.schema(game)
 	for _, b := range slots {
 		s := slot(b)
-		c, err := r.column(s.column())
-		if err != nil {
-			return dst, err
+		c := &r.columns[s.column()]
+		if !c.decoded {
+			if _, err := r.decode(s.column()); err != nil {
+				return dst, err
+			}
 		}
-		dst = c.appendValue(append(dst, r.openings[s]...), s.cell(game))
+		dst = c.appendValue(appendShort(dst, r.openings[s]), s.cell(game))
 		if dst = append(dst, '"', ']', lineEnd[0]); len(lineEnd) > 1 {
 			dst = append(dst, lineEnd[1])
 		}
