@@ -175,6 +175,20 @@ def test_a_failed_block_changes_nothing(long_text, mode, exists, failure):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+@pytest.mark.parametrize(("mode", "wrap"), [("wb", io.TextIOWrapper), ("wt", contextlib.closing)])
+def test_a_wrapper_does_not_complete_a_failed_block(mode, wrap):
+    with contextlib.suppress(KeyError), ccompress.open("a.ccz", mode) as file, wrap(file) as text:
+        text.write("1. e4 *")
+        raise KeyError
+    assert file.closed
+    assert not Path("a.ccz").exists()
+
+    with ccompress.open("b.ccz", mode) as file, contextlib.suppress(KeyError), wrap(file) as text:
+        text.write("1. e4 *")
+        raise KeyError
+    assert read("b.ccz") == b"1. e4 *"
+
+
 def test_a_failed_block_leaves_no_whole_archive_in_a_file_object(long_text):
     buffer = io.BytesIO()
     with (

@@ -10,7 +10,7 @@ import stat
 import sys
 import threading
 import weakref
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Self, cast
 
 from ._arguments import Path, is_path
 from ._process import CHUNK_SIZE, Job, Writable, write_all
@@ -54,6 +54,8 @@ class Writer(io.BufferedIOBase):
         self._pending = bytearray()
         self._position = 0
         self._replaced: tuple[str, int] | None = None
+        self._in_block = False
+        self._handled: BaseException | None = None  # when the `with` block began
         self.mode = mode + "b"
         self.name = os.fspath(target) if is_path(target) else getattr(target, "name", "")
         try:
@@ -130,6 +132,9 @@ class Writer(io.BufferedIOBase):
     def close(self) -> None:
         if self._job is None or self._job.inherited:
             return self.abandon()
+        # A wrapper such as io.TextIOWrapper closes this file as an exception passes. __exit__ decides.
+        if self._in_block and sys.exception() not in (None, self._handled):
+            return None
         with self._lock:
             try:
                 self._send_pending()
@@ -152,7 +157,13 @@ class Writer(io.BufferedIOBase):
                 if self._drainer is not None and self._drainer.is_alive():
                     self._drainer.join()
 
+    def __enter__(self) -> Self:
+        super().__enter__()
+        self._in_block, self._handled = True, sys.exception()
+        return self
+
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self._in_block, self._handled = False, None
         if kind is not None:
             self.abandon()
         self.close()
@@ -163,10 +174,16 @@ class TextWriter(io.TextIOWrapper):
         super().__init__(writer, encoding, errors, newline, write_through=True)
         self._writer = writer
 
+    def __enter__(self) -> Self:
+        self._writer.__enter__()
+        return self
+
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind is not None:
-            self._writer.abandon()
-        self.close()
+        try:
+            if kind is None:
+                self.close()
+        finally:
+            self._writer.__exit__(kind)
 
 
 def _is_special(path: Path) -> bool:
