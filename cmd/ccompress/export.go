@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ccompress/ccompress/internal/export"
+	"github.com/ccompress/ccompress/internal/files/unpack"
 )
 
 var exportCommand = &command{
@@ -63,7 +64,7 @@ func defineExport(flags *pflag.FlagSet) action {
 // formatNamedBy returns the format that a file's suffix names, or "".
 func formatNamedBy(name string) export.Format {
 	for _, format := range exportFormats {
-		if hasSuffix(name, "."+format) {
+		if unpack.HasSuffix(name, "."+format) {
 			return export.Format(format)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ccompress/ccompress/internal/files/safefile"
+	"github.com/ccompress/ccompress/internal/files/unpack"
 	"github.com/ccompress/ccompress/internal/query"
 )
 
@@ -143,7 +144,7 @@ func isMainJob(args []string) bool {
 	if err != nil || flags.Parse(args) != nil || j.checkUsage(flags.Args()) != nil || info.IsDir() && !j.recursive {
 		return false
 	}
-	return j.readsArchives() || j.force || !slices.ContainsFunc(flags.Args(), func(name string) bool { return hasSuffix(name, suffix) })
+	return j.readsArchives() || j.force || !slices.ContainsFunc(flags.Args(), func(name string) bool { return unpack.HasSuffix(name, suffix) })
 }
 
 func (j *job) readsArchives() bool { return j.decompress || j.test || j.list }

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/ccompress/ccompress/internal/files/unpack"
 )
@@ -117,12 +116,10 @@ func walk(dir string, visit func(name string, err error)) {
 
 func (j *job) wants(name string) bool {
 	if j.readsArchives() {
-		return hasSuffix(name, suffix)
+		return unpack.HasSuffix(name, suffix)
 	}
-	return hasSuffix(name, ".pgn") || j.unpack && unpack.HoldsPGN(name)
+	return unpack.HasSuffix(name, ".pgn") || j.unpack && unpack.HoldsPGN(name)
 }
-
-func hasSuffix(name, suffix string) bool { return strings.EqualFold(filepath.Ext(name), suffix) }
 
 // derivesOutputName reports whether each output is named after its input.
 func (j *job) derivesOutputName() bool {
@@ -169,7 +166,7 @@ func (j *job) checkKind(name string) error {
 // target returns the name of an input's output, which may stand for stdout.
 func (j *job) target(name string) (string, error) {
 	switch {
-	case !j.readsArchives() && !j.force && hasSuffix(name, suffix):
+	case !j.readsArchives() && !j.force && unpack.HasSuffix(name, suffix):
 		return "", withHint(errors.New("already has the "+suffix+" suffix"), "use -d to decompress it, or -f to compress it again")
 	case *j.outputName != "":
 		return *j.outputName, nil
@@ -180,7 +177,7 @@ func (j *job) target(name string) (string, error) {
 			name = unpack.InnerName(name)
 		}
 		return name + suffix, nil
-	case !hasSuffix(name, suffix) || len(filepath.Base(name)) == len(suffix):
+	case !unpack.HasSuffix(name, suffix) || len(filepath.Base(name)) == len(suffix):
 		return "", withHint(errors.New("the name is not of the form FILE"+suffix), "use -c or -o to say where the output goes")
 	}
 	if name = name[:len(name)-len(suffix)]; name == standardStream {

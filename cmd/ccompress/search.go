@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ccompress/ccompress/internal/export"
+	"github.com/ccompress/ccompress/internal/files/unpack"
 )
 
 var searchCommand = &command{
@@ -33,7 +34,7 @@ func defineSearch(flags *pflag.FlagSet) action {
 		switch name := *j.outputName; {
 		case j.onlyCounts && *numbers:
 			return usagef("--count and --numbers exclude each other")
-		case hasSuffix(name, suffix):
+		case unpack.HasSuffix(name, suffix):
 			return usagef("search writes PGN: for an archive, pipe it into ccompress -o %s", name)
 		case !j.onlyCounts && !*numbers && formatNamedBy(name) != "":
 			return usagef("search writes PGN: for a table, use ccompress export -o %s", name)

@@ -133,7 +133,7 @@ func (s *salvager) member(m *container.FoundMember) error {
 }
 
 // block writes what has been decoded of b. The rest of a damaged block is left
-// for the next block or the index to count, as its own count is in doubt.
+// for the next block or the index to count, as its own count may be wrong.
 func (s *salvager) block(b container.FoundBlock, t *task, index []container.Entry) error {
 	if t.err != nil && !container.IsFault(t.err) && !errors.Is(t.err, ErrWrongEngine) && !errors.Is(t.err, ErrWrongModel) {
 		return t.err

@@ -39,7 +39,7 @@ func (r *Report) barChart() (chart barChart) {
 	for i, row := range rows {
 		text := row.name + ", " + digits.Group(row.size(), size.decimals)
 		if i > 0 {
-			text += ": " + r.Conclusions[i-1].verdict()
+			text += ": " + r.Conclusions[i-1].sizeAndSpeed()
 		}
 		chart.bars = append(chart.bars, bar{row, text})
 	}

@@ -20,7 +20,7 @@ type Conclusion struct {
 	DecodeTime float64 `json:"decode_time_ratio"`
 }
 
-// conclude draws the conclusions from the tables, and judges the sample.
+// conclude draws the conclusions from the tables, and notes if the sample is too small.
 func (r *Report) conclude() {
 	_, rows := r.contenders()
 	for i := 1; i < len(rows); i++ {
@@ -57,9 +57,11 @@ func newConclusion(codec, baseline row) Conclusion {
 }
 
 // String gives, say, "engine: 5.0% smaller than net, 45 times as slow".
-func (c Conclusion) String() string { return c.Codec + ": " + c.verdict() }
+func (c Conclusion) String() string { return c.Codec + ": " + c.sizeAndSpeed() }
 
-func (c Conclusion) verdict() string { return sizeText(c.Saving, c.Baseline) + ", " + c.speedText() }
+func (c Conclusion) sizeAndSpeed() string {
+	return sizeText(c.Saving, c.Baseline) + ", " + c.speedText()
+}
 
 func sizeText(saving float64, baseline string) string {
 	const noticeable = 0.0005

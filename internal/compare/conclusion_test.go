@@ -40,7 +40,7 @@ engine: 5.0% smaller than net, 45 times as slow`: {
 			t.Fatal(err)
 		}
 		for _, c := range r.Conclusions {
-			if !strings.Contains(svg.String(), c.verdict()) {
+			if !strings.Contains(svg.String(), c.sizeAndSpeed()) {
 				t.Errorf("the chart does not say %q", c)
 			}
 		}

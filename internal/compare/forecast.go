@@ -50,7 +50,7 @@ func (r *Report) forecast(ctx context.Context, env *setup, in *Input) error {
 		return err
 	}
 	saving, margin := estimateSaving(net, engine)
-	if !r.partial { // the games that were measured are not in doubt
+	if !r.partial { // the games that were measured add no sampling error
 		margin *= math.Sqrt(1 - float64(r.Games)/float64(r.drawnFrom))
 	}
 	r.Forecast = &Forecast{share * saving, share * margin}

@@ -69,7 +69,7 @@ func tableEntries(pos *board.Position, m board.Move) (kind board.Kind, from, to 
 }
 
 // class orders moves by promotion, then capture, then safety from pawns, where
-// a cheaper piece has less to fear.
+// a less valuable piece has less to fear.
 func class(pos *board.Position, m board.Move) int {
 	them := pos.Turn().Other()
 	c := int(m.Promotion()) << 4

@@ -4,13 +4,9 @@ import (
 	"cmp"
 	"encoding/csv"
 	"encoding/json"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
-	"strings"
-
-	"github.com/ccompress/ccompress/internal/compare/digits"
 )
 
 // A table is one part of a report, in the form that text, CSV and charts share.
@@ -76,92 +72,6 @@ func (t *table) fill(values ...float64) { t.rows[len(t.rows)-1].values = values 
 
 // inUnit converts a value to the unit of the column's heading.
 func (c column) inUnit(v float64) float64 { return v / cmp.Or(c.scale, 1) }
-
-// WriteText writes the report for people.
-func (r *Report) WriteText(w io.Writer) error {
-	var text strings.Builder
-	fmt.Fprintf(&text, "Measured on %s, on one core.\n", r.Scope())
-	if r.Engine != "" {
-		fmt.Fprintf(&text, "The engine is %s at depth %d.\n", r.Engine, r.Depth)
-	}
-	var reason string
-	for _, t := range r.tables() {
-		text.WriteString("\n" + t.text())
-		for _, row := range t.rows {
-			reason = cmp.Or(reason, row.skipped)
-		}
-	}
-	text.WriteString("\n" + r.key())
-	if reason != "" {
-		fmt.Fprintf(&text, "\nRows were skipped: %s.\n", reason)
-	}
-	if len(r.Conclusions) > 0 {
-		t, _ := r.contenders()
-		fmt.Fprintf(&text, "\nFor these games (%s):\n", strings.ToLower(t.title))
-	}
-	for _, c := range r.Conclusions {
-		fmt.Fprintln(&text, c)
-	}
-	if outlook := r.outlook(); len(outlook) > 0 {
-		fmt.Fprintf(&text, "\n%s\n", strings.Join(outlook, "\n"))
-	}
-	_, err := io.WriteString(w, text.String())
-	return err
-}
-
-// key explains each row, where it last stands.
-func (r *Report) key() string {
-	var names []string
-	width := 0
-	for _, t := range r.tables() {
-		for _, row := range t.rows {
-			names = append(slices.DeleteFunc(names, func(name string) bool { return name == row.name }), row.name)
-			width = max(width, len(row.name))
-		}
-	}
-	text := "A ply is one move by one side. The rows are:\n"
-	for _, name := range names {
-		text += fmt.Sprintf("  %-*s  %s\n", width, name, meanings[name])
-	}
-	return text
-}
-
-func (t *table) text() string {
-	lines := [][]string{{t.title}}
-	for _, c := range t.columns {
-		lines[0] = append(lines[0], c.heading)
-	}
-	for _, row := range t.rows {
-		cells := []string{row.name}
-		if row.skipped != "" {
-			cells = append(cells, "skipped")
-		}
-		for i, v := range row.values {
-			cells = append(cells, digits.Group(t.columns[i].inUnit(v), t.columns[i].decimals))
-		}
-		lines = append(lines, cells)
-	}
-	return align(lines)
-}
-
-// align sets the first cell of each line flush left, and the others flush right.
-func align(lines [][]string) string {
-	widths := make([]int, len(lines[0]))
-	for _, cells := range lines {
-		for i, cell := range cells {
-			widths[i] = max(widths[i], len(cell))
-		}
-	}
-	var text strings.Builder
-	for _, cells := range lines {
-		fmt.Fprintf(&text, "%-*s", widths[0], cells[0])
-		for i, cell := range cells[1:] {
-			fmt.Fprintf(&text, "  %*s", widths[1+i], cell)
-		}
-		text.WriteByte('\n')
-	}
-	return text.String()
-}
 
 // WriteCSV writes all the tables as one, whose first column tells them apart.
 func (r *Report) WriteCSV(w io.Writer) error {

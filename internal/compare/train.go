@@ -66,20 +66,20 @@ func plies(games []*moves.Game) iter.Seq2[*board.Position, board.Move] {
 func fitSquareTable(games []*moves.Game) (table squareTable) {
 	var values [6][64]float64
 	var sameClass []board.Move
-	var odds []float64
+	var weights []float64
 	left := float64(moves.CountPlies(games))
 	learningRate := 0.02 / left
 	for pos, played := range plies(games) {
 		sameClass = slices.DeleteFunc(pos.LegalMoves(sameClass[:0]), func(m board.Move) bool { return class(pos, m) != class(pos, played) })
-		odds = odds[:0]
+		weights = weights[:0]
 		total := 0.0
 		for i, m := range sameClass {
 			kind, from, to := tableEntries(pos, m)
-			odds = append(odds, math.Exp(values[kind][to]-values[kind][from]))
-			total += odds[i]
+			weights = append(weights, math.Exp(values[kind][to]-values[kind][from]))
+			total += weights[i]
 		}
 		for i, m := range sameClass {
-			gradient := odds[i] / total
+			gradient := weights[i] / total
 			if m == played {
 				gradient--
 			}

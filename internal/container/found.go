@@ -25,8 +25,8 @@ type FoundMember struct {
 type FoundBlock struct {
 	Entry
 
-	// Damaged means that its checksum is wrong or missing. What Entry says is
-	// in doubt, but the checks of its text may hold.
+	// Damaged means that its checksum is wrong or missing. What Entry says
+	// may be wrong, but the checks of its text may hold.
 	Damaged bool
 
 	// AfterUnknown means that the unreadable bytes before it may have held
@@ -111,7 +111,7 @@ func (g group) start() int64 {
 		return index.listed[0].Offset - index.header.size()
 	}
 	if first := g[0][0]; first.block.first {
-		return 0 // the scan has judged the bytes before it
+		return 0 // the scan has accounted for the bytes before it
 	}
 	return g[0][0].start
 }
@@ -236,14 +236,14 @@ func newFoundMember(g group) *FoundMember {
 // comes from one.
 func (m *FoundMember) dropUnlisted() {
 	isListed := func(b FoundBlock) bool { return b.isListedIn(m.Index) }
-	trusted := len(m.Faults) == 0 && slices.ContainsFunc(m.Blocks, isListed)
+	indexFits := len(m.Faults) == 0 && slices.ContainsFunc(m.Blocks, isListed)
 	m.Blocks = slices.DeleteFunc(m.Blocks, func(b FoundBlock) bool {
 		if b.Damaged || isListed(b) {
 			return false
 		}
 		m.Faults = append(m.Faults, b.Place.Damaged("it is not the block that the index lists"))
-		m.Open = m.Open || !trusted
-		return trusted
+		m.Open = m.Open || !indexFits
+		return indexFits
 	})
 	if len(m.Faults) == 0 && len(m.Blocks) < len(m.Index) {
 		m.Faults = append(m.Faults, fmt.Errorf("%w: a block is missing", ErrDamaged))

@@ -32,7 +32,7 @@ func Scan(file *io.SectionReader) ([]*FoundMember, error) {
 // A part is a header, a block or an index that a scan has found.
 type part struct {
 	kind       partKind
-	start, end int64 // a damaged block ends at once, as its length is in doubt
+	start, end int64 // a damaged block ends at once, as its length may be wrong
 	endsMember bool  // a footer belongs to it
 	faults     []error
 

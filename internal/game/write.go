@@ -9,8 +9,8 @@ import (
 )
 
 // MainLinePGN writes a main line on one line, below the tags of any set-up. The
-// FEN is valid, or "" for the normal start, and the moves are in SAN. Clocks is empty,
-// or has one for each move, negative for a gap.
+// FEN is valid, or "" for the normal start, and the moves are in SAN. Clocks is
+// empty, or has one for each move, negative for a gap.
 func MainLinePGN(fen string, moves []string, clocks []time.Duration, result string) string {
 	start, tags := board.Start(), ""
 	if fen != "" {

@@ -15,7 +15,7 @@ func IsNoise(data []byte) bool {
 	return isSpread(data, slack) && !hasRepeats(data)
 }
 
-// isSpread compares the chance that two bytes are equal with what it is in noise.
+// isSpread compares the probability that two bytes are equal with what it is in noise.
 func isSpread(data []byte, slack int64) bool {
 	var counts [256]int64
 	for _, b := range data {

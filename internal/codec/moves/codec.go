@@ -131,7 +131,7 @@ func (c Codec) EncodeBlock(ctx context.Context, games []*Game) (stream []byte, c
 	}
 	plies, shared := CountPlies(games), 0
 	if c.version >= modelsPrefixes {
-		shared = c.sharedIfRepetitive(games, plies)
+		shared = c.sharedPlies(games, plies)
 	}
 	b := newBlockCoder(c, len(games), newEncoders(c.lanesFor(len(games), plies-shared)), noLimit)
 	b.codeRepetitive(shared > 0)

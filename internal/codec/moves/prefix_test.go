@@ -91,7 +91,7 @@ func TestRepetitiveBlockIsTheSameOnAnyThreadCount(t *testing.T) {
 	one := Engine(nil, openPool(t, path, 1), 1).WithVersion(format.V2)
 	three := Engine(nil, openPool(t, path, 3), 1).WithVersion(format.V2)
 	stream, coded := encode(t, three, games)
-	if stream[0] < 2 || three.sharedIfRepetitive(games, CountPlies(games)) == 0 {
+	if stream[0] < 2 || three.sharedPlies(games, CountPlies(games)) == 0 {
 		t.Fatalf("%d lanes, or no prefix model: too little to test", stream[0])
 	}
 	checkDecodes(t, one, stream, coded)

@@ -2,10 +2,10 @@ package moves
 
 import "github.com/ccompress/ccompress/internal/codec/mix"
 
-// sharedIfRepetitive estimates how many of the plies lie in a prefix that an
-// earlier line has too. It returns 0 unless that is enough for the prefix model
-// to pay; in ordinary games it is a tenth. Only an encoder runs it.
-func (c Codec) sharedIfRepetitive(games []*Game, plies int) (shared int) {
+// sharedPlies estimates how many of the plies lie in a prefix that an earlier
+// line has too. It returns 0 unless that is enough for the prefix model to pay;
+// in ordinary games it is a tenth. Only an encoder runs it.
+func (c Codec) sharedPlies(games []*Game, plies int) (shared int) {
 	const minShared, filterBits = 256, 20
 	if plies < minShared {
 		return 0

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -74,56 +73,6 @@ func Detect(r *bufio.Reader) (*Format, error) {
 
 // Readable reports whether the format can be unpacked.
 func (f *Format) Readable() bool { return f.open != nil || f == Tar || f == zipFormat }
-
-// NamedBy returns the format that a file's suffix names, or nil.
-func NamedBy(name string) *Format {
-	_, f := cutSuffix(name)
-	return f
-}
-
-// InnerName returns the name of what unpacking a file gives: a.pgn for
-// a.pgn.gz, a.pgn.zip, a.zip and a.tar.gz.
-func InnerName(name string) string {
-	bundle := false
-	for {
-		inner, f := cutSuffix(name)
-		if f == nil || f == CCZ {
-			break
-		}
-		name, bundle = inner, bundle || f.bundle
-	}
-	if bundle && !hasSuffix(name, ".pgn") {
-		name += ".pgn"
-	}
-	return name
-}
-
-// HoldsPGN reports whether a name is that of a PGN file, packed or not, or of a
-// bundle, which may hold some.
-func HoldsPGN(name string) bool { return hasSuffix(InnerName(name), ".pgn") }
-
-// tarSuffixes spells out the short suffixes of compressed tar files.
-var tarSuffixes = map[string]string{".tgz": ".tar.gz", ".tbz2": ".tar.bz2", ".txz": ".tar.xz", ".tzst": ".tar.zst"}
-
-// cutSuffix returns a file name without its format's suffix, and the format.
-// Without such a suffix it returns name and nil.
-func cutSuffix(name string) (string, *Format) {
-	for short, long := range tarSuffixes {
-		if hasSuffix(name, short) {
-			name = name[:len(name)-len(short)] + long
-		}
-	}
-	for _, f := range formats {
-		if len(name) > len(f.suffix) && hasSuffix(name, f.suffix) {
-			return name[:len(name)-len(f.suffix)], f
-		}
-	}
-	return name, nil
-}
-
-func hasSuffix(name, suffix string) bool {
-	return strings.EqualFold(name[max(len(name)-len(suffix), 0):], suffix)
-}
 
 // A formatError names the format in which unpacking failed.
 type formatError struct{ error }
