@@ -42,3 +42,19 @@ func TestEachLineIsAnsweredAtOnce(t *testing.T) {
 		}
 	}
 }
+
+func FuzzLineReader(f *testing.F) {
+	f.Add("a\r\n\r\rb \n\ufeffc")
+	f.Fuzz(func(t *testing.T, text string) {
+		r := lineReader{in: bufio.NewReader(strings.NewReader(text))}
+		for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+			want := strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+			if got, err := r.next(); len(line) <= maxLine && (got != want || err != nil) {
+				t.Fatalf("got %q, %v; want %q", got, err, want)
+			}
+		}
+		if got, err := r.next(); err != io.EOF {
+			t.Errorf("got %q, %v after the last line", got, err)
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -27,4 +28,27 @@ func TestPythonBlobsAnswerEveryRequest(t *testing.T) {
 			t.Errorf("%s: got %x, %+v, %v; want the kind %q", c.request, reply.Blob, reply.Error, err, c.kind)
 		}
 	}
+}
+
+func FuzzBlobRequest(f *testing.F) {
+	f.Add(`{"call":"encode_game","text":"1. e4 {[%clk 0:01:00]} e5 *","clocks":true}`)
+	f.Add(`{"call":"encode_game","codec":"fast","game":{"moves":["e4"],"clocks":[9223372036854775807]}}`)
+	f.Add(`{"call":"decode_game","blob":"gA=="}`)
+	f.Add(`{"call":"encode_position","text":"4k3/8/8/8/8/8/8/4K3 w - -","counters":true}`)
+	f.Add(`{"call":"decode_position","blob":"AAE=","format":"varlen"}`)
+	f.Fuzz(func(t *testing.T, line string) {
+		var request blobRequest
+		if json.Unmarshal([]byte(line), &request) != nil || request.Model != "" { // which would open any file
+			return
+		}
+		var replies bytes.Buffer
+		servePythonBlobs(strings.NewReader(line), &replies)
+		var reply blobReply
+		if err := json.Unmarshal(replies.Bytes(), &reply); err != nil {
+			t.Fatalf("%q is not one reply: %v", &replies, err)
+		}
+		if answered := reply.Blob != nil || reply.Text != "" || reply.Game != nil; answered == (reply.Error != nil) {
+			t.Errorf("%q must have either an answer or an error", &replies)
+		}
+	})
 }

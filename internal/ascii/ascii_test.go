@@ -1,6 +1,7 @@
 package ascii
 
 import (
+	"bytes"
 	"fmt"
 	"testing"
 	"unicode"
@@ -26,6 +27,29 @@ func TestAppendPadded(t *testing.T) {
 			if got, want := string(AppendPadded(nil, number, width)), fmt.Sprintf("%0*d", width, number); got != want {
 				t.Errorf("got %s, want %s", got, want)
 			}
+		}
+	}
+}
+
+func TestValidFindsAnyHighByte(t *testing.T) {
+	for size := range 20 {
+		text := bytes.Repeat([]byte{0x7f}, size)
+		if !Valid(text) {
+			t.Errorf("%q is not valid", text)
+		}
+		for i := range text {
+			if text[i] = 0x80; Valid(text) {
+				t.Errorf("%q is valid", text)
+			}
+			text[i] = 0
+		}
+	}
+}
+
+func TestHasPrefix(t *testing.T) {
+	for prefix, want := range map[string]bool{"": true, "e": true, "e4": true, "e4+": false, "4": false} {
+		if got := HasPrefix([]byte("e4"), prefix); got != want {
+			t.Errorf("%q: got %v", prefix, got)
 		}
 	}
 }

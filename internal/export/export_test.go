@@ -185,3 +185,23 @@ func FuzzExport(f *testing.F) {
 		}
 	})
 }
+
+func FuzzColumns(f *testing.F) {
+	f.Add("white_elo, moves,tag:Annotator")
+	f.Add("tags,tag:\"\xff,tag:result")
+	f.Fuzz(func(t *testing.T, list string) {
+		columns, err := AppendColumns(nil, list)
+		if err != nil {
+			return
+		}
+		rows, err := csv.NewReader(bytes.NewReader(write(t, CSV, list, games))).ReadAll()
+		if err != nil || len(columns) != strings.Count(list, ",")+1 || len(rows[0]) != len(columns) {
+			t.Errorf("%d columns gave %q, %v", len(columns), rows, err)
+		}
+		for line := range bytes.Lines(write(t, JSONLines, list, games)) {
+			if !json.Valid(line) {
+				t.Errorf("bad line %q", line)
+			}
+		}
+	})
+}
