@@ -52,9 +52,9 @@ _ccompress() {
 		;;
 	train)
 		case $previous in
-		--parts|--epochs|--seed|-T|--threads|--engine-plies) return ;;
+		--parts|--widths|--beam|--epochs|--rate|--seed|-T|--threads|--engine-plies|--depth) return ;;
 		esac
-		options='-o --output -f --force --parts --model --from-scratch --epochs --seed -T --threads --engine --engine-plies --cache -h --help'
+		options='-o --output -f --force --parts --model --from-scratch --widths --beam --epochs --rate --seed -T --threads --engine --engine-plies --depth --cache -h --help'
 		;;
 	*)
 		case $previous in
