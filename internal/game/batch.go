@@ -32,13 +32,21 @@ type Need struct {
 	Outcome bool
 	Parts   Parts // beyond the tags; a game that then has an Err has its Text too
 	Text    bool
+
+	// FewestPieces lets the Moves of a MainLine stop anywhere after the board has fewer.
+	FewestPieces int
 }
 
 // And returns the sum of two needs.
 func (n Need) And(other Need) Need {
+	fewest := min(n.FewestPieces, other.FewestPieces)
+	if n.Parts == TagsOnly || other.Parts == TagsOnly {
+		fewest = max(n.FewestPieces, other.FewestPieces)
+	}
 	return Need{
 		Tags: slices.Concat(n.Tags, other.Tags), AllTags: n.AllTags || other.AllTags,
 		Outcome: n.Outcome || other.Outcome, Parts: max(n.Parts, other.Parts), Text: n.Text || other.Text,
+		FewestPieces: fewest,
 	}
 }
 

@@ -113,8 +113,8 @@ func (c conditions) need() (need game.Need) {
 	for _, test := range c.tags {
 		need.Tags = append(need.Tags, test.names...)
 	}
-	if len(c.positions) > 0 {
-		need = need.And(game.Need{Tags: []string{"FEN"}, Parts: game.MainLine})
+	for _, test := range c.positions {
+		need = need.And(game.Need{Tags: []string{"FEN"}, Parts: game.MainLine, FewestPieces: test.fewest})
 	}
 	return need
 }

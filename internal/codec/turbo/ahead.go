@@ -10,7 +10,7 @@ import (
 const gamesAhead = 64
 
 // decodeAhead decodes the moves of the regular games among some of a loaded block.
-func (b *Block) decodeAhead(games []int) error {
+func (b *Block) decodeAhead(games []int, fewestPieces int) error {
 	b.ahead, b.moves = b.ahead[:0], b.moves[:0]
 	b.lanes, b.origins = resize(b.lanes, len(games)), resize(b.origins, len(games))
 	for _, i := range games {
@@ -29,15 +29,16 @@ func (b *Block) decodeAhead(games []int) error {
 		l.moves, l.done = b.moves[before:], 0
 		l.decoder.Start(b.streams[i])
 	}
-	decodeMoves(b.lanes[:len(b.ahead)])
+	decodeMoves(b.lanes[:len(b.ahead)], fewestPieces)
 	return nil
 }
 
 // lane returns the moves of a regular game, and the position before them.
-func (b *Block) lane(i int) (_ *lane, start *board.Position, err error) {
+// Unless they must be whole, they are as decodeAhead left them.
+func (b *Block) lane(i int, whole bool) (_ *lane, start *board.Position, err error) {
 	n := slices.Index(b.ahead, i)
-	if n < 0 {
-		n, err = 0, b.decodeAhead([]int{i})
+	if n < 0 || whole && len(b.lanes[n].moves) < int(b.headers[i][plyCount]) {
+		n, err = 0, b.decodeAhead([]int{i}, 0)
 	}
 	return &b.lanes[n], &b.origins[n], err
 }

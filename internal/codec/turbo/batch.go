@@ -28,6 +28,9 @@ func (b *Block) Read(ctx context.Context, indexes []int, need game.Need, visit f
 	if err := ctx.Err(); err != nil {
 		return context.Cause(ctx)
 	}
+	if need.Parts != game.MainLine || need.Text {
+		need.FewestPieces = 0
+	}
 	names := need.Tags
 	if need.Outcome {
 		names = slices.Concat(names, []string{"Result"})
@@ -42,7 +45,7 @@ func (b *Block) Read(ctx context.Context, indexes []int, need game.Need, visit f
 		err := b.checkRange(slices.Min(indexes), slices.Max(indexes)+1)
 		if err == nil && (need.Parts > game.TagsOnly || need.Text) {
 			if err = b.load(); err == nil {
-				err = b.decodeAhead(indexes)
+				err = b.decodeAhead(indexes, need.FewestPieces)
 			}
 		}
 		if err != nil {
@@ -98,7 +101,7 @@ func (b *Block) readColumns(g *game.Game, i int, need *game.Need, wanted *slotSe
 	if err := b.load(); err != nil || b.headers[i][plyCount] == 0 {
 		return false, err
 	}
-	l, start, err := b.lane(i)
+	l, start, err := b.lane(i, need.FewestPieces == 0)
 	last := b.templates.get(b.headers[i][lastTemplate])
 	if g.SetUp(); err != nil || g.Err != nil || g.Start != *start || last == nil {
 		return false, err

@@ -164,7 +164,7 @@ func (b *Block) Text(dst []byte, starts []int, from, to int) (text []byte, _ []i
 			for j := i; j < min(i+gamesAhead, to); j++ {
 				next = append(next, j)
 			}
-			err = b.decodeAhead(next)
+			err = b.decodeAhead(next, 0)
 		}
 		if starts = append(starts, len(dst)); err == nil {
 			dst, err = b.appendGame(dst, i)
@@ -203,7 +203,7 @@ func (b *Block) appendMovetext(dst []byte, i, limit int) ([]byte, error) {
 		}
 		return append(dst, b.strings.at(int(h[leadTemplate]))...), nil
 	}
-	l, start, err := b.lane(i)
+	l, start, err := b.lane(i, true)
 	if err != nil {
 		return dst, err
 	}

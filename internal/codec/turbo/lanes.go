@@ -26,28 +26,34 @@ type lane struct {
 // several games in turn.
 const maxLanes = 8
 
-// decodeMoves decodes all the moves of the games. It does not check that they
-// are legal.
-func decodeMoves(games []lane) {
+// decodeMoves decodes the games' moves, and may cut them short once the board has
+// fewer pieces than fewest. It does not check that they are legal.
+func decodeMoves(games []lane, fewest int) {
+	const pliesPerCount = 4
 	lanes := make([]*lane, 0, maxLanes)
 	for len(games) > 0 || len(lanes) > 0 {
 		for ; len(games) > 0 && len(lanes) < maxLanes; games = games[1:] {
 			lanes = append(lanes, &games[0])
 		}
-		shortest := 0
-		for i, l := range lanes {
-			if l.left() < lanes[shortest].left() {
-				shortest = i
-			}
+		plies := maxPlies
+		if fewest > 0 {
+			plies = pliesPerCount
 		}
-		for range lanes[shortest].left() {
+		for _, l := range lanes {
+			plies = min(plies, l.left())
+		}
+		for range plies {
 			for special := pickMoves(lanes); special != 0; special &= special - 1 {
 				lanes[bits.TrailingZeros(special)].pickSpecial()
 			}
 			playMoves(lanes)
 		}
-		lanes[shortest] = lanes[len(lanes)-1]
-		lanes = lanes[:len(lanes)-1]
+		for i := len(lanes) - 1; i >= 0; i-- {
+			if l := lanes[i]; l.left() == 0 || (^l.mover().sets[empty]).Count() < fewest {
+				l.moves, lanes[i] = l.moves[:l.done], lanes[len(lanes)-1]
+				lanes = lanes[:len(lanes)-1]
+			}
+		}
 	}
 }
 

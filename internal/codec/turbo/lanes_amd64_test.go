@@ -43,7 +43,7 @@ func TestAssemblyDecodesAsGoDoes(t *testing.T) {
 			lanes[i].decoder.Start(stream)
 			lanes[i].moves = make([]move, 1+i%300)
 		}
-		decodeMoves(lanes)
+		decodeMoves(lanes, 0)
 		return lanes
 	})
 	for i := range plain {

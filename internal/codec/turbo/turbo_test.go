@@ -209,6 +209,30 @@ func TestExtremeTexts(t *testing.T) {
 	}
 }
 
+func TestMovesStopAfterTheFewestPieces(t *testing.T) {
+	const fewest = 29
+	text := bytes.Replace(styles[3].games(rand.New(rand.NewPCG(19, 20)), 40), []byte("[Round \"39\"]"), []byte("[Variant \"Atomic\"]"), 1)
+	r, b, spared := new(Encoder).Encode(nil, text), new(Block), 0
+	if err := b.Open(r.Payload, len(text), 40); err != nil {
+		t.Fatal(err)
+	}
+	err := b.Read(t.Context(), allIndexes(40), game.Need{Parts: game.MainLine, FewestPieces: fewest}, func(i int, g *game.Game) bool {
+		var whole game.Game
+		new(game.Parser).Parse(&whole, game.TextOf(text, r.Starts, i), game.MainLine)
+		last, left := g.Start, len(whole.Moves)-len(g.Moves)
+		for _, m := range g.Moves {
+			last.Play(m)
+		}
+		if spared += left; !slices.Equal(g.Moves, whole.Moves[:len(g.Moves)]) || left > 0 && last.Occupied().Count() >= fewest {
+			t.Errorf("game %d has the moves %v of %v", i, g.Moves, whole.Moves)
+		}
+		return true
+	})
+	if err != nil || spared < r.Stats.Plies/4 {
+		t.Errorf("%d of %d plies were spared, with the error %v", spared, r.Stats.Plies, err)
+	}
+}
+
 func TestTagsAreBoundedByTheSize(t *testing.T) {
 	text := bytes.Repeat([]byte("[Event \""+strings.Repeat("x", 1000)+"\"]\n1. e4 *\n"), 100)
 	var b Block
