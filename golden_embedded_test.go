@@ -16,15 +16,16 @@ const format1Model = "081435cc08f2c3e364d77ed171328c2851b47d3edc7e288d007a52974b
 func TestEmbeddedFilesAreUnchanged(t *testing.T) {
 	files := embeddedFiles(t)
 	for name, sum := range map[string]string{
-		"move model":       format1Model,
-		"tag priors":       "942c6ef4d0a79760fc91cfb205aae86cfde5b9faf2fdb0bb08e50cafb43d82aa",
-		"comment priors":   "4bc132dba2de48c6713ed699d578b3903d420af43d9ef469523e4afdb468b0c6",
-		"prose priors":     "fd6814d6985eb50245f7c8c9fa73fdc9d5ee3061ec462079dadd0f1b8a70f5fb",
-		"layout priors":    "5a06373325a319fb6f36492b682ca32fcb350a977f1e6d99eec817181437751c",
-		"position weights": "c34d9b900d381fdd477c332462dd08913a28f74590097b3a3b9d465371e6b772",
+		"format 1's move model":       format1Model,
+		"format 1's tag priors":       "942c6ef4d0a79760fc91cfb205aae86cfde5b9faf2fdb0bb08e50cafb43d82aa",
+		"format 1's comment priors":   "4bc132dba2de48c6713ed699d578b3903d420af43d9ef469523e4afdb468b0c6",
+		"format 1's prose priors":     "fd6814d6985eb50245f7c8c9fa73fdc9d5ee3061ec462079dadd0f1b8a70f5fb",
+		"format 1's layout priors":    "5a06373325a319fb6f36492b682ca32fcb350a977f1e6d99eec817181437751c",
+		"format 1's position weights": "c34d9b900d381fdd477c332462dd08913a28f74590097b3a3b9d465371e6b772",
+		"turbo's tables":              "537bca7458b7b519ef8e5de2a9c10990f05b314860e0deaa89f94ce1ba003d21",
 	} {
 		if files[sum] == nil {
-			t.Errorf("format 1's %s: no embedded file has the SHA-256 %s", name, sum)
+			t.Errorf("%s: no embedded file has the SHA-256 %s", name, sum)
 		}
 	}
 }

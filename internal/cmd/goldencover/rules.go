@@ -20,6 +20,7 @@ const frozen = format.V1
 
 var (
 	isDecoding = regexp.MustCompile(`(?i)(^|\.)decoding(\(\))?$`)
+	isEncoding = regexp.MustCompile(`(?i)\.recording(\(\))?$`) // as turbo's coder has it
 	isRefusal  = regexp.MustCompile(`(?i)^(panic|errors\.New|fmt\.Errorf)$|(^|\.)(fail|reject|damaged)$`)
 	errorType  = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
 )
@@ -44,7 +45,10 @@ func (f *file) always(condition ast.Expr, value bool) bool {
 		}
 		return f.alwaysWhenFrozen(e, value)
 	}
-	return value && isDecoding.MatchString(types.ExprString(condition))
+	if value {
+		return isDecoding.MatchString(types.ExprString(condition))
+	}
+	return isEncoding.MatchString(types.ExprString(condition))
 }
 
 // alwaysWhenFrozen reports whether a comparison of a format.Version with a

@@ -11,8 +11,13 @@ var (
 	unused = func() int { return 2 }
 )
 
+var coder struct{ recording bool }
+
 func decode(n int, version format.Version, decoding bool) (func() int, error) {
 	if version >= format.Later || !decoding {
+		encode(n)
+	}
+	if coder.recording {
 		encode(n)
 	}
 	if version < format.Later {
