@@ -1,6 +1,7 @@
 package export
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
@@ -25,10 +26,11 @@ type parquetCell struct {
 	cache *[1 << cacheBits]cachedValue
 }
 
-const cacheBits = 11
+const cacheBits = 12
 
+// A cachedValue is never replaced, as the Value of a word points into its key.
 type cachedValue struct {
-	key   uint64 // never 0
+	key   [8]byte // little-endian, and not 0
 	value parquet.Value
 }
 
@@ -77,17 +79,21 @@ func (p *parquetCell) add(v parquet.Value, definition int) {
 	p.repetition = 1
 }
 
-// addCached is add for a value that a key stands for.
-func (p *parquetCell) addCached(key uint64, value func() parquet.Value) {
-	if p.repetition == 0 {
-		p.add(value(), p.defined)
-		return
+// addCached is add for a value that is made from its key.
+func (p *parquetCell) addCached(key uint64, value func(key []byte) parquet.Value) {
+	if p.repetition > 0 {
+		c := &p.cache[key*0x9e3779b97f4a7c15>>(64-cacheBits)]
+		if c.key == [8]byte{} {
+			binary.LittleEndian.PutUint64(c.key[:], key)
+			c.value = value(c.key[:]).Level(1, p.defined, 0)
+		}
+		if binary.LittleEndian.Uint64(c.key[:]) == key {
+			p.extend(1)[0] = c.value
+			return
+		}
 	}
-	c := &p.cache[key*0x9e3779b97f4a7c15>>(64-cacheBits)]
-	if c.key != key {
-		*c = cachedValue{key, value().Level(1, p.defined, 0)}
-	}
-	p.extend(1)[0] = c.value
+	p.texts = binary.LittleEndian.AppendUint64(p.texts, key)
+	p.add(value(p.texts[len(p.texts)-8:]), p.defined)
 }
 
 // extend returns room for more values. Unlike append, it copies none twice.
@@ -120,22 +126,22 @@ func (p *parquetCell) gaps(count int) {
 }
 
 func (p *parquetCell) word(value []byte) {
-	if p.repetition == 0 || len(value) > 7 {
+	if len(value) == 0 || len(value) > 8 {
 		p.text(value)
 		return
 	}
-	key := uint64(1)
-	for _, c := range value {
+	var key uint64
+	for _, c := range slices.Backward(value) {
 		key = key<<8 | uint64(c)
 	}
-	p.addCached(key, func() parquet.Value { return parquet.ByteArrayValue(slices.Clone(value)) })
+	p.addCached(key, func(key []byte) parquet.Value { return parquet.ByteArrayValue(key[:len(value)]) })
 }
 
 func (p *parquetCell) integer(value int64) {
 	if p.column.kind == integerKind && p.column.tag == "" {
 		p.add(parquet.Int64Value(value), p.defined)
 	} else {
-		p.addCached(uint64(value)<<1|1, func() parquet.Value { return parquet.Int32Value(int32(value)) })
+		p.addCached(uint64(value)<<1|1, func([]byte) parquet.Value { return parquet.Int32Value(int32(value)) })
 	}
 }
 
@@ -145,7 +151,7 @@ func (p *parquetCell) date(value game.Date) {
 }
 
 func (p *parquetCell) milliseconds(value int64) {
-	p.addCached(uint64(value)<<1|1, func() parquet.Value { return parquet.DoubleValue(float64(value) / 1000) })
+	p.addCached(uint64(value)<<1|1, func([]byte) parquet.Value { return parquet.DoubleValue(float64(value) / 1000) })
 }
 
 func (p *parquetCell) pair(name, value []byte) {
