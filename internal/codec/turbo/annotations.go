@@ -13,7 +13,7 @@ const (
 	templateContext = runContext + 2
 	wrapContext     = templateContext + 2
 	clockContext    = wrapContext + wrapContexts
-	newClockContext = clockContext + timeClasses*paceClasses
+	newClockContext = clockContext + leftClasses*spentClasses
 	evalContext     = newClockContext + 1
 	newEvalContext  = evalContext + 2*evalClasses
 	depthContext    = newEvalContext + 1
@@ -21,9 +21,9 @@ const (
 	secondsContext  = placesContext + 4
 	gameContexts    = secondsContext + 2
 
-	timeClasses = 14
-	paceClasses = 7
-	evalClasses = 9
+	leftClasses  = 14
+	spentClasses = 7
+	evalClasses  = 9
 )
 
 // codeAnnotations codes each ply's template, and then the values of the fields.
@@ -100,10 +100,10 @@ func codeRun(c *rans.Coder, h *header, plies []ply, start int) (exception int) {
 
 // A clock is coded as one more than the time spent on its move, or as 0 and then
 // whole if it gained more than the increment. The context is the time left, and
-// the pace of the last two plies.
+// the time spent on the last two plies.
 func contextOfClock(ply int, left, spent uint32) int {
-	time := atMost(bits.Len32(left|1), timeClasses-1) & -ints.FromBool(ply >= 2)
-	return time*paceClasses + atMost(bits.Len32(spent), paceClasses-1)
+	time := atMost(bits.Len32(left|1), leftClasses-1) & -ints.FromBool(ply >= 2)
+	return time*spentClasses + atMost(bits.Len32(spent), spentClasses-1)
 }
 
 // atMost is min without the branch that the compiler makes of one that picks a table.

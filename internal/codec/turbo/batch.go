@@ -113,7 +113,7 @@ func (b *Block) readColumns(g *game.Game, i int, need *game.Need, wanted *slotSe
 	return need.Parts != game.Everything || b.readAnnotations(g, l, &b.headers[i]), nil
 }
 
-// readAnnotations sets the clocks and evals of g, if all templates are plain.
+// readAnnotations sets the clocks and evals of g, if all templates parse as their fields.
 func (b *Block) readAnnotations(g *game.Game, l *lane, h *header) bool {
 	fields, ok := b.decodeAnnotations(l, h)
 	if !ok {
@@ -123,8 +123,8 @@ func (b *Block) readAnnotations(g *game.Game, l *lane, h *header) bool {
 	g.Clocks = resize(g.Clocks, len(plies)*ints.FromBool(fields.has(clockField)))
 	g.Evals = resize(g.Evals, len(plies)*ints.FromBool(fields&evalFields != 0))
 	for i := range plies {
-		if t := &b.templates.list[plies[i].template]; !t.plain {
-			if t.plain = isPlain(b.strings.at(int(plies[i].template))); !t.plain {
+		if t := &b.templates.list[plies[i].template]; !t.parses {
+			if t.parses = parsesAsFields(b.strings.at(int(plies[i].template))); !t.parses {
 				return false
 			}
 		}
@@ -151,9 +151,9 @@ func (b *Block) readAnnotations(g *game.Game, l *lane, h *header) bool {
 	return true
 }
 
-// isPlain reports whether a game.Parser finds the clock and eval of a template's
+// parsesAsFields reports whether a game.Parser finds the clock and eval of a template's
 // source in its fields, and nowhere else.
-func isPlain(source []byte) bool {
+func parsesAsFields(source []byte) bool {
 	commands := bytes.Count(source, []byte("%"))
 	for _, command := range [...]string{"[%clk " + string(rune(clockField)) + "]", "[%eval " + string(rune(evalField)) + "]"} {
 		commands -= bytes.Count(source, []byte(command))

@@ -23,13 +23,13 @@ type columnWriter struct {
 	breaks                      []int
 }
 
-func (w *columnWriter) reset(text []byte, preface int) {
+func (w *columnWriter) reset(text []byte, preamble int) {
 	fillTables()
 	w.tags.reset()
-	w.movetext.reset(text[:preface])
+	w.movetext.reset(text[:preamble])
 	w.games.Record(gameContexts)
 	w.games.Grow(len(text) / 9) // enough for most sources, which spares the garbage of growing
-	w.headers, w.stepEnds, w.stats = w.headers[:0], w.stepEnds[:0], Stats{Fallback: preface}
+	w.headers, w.stepEnds, w.stats = w.headers[:0], w.stepEnds[:0], Stats{Fallback: preamble}
 }
 
 // find reads a text whose games are not known, and returns their starts and

@@ -64,7 +64,7 @@ func (e *Encoder) finish(dst, text []byte, starts []int) Result {
 	return Result{Payload: dst, Starts: starts, Size: len(text), Stats: stats}
 }
 
-// mayPackBetter judges by a sample, and then by a quick pass, whether the
+// mayPackBetter estimates by a sample, and then by a quick pass, whether the
 // general-purpose coder has a chance against columns of a size. It has for games
 // that repeat.
 func (e *Encoder) mayPackBetter(text []byte, size int) bool {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"strconv"
 
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 )
 
@@ -36,7 +37,7 @@ const maxField = 16
 
 // cutDigits reads from least to most digits.
 func cutDigits(text []byte, least, most int) (value, n int) {
-	for ; n < len(text) && n < most && isDigit(text[n]); n++ {
+	for ; n < len(text) && n < most && ascii.IsDigit(text[n]); n++ {
 		value = 10*value + int(text[n]-'0')
 	}
 	if n < least {
@@ -47,7 +48,7 @@ func cutDigits(text []byte, least, most int) (value, n int) {
 
 // cutInt reads up to most digits without a needless zero before them.
 func cutInt(text []byte, most int) (value, n int) {
-	if hasPrefix(text, "0") {
+	if ascii.HasPrefix(text, "0") {
 		return 0, 1
 	}
 	return cutDigits(text, 1, most)
@@ -55,7 +56,7 @@ func cutInt(text []byte, most int) (value, n int) {
 
 // cutDecimal reads a number with up to so many places, as an integer of all its digits.
 func cutDecimal(text []byte, most int) (digits, places, n int) {
-	if digits, n = cutInt(text, 4); n == 0 || !hasPrefix(text[n:], ".") {
+	if digits, n = cutInt(text, 4); n == 0 || !ascii.HasPrefix(text[n:], ".") {
 		return digits, 0, n
 	}
 	fraction, places := cutDigits(text[n+1:], 1, most)
@@ -168,7 +169,7 @@ func (e eval) value() int32 { return int32(e >> 1) }
 // cutEval reads an evalField or a scoreField.
 func cutEval(text *[maxField]byte, field byte) (e eval, n int) {
 	negative, mate := text[0] == '-' || text[1] == '-', text[0] == '#' || text[1] == 'M'
-	n = ints.FromBool(!isDigit(text[0])) + ints.FromBool(mate && !isDigit(text[1]))
+	n = ints.FromBool(!ascii.IsDigit(text[0])) + ints.FromBool(mate && !ascii.IsDigit(text[1]))
 	digits, places, _ := cutDecimal(text[n:], 2)
 	if !mate {
 		digits *= powersOfTen[(2-places)&3]

@@ -71,14 +71,14 @@ func (h *header) summarize(plies []ply) {
 	var gain, tenths int32
 	for side := range 2 {
 		// The usual template is found by Boyer and Moore's majority vote.
-		usual, lead, before := int32(0), 0, int32(maxClock)
+		usual, votes, before := int32(0), 0, int32(maxClock)
 		for i := side; i < len(plies); i += 2 {
 			p := &plies[i]
-			if lead == 0 && i < len(plies)-1 {
+			if votes == 0 && i < len(plies)-1 {
 				usual = p.template
 			}
-			if lead++; usual != p.template {
-				lead -= 2
+			if votes++; usual != p.template {
+				votes -= 2
 			}
 			if p.fields.has(clockField) {
 				if p.clock-before <= maxIncrement {

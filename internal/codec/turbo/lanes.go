@@ -59,9 +59,9 @@ func decodeMoves(games []lane, fewest int) {
 
 func (l *lane) left() int { return len(l.moves) - l.done }
 
-// pickMovesPlain decodes each lane's next move. It returns a bit for each lane
+// pickMovesGeneric decodes each lane's next move. It returns a bit for each lane
 // that pickSpecial must finish.
-func pickMovesPlain(lanes []*lane) (special uint) {
+func pickMovesGeneric(lanes []*lane) (special uint) {
 	for _, l := range lanes {
 		l.symbol = l.decoder.Symbol(pieceTable(l.context))
 		c := &choices[l.symbol]
@@ -107,9 +107,9 @@ func (l *lane) pickSpecial() {
 	l.next = l.begin(m)
 }
 
-func playMovesPlain(lanes []*lane) {
+func playMovesGeneric(lanes []*lane) {
 	for _, l := range lanes {
-		l.moves[l.done] = l.finishPlain(l.next)
+		l.moves[l.done] = l.finishGeneric(l.next)
 		l.done++
 	}
 }

@@ -17,14 +17,14 @@ func pickMoves(lanes []*lane) (special uint) {
 	if hasBMI {
 		return pickMovesBMI(lanes)
 	}
-	return pickMovesPlain(lanes)
+	return pickMovesGeneric(lanes)
 }
 
 func playMoves(lanes []*lane) {
 	if hasBMI {
 		playMovesBMI(lanes)
 	} else {
-		playMovesPlain(lanes)
+		playMovesGeneric(lanes)
 	}
 }
 
@@ -32,7 +32,7 @@ func (p *position) finish(m plainMove) move {
 	if hasBMI {
 		return finishBMI(p, m.from, m.to, m.played)
 	}
-	return p.finishPlain(m)
+	return p.finishGeneric(m)
 }
 
 // There must be a lane, and each must have a move left.

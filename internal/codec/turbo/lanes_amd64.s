@@ -3,7 +3,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// Each function is the twin of the one that has Plain for BMI in its name.
+// Each function is the twin of the one that has Generic for BMI in its name.
 
 #define PAWN 1
 #define KNIGHT 2

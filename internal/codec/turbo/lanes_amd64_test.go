@@ -12,7 +12,7 @@ import (
 )
 
 // inBothWays returns what f gives with the assembly, if the processor can run it, and without.
-func inBothWays[T any](f func() T) (assembly, plain T) {
+func inBothWays[T any](f func() T) (assembly, generic T) {
 	defer func(had bool) { hasBMI = had }(hasBMI)
 	assembly, hasBMI = f(), false
 	return assembly, f()
@@ -21,7 +21,7 @@ func inBothWays[T any](f func() T) (assembly, plain T) {
 func TestAssemblyEncodesAsGoDoes(t *testing.T) {
 	for _, s := range styles {
 		text := s.games(rand.New(rand.NewPCG(13, 14)), 20)
-		if assembly, plain := inBothWays(func() []byte { return new(Encoder).Encode(nil, text).Payload }); !bytes.Equal(assembly, plain) {
+		if assembly, generic := inBothWays(func() []byte { return new(Encoder).Encode(nil, text).Payload }); !bytes.Equal(assembly, generic) {
 			t.Errorf("the payloads for %s differ", s.name)
 		}
 	}
@@ -30,7 +30,7 @@ func TestAssemblyEncodesAsGoDoes(t *testing.T) {
 // Random streams give every symbol in every sort of position, legal or not.
 func TestAssemblyDecodesAsGoDoes(t *testing.T) {
 	fillTables()
-	assembly, plain := inBothWays(func() []lane {
+	assembly, generic := inBothWays(func() []lane {
 		r, lanes := rand.NewChaCha8([32]byte{}), make([]lane, 500)
 		for i := range lanes {
 			start, err := board.ParseFEN(styles[i%len(styles)].fen)
@@ -46,8 +46,8 @@ func TestAssemblyDecodesAsGoDoes(t *testing.T) {
 		decodeMoves(lanes, 0)
 		return lanes
 	})
-	for i := range plain {
-		if a, p := &assembly[i], &plain[i]; !slices.Equal(a.moves, p.moves) || a.position != p.position {
+	for i := range generic {
+		if a, p := &assembly[i], &generic[i]; !slices.Equal(a.moves, p.moves) || a.position != p.position {
 			t.Fatalf("stream %d gives the moves\n%x with the assembly, and\n%x without", i, a.moves, p.moves)
 		}
 	}

@@ -2,6 +2,6 @@
 
 package turbo
 
-func pickMoves(lanes []*lane) (special uint) { return pickMovesPlain(lanes) }
-func playMoves(lanes []*lane)                { playMovesPlain(lanes) }
-func (p *position) finish(m plainMove) move  { return p.finishPlain(m) }
+func pickMoves(lanes []*lane) (special uint) { return pickMovesGeneric(lanes) }
+func playMoves(lanes []*lane)                { playMovesGeneric(lanes) }
+func (p *position) finish(m plainMove) move  { return p.finishGeneric(m) }

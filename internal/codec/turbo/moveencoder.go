@@ -67,9 +67,9 @@ func (e *moveEncoder) encodeByRules(c *rans.Coder, word uint64, length int) (pla
 // to a limit, and how many they are. They are those from # to z but for $ and ?,
 // which begin glyphs.
 func cutSAN(word uint64, limit int) (_ uint64, length int) {
-	ascii := word & (0x7f * eachByte)
-	inside := (ascii + (0x80-'#')*eachByte) &^ (ascii + (0x7f-'z')*eachByte)
-	inside &= ((ascii ^ '$'*eachByte) + 0x7f*eachByte) & ((ascii ^ '?'*eachByte) + 0x7f*eachByte)
+	low := word & (0x7f * eachByte)
+	inside := (low + (0x80-'#')*eachByte) &^ (low + (0x7f-'z')*eachByte)
+	inside &= ((low ^ '$'*eachByte) + 0x7f*eachByte) & ((low ^ '?'*eachByte) + 0x7f*eachByte)
 	length = min(bits.TrailingZeros64(^inside&(0x80*eachByte)|1<<63)/8, limit)
 	return word & (1<<(8*length&63) - 1), length
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ccompress/ccompress/board"
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/turbo/rans"
 	"github.com/ccompress/ccompress/pgn"
@@ -42,9 +43,9 @@ type guess struct {
 
 // reset starts a block with the text before its first game, which is string 0
 // among the sources.
-func (m *movetextParser) reset(preface []byte) {
+func (m *movetextParser) reset(preamble []byte) {
 	m.sources.reset()
-	m.sources.number(preface, -1)
+	m.sources.number(preamble, -1)
 	m.templates.reset(&m.sources.list)
 	m.guesses = [2][3]guess{}
 }
@@ -131,7 +132,7 @@ const (
 var classes = func() (table [256]uint8) {
 	for i := range table {
 		c := byte(i)
-		if isLetter(c) || isDigit(c) || isSpace(c) || strings.IndexByte("=+#-.!?$", c) >= 0 {
+		if ascii.IsLetter(c) || ascii.IsDigit(c) || isSpace(c) || strings.IndexByte("=+#-.!?$", c) >= 0 {
 			table[c] |= inVariation
 		}
 		if c >= fieldEnd && c != '{' && c != '}' && c != '%' {
@@ -175,7 +176,7 @@ func (m *movetextParser) readTemplate(correction uint8, p *ply) bool {
 		case isSpace(c), c == '!', c == '?':
 			m.source = append(m.source, c)
 			m.at++
-		case isLetter(c):
+		case ascii.IsLetter(c):
 			return true
 		case c == '{':
 			if !m.readComment(p) {
@@ -185,7 +186,7 @@ func (m *movetextParser) readTemplate(correction uint8, p *ply) bool {
 			if p == nil || !spaced || !m.readVariation() {
 				return false
 			}
-		case c == '$' && len(rest) > 1 && isDigit(rest[1]):
+		case c == '$' && len(rest) > 1 && ascii.IsDigit(rest[1]):
 			_, n := cutDigits(rest[1:], 1, 3)
 			m.keep(1 + n)
 		case !spaced && m.at > 0:
@@ -204,7 +205,7 @@ func (m *movetextParser) readTemplate(correction uint8, p *ply) bool {
 func (m *movetextParser) readNumber() bool {
 	number, n := cutInt(m.text[m.at:], maxNumberDigits)
 	dots := "..."[:1+m.halfMove&1*2]
-	if number != m.halfMove/2 || !m.lacks(1<<numberField) || !hasPrefix(m.text[m.at+n:], dots) {
+	if number != m.halfMove/2 || !m.lacks(1<<numberField) || !ascii.HasPrefix(m.text[m.at+n:], dots) {
 		return false
 	}
 	m.replace(n, numberField)
@@ -223,25 +224,25 @@ func (m *movetextParser) readComment(p *ply) bool {
 		m.keep(spanOf(m.text[m.at:], inComment))
 		rest := m.text[m.at:]
 		switch {
-		case hasPrefix(rest, "}"):
+		case ascii.HasPrefix(rest, "}"):
 			m.keep(1)
 			m.prose += (m.at - start) * ints.FromBool(m.fields == fields)
 			return m.at-start < pgn.MaxToken/len(" \r\n") // one token, however it is wrapped
-		case !hasPrefix(rest, "%"):
+		case !ascii.HasPrefix(rest, "%"):
 			return false
-		case p != nil && hasPrefix(rest, "%clk ") && m.lacks(1<<clockField):
+		case p != nil && ascii.HasPrefix(rest, "%clk ") && m.lacks(1<<clockField):
 			m.keep(len("%clk "))
-			if rest = m.text[m.at:]; len(rest) > 1 && rest[0] == '0' && isDigit(rest[1]) {
+			if rest = m.text[m.at:]; len(rest) > 1 && rest[0] == '0' && ascii.IsDigit(rest[1]) {
 				m.keep(1)
 			}
 			var n int
 			p.clock, n = cutClock(padded(m.text[m.at:]))
 			m.replace(n, clockField)
-		case p != nil && hasPrefix(rest, "%eval ") && m.lacks(evalFields):
+		case p != nil && ascii.HasPrefix(rest, "%eval ") && m.lacks(evalFields):
 			m.keep(len("%eval "))
 			var n int
 			p.eval, n = cutEval(padded(m.text[m.at:]), evalField)
-			if m.replace(n, evalField) && hasPrefix(m.text[m.at:], ",") {
+			if m.replace(n, evalField) && ascii.HasPrefix(m.text[m.at:], ",") {
 				m.readDepth(p)
 			}
 		default:
@@ -253,12 +254,12 @@ func (m *movetextParser) readComment(p *ply) bool {
 // readEngineReport reads as much as there is of "+0.20/6 0.065s".
 func (m *movetextParser) readEngineReport(p *ply) {
 	score, n := cutEval(padded(m.text[m.at:]), scoreField)
-	if rest := m.text[m.at+n:]; n == 0 || !m.lacks(evalFields) || len(rest) < 2 || rest[0] != '/' || !isDigit(rest[1]) {
+	if rest := m.text[m.at+n:]; n == 0 || !m.lacks(evalFields) || len(rest) < 2 || rest[0] != '/' || !ascii.IsDigit(rest[1]) {
 		return
 	}
 	p.eval = score
 	m.replace(n, scoreField)
-	if m.readDepth(p); hasPrefix(m.text[m.at:], " ") {
+	if m.readDepth(p); ascii.HasPrefix(m.text[m.at:], " ") {
 		m.keep(1)
 		p.seconds, n = cutSeconds(m.text[m.at:])
 		m.replace(n, secondsField)

@@ -49,9 +49,9 @@ func (p *packer) compress(text []byte, level zstd.EncoderLevel) []byte {
 
 func (p *packer) appendPack(dst []byte, l *list) []byte {
 	p.joined = slices.Grow(p.joined[:0], len(l.text)+l.len())
-	plain := bytes.IndexByte(l.text, terminator) < 0 && bytes.IndexByte(l.text, escape) < 0
+	noEscapes := bytes.IndexByte(l.text, terminator) < 0 && bytes.IndexByte(l.text, escape) < 0
 	for i := range l.len() {
-		if plain {
+		if noEscapes {
 			p.joined = append(p.joined, l.at(i)...)
 		} else {
 			for _, c := range l.at(i) {
@@ -119,9 +119,9 @@ func (u *unpacker) unpack(l *list, p pack) error {
 		}
 	}
 	// The strings close up in place, over the terminators and escapes.
-	for plain := bytes.IndexByte(joined, escape) < 0; len(joined) > 0; {
+	for noEscapes := bytes.IndexByte(joined, escape) < 0; len(joined) > 0; {
 		end := bytes.IndexByte(joined, terminator)
-		if !plain {
+		if !noEscapes {
 			end = bytes.IndexAny(joined, string(rune(terminator))+string(rune(escape)))
 		}
 		if end >= 0 && joined[end] == escape && end+2 < len(joined) {

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"slices"
 	"strconv"
+
+	"github.com/ccompress/ccompress/internal/ascii"
 )
 
 // A pattern is a tag's value with one of these bytes in the place of a number.
@@ -46,7 +48,7 @@ func appendPattern(dst, value []byte) (pattern []byte, number int64) {
 		}
 	}
 	if colon := bytes.IndexByte(value, ':'); colon >= 2 {
-		if tenths, n := cutClock(padded(value[colon-1:])); n > 0 && isDigit(value[colon-2]) {
+		if tenths, n := cutClock(padded(value[colon-1:])); n > 0 && ascii.IsDigit(value[colon-2]) {
 			number, end := 36000*int64(value[colon-2]-'0')+int64(tenths/10), colon+6
 			if fraction, n := cutDigits(value[min(end+1, len(value)):], 3, 3); n > 0 && value[end] == '.' {
 				return replace(colon-2, end+4, preciseNumber), 1000*number + int64(fraction)
@@ -55,7 +57,7 @@ func appendPattern(dst, value []byte) (pattern []byte, number int64) {
 		}
 	}
 	end := len(value)
-	for end > 0 && !isDigit(value[end-1]) {
+	for end > 0 && !ascii.IsDigit(value[end-1]) {
 		end--
 	}
 	if end == 0 {
@@ -63,7 +65,7 @@ func appendPattern(dst, value []byte) (pattern []byte, number int64) {
 	}
 	const maxDigits = 15
 	start := end - 1
-	for i, unit := start, int64(1); i >= max(0, end-maxDigits) && isDigit(value[i]); i, unit = i-1, 10*unit {
+	for i, unit := start, int64(1); i >= max(0, end-maxDigits) && ascii.IsDigit(value[i]); i, unit = i-1, 10*unit {
 		if value[i] != '0' {
 			start, number = i, number+unit*int64(value[i]-'0')
 		}

@@ -27,7 +27,7 @@ const (
 	all         = 7 + iota
 	pushers     // pawns with an empty square ahead
 	capturers   // pawns that attack a piece
-	recapturers // the cheapest pieces that attack the one that has just moved
+	recapturers // the least valuable pieces that attack the one that has just moved
 	threatened  // the most valuable pieces that the one that has just moved attacks
 	empty       // squares
 	safe        // empty squares that no enemy pawn attacks
@@ -71,7 +71,7 @@ const (
 
 // The classes, times their places in a context, by the kind that has just moved.
 var (
-	recaptureClass [8][8][8]uint8 // then by its victim and its cheapest attacker
+	recaptureClass [8][8][8]uint8 // then by its victim and its least valuable attacker
 	threatClass    [8][8]uint8    // then by the most valuable piece that it attacks
 )
 
@@ -169,8 +169,8 @@ func (p *position) begin(m board.Move) plainMove {
 	return rest
 }
 
-// finishPlain plays a move, and returns it with all that its SAN needs.
-func (p *position) finishPlain(m plainMove) move {
+// finishGeneric plays a move, and returns it with all that its SAN needs.
+func (p *position) finishGeneric(m plainMove) move {
 	us, them, from, to, played := p.mover(), &p.sides[p.ply&1^1], m.from, m.to, m.played
 	kind := us.kinds[from&63] & 7
 	us.kinds[from&63], us.kinds[to&63] = board.NoKind, kind

@@ -12,7 +12,7 @@ type move uint32
 
 // A spelling says which optional parts a move's SAN has. The model ignores pins
 // and discovered checks, and never looks for mate, which would take the legal
-// moves. A template corrects it, as it does a writer with habits of its own.
+// moves. A template corrects it, as it does a writer who departs from SAN.
 const (
 	withFile move = 1 << (spellingShift + iota)
 	withRank

@@ -57,7 +57,7 @@ func usedCells(dst []int32, column int, schemas *column, sets []cellSet) []int32
 }
 
 // readSchemas returns the cells of each schema, and reports whether all are
-// sound for so many columns.
+// valid for so many columns.
 func readSchemas(sets []cellSet, schemas *list, columns int) (_ []cellSet, ok bool) {
 	for i := range schemas.len() {
 		var set cellSet

@@ -3,6 +3,8 @@ package turbo
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/ccompress/ccompress/internal/ascii"
 )
 
 // A shortTemplate is a template whose fields stand in the order of their
@@ -134,7 +136,7 @@ func (s *shortTemplate) match(w *window, at uint8, p *ply, number uint32) (end u
 		at += uint8(n)
 	}
 	differences |= s.before[noField].difference(w, at)
-	if at += s.before[noField].length; differences != 0 || !isLetter(w[at]) {
+	if at += s.before[noField].length; differences != 0 || !ascii.IsLetter(w[at]) {
 		return 0
 	}
 	return at

@@ -40,7 +40,7 @@ func (w *tagWriter) appendColumns(dst []byte, p *packer) []byte {
 
 // usePatterns splits a column's values into patterns and numbers, if that
 // leaves far fewer strings.
-func (w *tagWriter) usePatterns(c *gathered) {
+func (w *tagWriter) usePatterns(c *columnBuilder) {
 	values := c.values.len()
 	if values < 8 || numberPlace(c.values.text) >= 0 {
 		return

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/game"
 	"github.com/ccompress/ccompress/pgn"
 )
@@ -17,8 +18,8 @@ type tagWriter struct {
 
 	slots   map[string]slot // by a tag's name
 	names   [256]string     // by slot
-	columns []*gathered
-	spare   []*gathered // from earlier blocks
+	columns []*columnBuilder
+	spare   []*columnBuilder // from earlier blocks
 	games   int
 
 	coder    columnCoder
@@ -28,8 +29,8 @@ type tagWriter struct {
 	scratch  []byte
 }
 
-// gathered is a column with the dictionary that numbers its values.
-type gathered struct {
+// A columnBuilder is a column with the dictionary that numbers its values.
+type columnBuilder struct {
 	column
 	values dictionary
 	last   int32
@@ -42,7 +43,7 @@ func (w *tagWriter) reset() {
 }
 
 func (w *tagWriter) addColumn(name string) {
-	c := new(gathered)
+	c := new(columnBuilder)
 	if n := len(w.spare); n > 0 {
 		c, w.spare = w.spare[n-1], w.spare[:n-1]
 	}
@@ -54,18 +55,18 @@ func (w *tagWriter) addColumn(name string) {
 // read takes the regular tags off the start of a game, and returns their length.
 // They stand one to a line, with one space and the same line end.
 func (w *tagWriter) read(text []byte) (n int) {
-	for w.tags = w.tags[:0]; hasPrefix(text[n:], "["); {
+	for w.tags = w.tags[:0]; ascii.HasPrefix(text[n:], "["); {
 		tag, length := cutTag(text[n:])
 		rest := text[n+length:]
 		var end uint8
 		switch {
 		case length == 0:
 			return n
-		case hasPrefix(rest, "\r\n"):
+		case ascii.HasPrefix(rest, "\r\n"):
 			end = 2
-		case hasPrefix(rest, "\r"):
+		case ascii.HasPrefix(rest, "\r"):
 			end = 1
-		case !hasPrefix(rest, "\n"):
+		case !ascii.HasPrefix(rest, "\n"):
 			return n
 		}
 		if n > 0 && end != w.lineEnd {
@@ -79,12 +80,12 @@ func (w *tagWriter) read(text []byte) (n int) {
 // cutTag reads a tag of the form [Name "value"], or gives the length 0.
 func cutTag(text []byte) (tag game.Tag, n int) {
 	name := 1
-	for name < len(text) && isLetter(text[name]) {
+	for name < len(text) && ascii.IsLetter(text[name]) {
 		name++
 	}
-	if name > 1 && hasPrefix(text[name:], ` "`) {
+	if name > 1 && ascii.HasPrefix(text[name:], ` "`) {
 		end := name + 2 + plainValueLen(text[name+2:])
-		if hasPrefix(text[end:], `"]`) && end < pgn.MaxToken/2 {
+		if ascii.HasPrefix(text[end:], `"]`) && end < pgn.MaxToken/2 {
 			return game.Tag{Name: text[1:name], Value: text[name+2 : end]}, end + 2
 		}
 	}
@@ -153,7 +154,7 @@ func (w *tagWriter) slotFor(tag []byte) (s slot, ok bool) {
 
 // find returns the column of a name, or 0.
 func (w *tagWriter) find(name string) int {
-	return 1 + slices.IndexFunc(w.columns[1:], func(c *gathered) bool { return c.name == name })
+	return 1 + slices.IndexFunc(w.columns[1:], func(c *columnBuilder) bool { return c.name == name })
 }
 
 // add adds a game with the tags that findSlots took, or with none.
@@ -173,13 +174,13 @@ func (w *tagWriter) add(withTags bool) {
 	w.games++
 }
 
-func (c *gathered) set(cell int, value []byte) {
+func (c *columnBuilder) set(cell int, value []byte) {
 	c.last = c.values.number(value, c.last)
 	c.padTo(cell)
 	c.cells = append(c.cells, c.last)
 }
 
-func (c *gathered) padTo(cells int) {
+func (c *columnBuilder) padTo(cells int) {
 	for len(c.cells) < cells {
 		c.cells = append(c.cells, -1)
 	}

@@ -17,7 +17,7 @@ type template struct {
 	result   string         // that ends it
 	fields   fieldSet
 	compiled bool
-	plain    bool // known to be so; see isPlain
+	parses   bool // known to be so; see parsesAsFields
 }
 
 // templates is a block's list of templates, each compiled when it is first used.

@@ -55,18 +55,12 @@ type Stats struct {
 func zigzag(x int64) int64   { return x<<1 ^ x>>63 }
 func unzigzag(x int64) int64 { return x>>1 ^ -(x & 1) }
 
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
-func isSpace(c byte) bool  { return c == ' ' || c == '\n' || c == '\r' }
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\r' }
 
 // bytesBelow sets the top bit of a word's first byte that is less than a limit,
 // which is at most 128, and of none before it.
 func bytesBelow(word, limit uint64) uint64 {
 	return (word - limit*eachByte) &^ word & (0x80 * eachByte)
-}
-
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
 }
 
 // resize returns a list of n items of any value, in the room of list if it can.

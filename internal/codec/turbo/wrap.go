@@ -3,6 +3,7 @@ package turbo
 import (
 	"bytes"
 
+	"github.com/ccompress/ccompress/internal/ascii"
 	"github.com/ccompress/ccompress/internal/codec/ints"
 	"github.com/ccompress/ccompress/internal/codec/turbo/rans"
 )
@@ -87,7 +88,7 @@ func codeBreaks(c *rans.Coder, text []byte, width int, breaks []int) (_ []int, o
 
 func spaceContext(text []byte, at, spare int) int {
 	before := ints.FromBool(text[at-1] == '.') + 2*ints.FromBool(text[at-1] == '}')
-	after := ints.FromBool(isDigit(text[at+1])) + 2*ints.FromBool(text[at+1] == '{')
+	after := ints.FromBool(ascii.IsDigit(text[at+1])) + 2*ints.FromBool(text[at+1] == '{')
 	return 1 + (3*before+after)*2 + ints.FromBool(spare > 4)
 }
 
