@@ -15,6 +15,13 @@ type Model struct {
 	hash  uint64
 }
 
+// format2Hash spares each run the hashing of that model.
+const format2Hash = 0x61b4ffc73c62e349
+
+// Format2 returns the weights that are embedded for format 2, which predict
+// better than format 1's.
+func Format2() *Model { return &Model{policy.Format2(), format2Hash} }
+
 // ReadModel reads a model as "ccompress train" writes it.
 func ReadModel(r io.Reader) (*Model, error) {
 	model, sum, err := policy.Read(r)

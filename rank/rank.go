@@ -3,9 +3,9 @@
 // Make a [Ranker] from a [Model], and give it a [Line]. Rankers use integers
 // alone, so a decoder on any machine sees what the encoder saw.
 //
-// Format 1 freezes the rankers of a nil or zero Model, and of a model file that
-// "ccompress train" wrote for it: they give the same moves the same weights in
-// every release, so a format of your own may rest on them.
+// The rankers of a nil or zero Model, of [Format2], and of a file that
+// "ccompress train" wrote give the same moves the same weights in every release,
+// so a format of your own may rest on them.
 package rank
 
 import (

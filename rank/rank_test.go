@@ -49,6 +49,10 @@ func bitsPerPly(t *testing.T, ranker rank.Ranker, games int) float64 {
 		}
 		g := mainline.Of(parsed)
 		line := rank.NewLine(g.Start, g.Players)
+		observer, _ := ranker.(rank.Observer)
+		if observer != nil {
+			observer.NewGame()
+		}
 		for _, m := range g.Moves {
 			r, err := ranker.Rank(&line)
 			if err != nil {
@@ -62,6 +66,9 @@ func bitsPerPly(t *testing.T, ranker rank.Ranker, games int) float64 {
 				t.Fatalf("%s: %+v", line.Position.FEN(), r)
 			}
 			bits, plies = bits+math.Log2(float64(total)/float64(r.Weights[slices.Index(r.Moves, m)])), plies+1
+			if observer != nil {
+				observer.Observe(&line, m)
+			}
 			line.Play(m)
 		}
 	}
@@ -73,6 +80,20 @@ func TestNetBeatsFastAndFastBeatsChance(t *testing.T) {
 	fast, net := bitsPerPly(t, embedded.Fast(), 12), bitsPerPly(t, embedded.Net(), 12)
 	if fast > 3.8 || net > fast-0.25 {
 		t.Errorf("fast takes %.2f bits a ply, and net %.2f", fast, net)
+	}
+}
+
+func TestFormat2IsItsFileAndBeatsFormat1(t *testing.T) {
+	file, err := os.Open("../internal/codec/policy/format2.model")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if read, err := rank.ReadModel(file); err != nil || read.Hash() != rank.Format2().Hash() || read.FormatVersion() != 2 {
+		t.Errorf("the file has the hash %#x, and the error %v", read.Hash(), err)
+	}
+	if old, now := bitsPerPly(t, embedded.Net(), 30), bitsPerPly(t, rank.Format2().Net(), 30); now > old-0.03 {
+		t.Errorf("format 1 takes %.2f bits a ply, and format 2 %.2f", old, now)
 	}
 }
 

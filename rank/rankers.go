@@ -72,7 +72,7 @@ type netRanker struct {
 
 func (n *netRanker) Rank(l *Line) (*Ranking, error) {
 	if n.begin(l) {
-		n.finish(l, n.net.Logits(n.weights, &l.Position, &l.past, n.ranking.Moves, n.weights.NetBeam))
+		n.finish(l, n.net.Logits(n.weights, &l.Position, &l.past, n.ranking.Moves, n.book.Beam(n.weights.NetBeam, n.counts, &l.Position, &l.past)))
 	}
 	return &n.ranking, nil
 }

@@ -61,7 +61,7 @@ func (j *job) decode(ctx context.Context, in *input, w io.Writer, toTerminal boo
 
 	switch {
 	case j.salvage:
-		options.Depth = j.settings.searchDepth() // in case the header is lost
+		options.Depth = j.settings.searchDepth(j.settings.requested()) // in case the header is lost
 		source, err := in.randomAccess()
 		if err != nil {
 			return nil, err

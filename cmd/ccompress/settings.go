@@ -14,16 +14,16 @@ import (
 	"github.com/ccompress/ccompress/internal/format"
 )
 
-const (
-	autoCodec = "auto"
-	bestDepth = 4 // what --best searches to
-)
+const autoCodec = "auto"
+
+// bestDepth is what --best searches to, unless the format or the model is older.
+var bestDepth = archive.Options{}.BestDepth()
 
 // settings are the flags that say how archives are written and read, and the
 // engines that all the files of a run share.
 type settings struct {
 	codec                *string
-	defaultDepth         int // set by --best
+	best                 bool
 	depth, version       *int
 	engines, models      *[]string // the last of each writes
 	noKeepEngine         bool
@@ -46,7 +46,7 @@ func defineSettings(flags *pflag.FlagSet) *settings {
 	switchFlag(flags, "turbo", "", "the same as --codec turbo: larger, but the quickest to read and search", func() { *s.codec = archive.Turbo.String() })
 	switchFlag(flags, "fast", "", "the same as --codec fast", func() { *s.codec = archive.Fast.String() })
 	switchFlag(flags, "best", "", fmt.Sprintf("the same as --codec engine --depth %d", bestDepth), func() {
-		*s.codec, s.defaultDepth = archive.Engine.String(), bestDepth
+		*s.codec, s.best = archive.Engine.String(), true
 	})
 	s.depth = intFlag(flags, "depth", "", 0, 1, engine.MaxDepth,
 		fmt.Sprintf("have the engine search `N` plies deep (default %d)", archive.DefaultDepth))
@@ -92,7 +92,7 @@ func (s *settings) stop() {
 // leave open. Naming an engine or a depth asks for the engine codec.
 func (s *settings) requested() archive.Options {
 	o := s.options
-	o.Version, o.Depth = format.Version(*s.version), cmp.Or(*s.depth, s.defaultDepth)
+	o.Version, o.Depth = format.Version(*s.version), *s.depth
 	if codec, err := archive.ParseCodec(*s.codec); err == nil {
 		o.Codec = codec
 	} else if len(*s.engines) > 0 || *s.depth != 0 {
@@ -101,7 +101,13 @@ func (s *settings) requested() archive.Options {
 	return o
 }
 
-func (s *settings) searchDepth() int { return cmp.Or(*s.depth, s.defaultDepth, archive.DefaultDepth) }
+// searchDepth returns the engine's depth for an archive with these options.
+func (s *settings) searchDepth(o archive.Options) int {
+	if s.best {
+		return cmp.Or(*s.depth, o.BestDepth())
+	}
+	return cmp.Or(o.Depth, archive.DefaultDepth)
+}
 
 // settleCodec does what auto stands for if o has no codec, and starts the engine
 // if one is needed. It returns a reader to use in place of the named input's text.
@@ -122,7 +128,7 @@ func (s *settings) settleCodec(ctx context.Context, o *archive.Options, name str
 		s.con.warnf("--model has no effect on the %v codec", o.Codec)
 	}
 	if o.Codec == archive.Engine {
-		o.Depth = cmp.Or(o.Depth, archive.DefaultDepth)
+		o.Depth = s.searchDepth(*o)
 		return text, s.startEngine(ctx, name, choice.Reason)
 	}
 	if choice.Reason != "" {

@@ -26,6 +26,9 @@ func (o Options) ForAppend(a *Appendix) Options {
 func (o Options) ForResume(file io.ReaderAt) Options {
 	if begun, err := container.NewReader(io.NewSectionReader(file, 0, math.MaxInt64)); err == nil {
 		o.Codec = cmp.Or(o.Codec, begun.Header().Codec)
+		if o.Codec == Engine { // whose best depth goes by the format
+			o.Version = cmp.Or(o.Version, begun.Header().Version)
+		}
 	}
 	return o
 }

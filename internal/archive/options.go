@@ -130,6 +130,16 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
+// BestDepth returns the depth that is worth its time to one who wants the
+// smallest archive. Format 1's rankers search more moves, and gain less by it.
+func (o Options) BestDepth() int {
+	const deepRescorer = format.V2
+	if o.withDefaults().Version >= deepRescorer && (o.Model.Hash() == 0 || o.Model.FormatVersion() >= int(deepRescorer)) {
+		return 8
+	}
+	return 4
+}
+
 // ThreadCount returns Threads, or its default.
 func (o Options) ThreadCount() int { return cmp.Or(o.Threads, defaultThreads()) }
 

@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	bookEntries = 150_000
+	// bookEntries keeps the book to 2 MB.
+	bookEntries = 500_000
 	// minSeen is the fewest games that can earn a position a place in the book.
-	minSeen = 4
+	minSeen = 3
 )
 
 // A bookCandidate is a position that might go in the book.

@@ -52,9 +52,9 @@ _ccompress() {
 		;;
 	train)
 		case $previous in
-		--parts|--widths|--beam|--epochs|--rate|--seed|-T|--threads|--engine-plies|--depth) return ;;
+		--parts|--format-version|--widths|--beam|--epochs|--rate|--seed|-T|--threads|--engine-plies|--depth) return ;;
 		esac
-		options='-o --output -f --force --parts --model --from-scratch --widths --beam --epochs --rate --seed -T --threads --engine --engine-plies --depth --cache -h --help'
+		options='-o --output -f --force --parts --model --format-version --from-scratch --widths --beam --epochs --rate --seed -T --threads --engine --engine-plies --depth --cache -h --help'
 		;;
 	*)
 		case $previous in

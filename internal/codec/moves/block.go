@@ -88,7 +88,7 @@ func (b *blockCoder) code(ctx context.Context, games []*Game) ([]Coded, error) {
 func (b *blockCoder) run(ctx context.Context) error {
 	if b.pool == nil {
 		if b.soleRanker == nil {
-			b.soleRanker = b.ranker(rank.Search{})
+			b.soleRanker = b.newRanker(rank.Search{})
 		}
 		for {
 			if more, err := b.codeNext(ctx, b.soleRanker); !more {
@@ -130,7 +130,7 @@ func (b *blockCoder) codeNextWithEngine(ctx context.Context) (more bool, err err
 		return false, engineError(ctx, err)
 	}
 	defer b.pool.Release(e)
-	return b.codeNext(ctx, b.ranker(rank.Search{Engine: e, Depth: b.depth}))
+	return b.codeNext(ctx, b.newRanker(rank.Search{Engine: e, Depth: b.depth}))
 }
 
 func engineError(ctx context.Context, err error) error {

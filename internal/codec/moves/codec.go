@@ -8,7 +8,7 @@
 // blocks whose lines share long prefixes (prefix.go).
 //
 // Format 1 freezes all of that arithmetic, and the layout of the lanes. The
-// caller passes the model, of which nil is format 1's.
+// caller passes the model, of which nil is the format's own.
 package moves
 
 import (
@@ -79,32 +79,46 @@ type Codec struct {
 	cheap    bool
 	pool     *engine.Pool
 	depth    int
-	ranker   func(rank.Search) rank.Ranker
+	ranker   func(*rank.Model, rank.Search) rank.Ranker
 	progress func(done, total int)
 }
 
 // Fast returns the codec that puts speed first.
 func Fast(model *rank.Model) Codec {
-	return Codec{model: model, cheap: true, ranker: func(rank.Search) rank.Ranker { return model.Fast() }}
+	return Codec{model: model, cheap: true, ranker: func(m *rank.Model, _ rank.Search) rank.Ranker { return m.Fast() }}
 }
 
 // Net returns the codec that uses the network.
 func Net(model *rank.Model) Codec {
-	return Codec{model: model, ranker: func(rank.Search) rank.Ranker { return model.Net() }}
+	return Codec{model: model, ranker: func(m *rank.Model, _ rank.Search) rank.Ranker { return m.Net() }}
 }
 
 // Engine returns the codec that asks an engine about main lines. In format 1 it
 // uses the network alone for side lines.
 func Engine(model *rank.Model, pool *engine.Pool, depth int) Codec {
-	return Codec{model: model, pool: pool, depth: depth, ranker: model.Engine}
+	return Codec{model: model, pool: pool, depth: depth, ranker: (*rank.Model).Engine}
 }
 
 // EngineScores returns a baseline for comparison, which knows an engine's
 // scores and nothing else: no book, and no earlier games.
 func EngineScores(model *rank.Model, pool *engine.Pool, depth int) Codec {
 	//lint:ignore SA1019 This is the baseline that it is kept for.
-	return Codec{model: model, cheap: true, pool: pool, depth: depth, ranker: model.EngineScores}
+	return Codec{model: model, cheap: true, pool: pool, depth: depth, ranker: (*rank.Model).EngineScores}
 }
+
+// strongerNet is the format that has a network of its own. The fast ranker is the
+// same in all.
+const strongerNet = format.V2
+
+// weights returns the caller's model, or else the embedded one of the format.
+func (c Codec) weights() *rank.Model {
+	if c.model == nil && !c.cheap && c.version >= strongerNet {
+		return rank.Format2()
+	}
+	return c.model
+}
+
+func (c Codec) newRanker(s rank.Search) rank.Ranker { return c.ranker(c.weights(), s) }
 
 // Cheap reports whether what codes the rest of a game should put speed first
 // too.
@@ -186,6 +200,6 @@ func (c Codec) CodeSingle(coder *coder.Coder, g Game, maxPlies int) (Coded, erro
 	var pliesLeft atomic.Int64
 	pliesLeft.Store(int64(maxPlies))
 	l, coded := lane{coder: coder}, Coded{Game: g}
-	err := l.code(context.Background(), c.ranker(rank.Search{}), &coded, nil, &pliesLeft)
+	err := l.code(context.Background(), c.newRanker(rank.Search{}), &coded, nil, &pliesLeft)
 	return coded, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ccompress/ccompress/coder"
 	"github.com/ccompress/ccompress/engine"
 	"github.com/ccompress/ccompress/internal/fakeengine"
+	"github.com/ccompress/ccompress/internal/format"
 	"github.com/ccompress/ccompress/rank"
 )
 
@@ -103,7 +104,7 @@ func checkDecodes(t *testing.T, c Codec, stream []byte, want []Coded) {
 
 func TestFastAndNetRoundTrip(t *testing.T) {
 	games := append(randomGames(t, 1, 100, 120), randomGames(t, 2, 6, 3000)...)
-	for _, c := range []Codec{Fast(nil), Net(nil)} {
+	for _, c := range []Codec{Fast(nil), Net(nil), Net(rank.Format2())} {
 		stream, coded := encode(t, c, games)
 		checkDecodes(t, c, stream, coded)
 		checkDecodes(t, c, stream, coded[:7])
@@ -138,6 +139,8 @@ func TestStockfishGivesTheSameBytesOnAnyThreadCount(t *testing.T) {
 		t.Error("one engine and three give different bytes")
 	}
 	checkDecodes(t, three, stream, coded)
+	stream, coded = encode(t, Engine(nil, three.pool, 2).WithVersion(format.V2), games[:120])
+	checkDecodes(t, Engine(nil, one.pool, 2).WithVersion(format.V2), stream, coded[:20])
 	scoresOnly := EngineScores(nil, three.pool, 1)
 	stream, coded = encode(t, scoresOnly, games[:8])
 	checkDecodes(t, scoresOnly, stream, coded)

@@ -72,7 +72,7 @@ func (s *Sideline) Weigh(l *rank.Line, sure bool) *rank.Ranking {
 		if s.codec.cheap {
 			s.ranker = s.codec.model.Fast()
 		} else {
-			s.ranker = s.codec.model.Net()
+			s.ranker = s.codec.weights().Net()
 		}
 	}
 	if l.Position != s.expected {
@@ -82,7 +82,7 @@ func (s *Sideline) Weigh(l *rank.Line, sure bool) *rank.Ranking {
 	if !sure && s.acquire != nil {
 		s.engine, s.err = s.acquire()
 		if s.acquire = nil; s.err == nil {
-			s.searcher = s.codec.model.Engine(rank.Search{Engine: s.engine, Depth: 1})
+			s.searcher = s.codec.newRanker(rank.Search{Engine: s.engine, Depth: 1})
 		}
 	}
 	if !sure && s.searcher != nil {

@@ -130,6 +130,15 @@ func (b *Book) Interpolate(weights []uint32, total uint32, counts []MoveCount, p
 	return Interpolate(weights, total, counts, b.Lambda(TotalCount(counts), p, past))
 }
 
+// Beam narrows the network's beam where the book's counts leave it little to say.
+func (b *Book) Beam(usual Beam, counts []MoveCount, p *board.Position, past *features.Past) Beam {
+	const wellKnown = 40
+	if b.version >= bookNarrowsBeam && TotalCount(counts) >= wellKnown && !isAmateur(p, past) {
+		usual.Moves = min(usual.Moves, 3)
+	}
+	return usual
+}
+
 // Lambda returns the interpolation weight of a book that has seen a
 // position so often. It is at most a third for amateurs, whose openings depend
 // so much on rating and time control that the network, which knows both, is the

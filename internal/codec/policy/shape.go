@@ -11,10 +11,11 @@ import (
 
 // What format 2's models do differently.
 const (
-	storesShape    = format.V2 // the model file holds a Shape
-	observesGame   = format.V2 // the networks read a features.History, and more tactics
-	beamsByMass    = format.V2 // a beam's gap counts from the sum of the logits, not from the best
-	rescoresDeeply = format.V2 // a deep search has a network of its own, and the scores alone have none
+	storesShape     = format.V2 // the model file holds a Shape
+	observesGame    = format.V2 // the networks read a features.History, and more tactics
+	beamsByMass     = format.V2 // a beam's gap counts from the sum of the logits, not from the best
+	bookNarrowsBeam = format.V2 // the second stage does less in well-known openings
+	rescoresDeeply  = format.V2 // a deep search has a network of its own, and the scores alone have none
 )
 
 // A Shape is the widths of the policy network's layers, and its beams.
