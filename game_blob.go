@@ -38,7 +38,6 @@ const (
 	hasGaps     coder.Prob = 1 << 11
 	gapBegins   coder.Prob = 1 << 11
 	gapPersists coder.Prob = 3 << 14
-	isFormat2   coder.Prob = 7 << 13
 )
 
 // code writes or reads the whole blob.
@@ -65,7 +64,7 @@ func isRecorded(left time.Duration) bool { return left != NoClock }
 
 // What a blob's first bits say of its model.
 const (
-	laterModel = iota // 000: then a flag for format 2's net, or else kept for later releases
+	laterModel = iota // 000: kept for later releases
 	ownModel          // 001
 	fastModel         // 01
 	netModel          // 1
@@ -86,15 +85,10 @@ func codeModel(c *coder.Coder, s settings) (codec moves.Codec, err error) {
 		kind = ownModel
 	} else if fast {
 		kind = fastModel
-	} else if s.Version != format.V1 {
-		kind = laterModel
 	}
 	switch kind = c.Weighted(kind, []uint32{1, 1, 2, 4}, 8); kind {
 	case laterModel:
-		if !c.Bit(true, isFormat2) {
-			return codec, laterModelError{}
-		}
-		fast, s.Model = false, rank.Format2()
+		return codec, laterModelError{}
 	case ownModel:
 		fast = c.Bit(fast, coder.Half)
 		needed, models := c.Uniform(shortHash(s.Model), 1<<16), s.Models()

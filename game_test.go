@@ -34,8 +34,8 @@ func roundTripGame(t testing.TB, game ccompress.Game, options ...ccompress.Optio
 }
 
 func TestGameIsSmall(t *testing.T) {
-	if blob := roundTripGame(t, clubGame); len(blob) > 22 || blob[0]>>5 != 0b000 {
-		t.Errorf("blob is %08b, want at most 22 bytes that begin with 000", blob)
+	if blob := roundTripGame(t, clubGame); len(blob) > 22 || blob[0]>>7 != 0b1 {
+		t.Errorf("blob is %08b, want at most 22 bytes that begin with 1", blob)
 	}
 	if blob := roundTripGame(t, clubGame, ccompress.WithCodec(ccompress.Fast)); len(blob) > 28 || blob[0]>>6 != 0b01 {
 		t.Errorf("fast blob is %08b, want at most 28 bytes that begin with 01", blob)

@@ -37,7 +37,7 @@ func TestGoldenEncodeArchives(t *testing.T) {
 
 func TestGoldenEncodeGames(t *testing.T) {
 	for _, g := range goldenGames(t) {
-		if got, err := ccompress.EncodeGame(g.game, ccompress.WithCodec(g.codec), g.model, ccompress.WithFormatVersion(1)); !bytes.Equal(got, g.blob) {
+		if got, err := ccompress.EncodeGame(g.game, ccompress.WithCodec(g.codec), g.model); !bytes.Equal(got, g.blob) {
 			t.Errorf("%v: got %x, %v; want %x", g.game, got, err, g.blob)
 		}
 	}

@@ -69,7 +69,6 @@ func WithCodec(codec Codec) Option {
 
 // WithFormatVersion chooses the format that a Writer writes, for readers that
 // know no later one: 1 or 2. The default, 0, stands for 2. Format 1 has no Turbo.
-// It chooses the network of [EncodeGame] too.
 func WithFormatVersion(version int) Option {
 	return func(s *settings) error {
 		s.Version = format.Version(version)
