@@ -391,7 +391,6 @@ func TestCancellation(t *testing.T) {
 	}
 }
 
-// BenchmarkBlock also makes the command's profile; see docs/benchmarks.md.
 func BenchmarkBlock(b *testing.B) {
 	var text []byte
 	for team := range 8 { // other names, or the games would be coded as copies
