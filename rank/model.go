@@ -16,7 +16,7 @@ type Model struct {
 }
 
 // format2Hash spares each run the hashing of that model.
-const format2Hash = 0x61b4ffc73c62e349
+const format2Hash = 0x07e5a930656b3afb
 
 // Format2 returns the weights that are embedded for format 2, which predict
 // better than format 1's.

@@ -45,17 +45,22 @@ type sideRecord struct {
 const SurprisalBuckets = 12
 
 // SurprisalBucket sorts a surprisal, in 256ths of a bit.
-func SurprisalBucket(surprisal int) int { return int(surprisalBuckets[min(uint(surprisal)>>6, 39)]) }
+func SurprisalBucket(surprisal int) int { return int(surprisalBuckets[min(uint(surprisal)>>6, 127)]) }
 
-var surprisalBuckets = func() (buckets [40]uint8) {
+// The compiler makes a branch of any min that leads to an index. So this table
+// is long enough for it to be predictable, and bitLengths spares two more.
+var surprisalBuckets = func() (buckets [128]uint8) {
 	for quarters := range buckets {
 		buckets[quarters] = uint8(ints.Bucket(quarters, 1, 3, 5, 7, 10, 13, 16, 20, 24, 30, 39))
 	}
 	return buckets
 }()
 
+// bitLengths caps the length of a number in bits at 7.
+var bitLengths = [32]uint8{0, 1, 2, 3, 4, 5, 6, 7, 7, 7, 7, 7, 7, 7, 7, 7, 7}
+
 // Observe records a move that is about to be played in p. Logits are those of
-// the legal moves, less their logarithmic sum logTotal, or empty if none were
+// the legal moves, with the logarithmic sum logTotal, or empty if none were
 // computed.
 func (h *History) Observe(p *board.Position, played board.Move, moves []board.Move, logits []int32, logTotal int32) {
 	h.hashes[h.ply%uint16(len(h.hashes))] = uint32(p.Hash())
@@ -94,7 +99,8 @@ func (h *History) observeChoice(side *sideRecord, p *board.Position, played boar
 // holds returns 1 if a move's record is of this same move: neither of its
 // squares has changed since.
 func (h *History) holds(m board.Move) int {
-	return ints.FromBool(h.moves[m&4095].ply > max(h.changed[m.From()&63], h.changed[m.To()&63]))
+	ply := h.moves[m&4095].ply
+	return ints.FromBool(ply > h.changed[m.From()&63]) & ints.FromBool(ply > h.changed[m.To()&63])
 }
 
 // The numbers of values that History's methods return.
@@ -110,14 +116,14 @@ const (
 func (h *History) Passed(m board.Move) (passed, mass int) {
 	record, holds := h.moves[m&4095], -h.holds(m)
 	passed = 1 + (1+int(record.surprisal))&-ints.FromBool(record.ply == h.ply-1)
-	return passed & holds, min(bits.Len8(record.mass), MassBuckets-1) & holds
+	return passed & holds, int(bitLengths[bits.Len8(record.mass)]) & holds
 }
 
 // age sorts how long a piece has stood on its square. 0 is for one that has not
 // been seen to move.
 func (h *History) age(s board.Square) int {
 	since := h.changed[s&63]
-	return min(bits.Len16(h.ply-since), ageBuckets-1) & -ints.FromBool(since != 0)
+	return int(bitLengths[bits.Len16(h.ply-since)]) & -ints.FromBool(since != 0)
 }
 
 // returns is 1 for a move back to where the piece came from.
