@@ -10,7 +10,8 @@ import (
 
 // These tests pin what the encoder writes, so that every build writes the same
 // bytes. They are no promise to users: an encoder may be changed on purpose, and
-// its rows in encoder.tsv then name new archives.
+// its rows in encoder.tsv then name new archives. Those of turbo also depend on
+// the release of the zstd library.
 
 func TestGoldenEncodeArchives(t *testing.T) {
 	for _, row := range goldenRows(t, "encoder.tsv") {

@@ -118,7 +118,8 @@ func TestGoldenDecodeMembers(t *testing.T) {
 // within a block, which reading from the start does not need.
 func TestGoldenGamesByNumber(t *testing.T) {
 	for name, games := range map[string]int64{
-		"good-lichess-fast.ccz": 170, "good-full-fast.ccz": 1133, "good-lichess-turbo-2.ccz": 170,
+		"good-lichess-fast.ccz": 170, "good-full-fast.ccz": 1133,
+		"good-lichess-fast-2.ccz": 170, "good-full-fast-2.ccz": 1133, "good-lichess-turbo-2.ccz": 170,
 	} {
 		data, text := golden(t, name), goldenText(t, name)
 		archive, err := ccompress.OpenArchive(bytes.NewReader(data), int64(len(data)))
