@@ -22,10 +22,10 @@ func TestVerifier(t *testing.T) {
 	}
 }
 
-func TestScoresThatDependOnTheClockAreVerified(t *testing.T) {
+func TestFormat1VerifiesScoresThatDependOnTheClock(t *testing.T) {
 	text := join(randomGames(3, 20))
 	for behaviour, want := range map[fakeengine.Behaviour]error{fakeengine.Bounds: nil, fakeengine.Slowed: ErrClockDependent} {
-		z, err := NewWriter(t.Context(), io.Discard, Options{Codec: Engine, Threads: 1, Engines: fakeEngines(t, behaviour)})
+		z, err := NewWriter(t.Context(), io.Discard, Options{Version: 1, Codec: Engine, Threads: 1, Engines: fakeEngines(t, behaviour)})
 		check(t, err)
 		if _, err := Compress(z, strings.NewReader(text)); !errors.Is(err, want) {
 			t.Errorf("%s: got error %v", behaviour, err)
