@@ -2,24 +2,24 @@ package ccompress_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"os"
-	"strconv"
 	"testing"
 
 	"github.com/ccompress/ccompress"
+	"github.com/ccompress/ccompress/internal/export"
+	"github.com/ccompress/ccompress/internal/game"
+	"github.com/ccompress/ccompress/internal/query"
 )
 
-// BenchmarkArchive also makes the command's profile; see docs/benchmarks.md.
+// BenchmarkArchive takes the file that $BENCH_PGN names, or the sample. It also
+// makes the command's profile; see docs/benchmarks.md.
 func BenchmarkArchive(b *testing.B) {
-	sample, err := os.ReadFile("testdata/sample.pgn")
+	text, err := os.ReadFile(cmp.Or(os.Getenv("BENCH_PGN"), "testdata/sample.pgn"))
 	if err != nil {
 		b.Fatal(err)
-	}
-	var text []byte
-	for team := range 32 { // other names, or the games would be coded as copies
-		text = append(text, bytes.ReplaceAll(sample, []byte("Player"), []byte("Team "+strconv.Itoa(team)))...)
 	}
 	measure := func(name string, run func() error) {
 		b.Run(name, func(b *testing.B) {
@@ -56,8 +56,15 @@ func BenchmarkArchive(b *testing.B) {
 			return errors.Join(err, r.Close())
 		})
 	}
-	measure("pgn/search", func() error {
-		_, err := collect(ccompress.Search(bytes.NewReader(text), ccompress.Filter{Material: []string{"KRPvKR"}}))
-		return err
+	measure("pgn/export", func() error {
+		search, _ := query.New(query.Filter{}, game.Charset{}, 1)
+		w := export.NewWriter(io.Discard, export.JSONLines, nil, game.Charset{}, 1)
+		for rows, err := range query.Run(b.Context(), search, game.Batches(bytes.NewReader(text)), w.Need(), w.NewRows) {
+			if err != nil {
+				return err
+			}
+			rows.Flush() // to io.Discard
+		}
+		return w.Close()
 	})
 }

@@ -40,7 +40,7 @@ Every codec but turbo takes as long to decode as to encode:
   auto    engine if Stockfish is found, the input is at most 8 MiB and its
           games suggest a gain of 3% or more; else net. With --engine, --depth
           or $CCOMPRESS_ENGINE it is always engine
-A greater --depth, as with --best, slows both directions several times over.
+A greater --depth slows both directions: --best, about twenty times over.
 
 The exit code is 0 for success, 1 for a failure and 2 for a usage error. In
 gzip, 2 is a warning; here a warning alone leaves the code 0.`,
