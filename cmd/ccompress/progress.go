@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/ccompress/ccompress/internal/archive"
@@ -32,7 +31,7 @@ type progress struct {
 	// onEstimate, if set, is given the time left until it returns true.
 	onEstimate func(left time.Duration, exact bool) bool
 
-	done atomic.Int64
+	done counter
 }
 
 // unknownTotal is the total of a progress whose end cannot be foreseen.

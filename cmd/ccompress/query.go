@@ -103,10 +103,9 @@ func (j *queryJob) searchFile(ctx context.Context, name string, to export.Writer
 	defer in.Close()
 
 	options := j.options
-	var passed counter
 	bar := &progress{con: j.con, label: displayName(name), total: decodedSize(in.input), hidden: hideProgress}
 	if in.Unpacker != nil {
-		bar.total = func() (int64, bool) { passed.Store(bar.done.Load()); return in.expectedSize(&passed)() }
+		bar.total = in.expectedSize(&bar.done)
 	}
 	defer bar.start(&options)()
 	batches, err := in.Batches(ctx, options)
