@@ -47,6 +47,9 @@ var styles = []style{
 		}
 		return fmt.Sprintf("{%s/%d %.*fs}", score, 5+r.IntN(9), r.IntN(4), r.Float64())
 	}},
+	{name: "other clocks", comment: func(r *rand.Rand, ply int) string {
+		return "{[" + []string{"%clk  ", "%mct ", "%egt ", "%egt 0:00:01] [%clk "}[ply%4] + clockText(r, ply) + "]}"
+	}},
 	{name: "chess960", fen: "rknbbrqn/pppppppp/8/8/8/8/PPPPPPPP/RKNBBRQN w KQkq - 0 1"},
 	{name: "black first", fen: "r3k2r/1P4P1/8/8/3p4/8/1p2P1p1/R3K2R b KQkq - 0 998"},
 	{name: "puzzle", fen: "6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - 1 0"},

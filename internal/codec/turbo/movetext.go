@@ -230,8 +230,8 @@ func (m *movetextParser) readComment(p *ply) bool {
 			return m.at-start < pgn.MaxToken/len(" \r\n") // one token, however it is wrapped
 		case !ascii.HasPrefix(rest, "%"):
 			return false
-		case p != nil && ascii.HasPrefix(rest, "%clk ") && m.lacks(1<<clockField):
-			m.keep(len("%clk "))
+		case p != nil && m.lacks(1<<clockField) && beginsClock(rest):
+			m.keep(len(rest) - len(bytes.TrimLeft(rest[len("%clk"):], " ")))
 			if rest = m.text[m.at:]; len(rest) > 1 && rest[0] == '0' && ascii.IsDigit(rest[1]) {
 				m.keep(1)
 			}
@@ -249,6 +249,16 @@ func (m *movetextParser) readComment(p *ply) bool {
 			m.keep(1)
 		}
 	}
+}
+
+// beginsClock reports whether a command's time should be the ply's clock. The
+// rarer commands yield to a %clk close behind in their comment.
+func beginsClock(text []byte) bool {
+	if ascii.HasPrefix(text, "%mct ") || ascii.HasPrefix(text, "%egt ") {
+		comment, _, _ := bytes.Cut(text[:min(len(text), 64)], []byte("}"))
+		return !bytes.Contains(comment, []byte("%clk "))
+	}
+	return ascii.HasPrefix(text, "%clk ")
 }
 
 // readEngineReport reads as much as there is of "+0.20/6 0.065s".
