@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,9 @@ func parseComparison(text string) (tagTest, error) {
 		return tagTest{names, func(value []byte) bool { return value != nil && pattern.Match(value) }}, err
 	}
 	want, err := newOperand(text)
+	if strings.EqualFold(names[0], "Round") {
+		want.round = parseRound(text)
+	}
 	if operator == "!=" {
 		return tagTest{names, func(value []byte) bool { return want.place(value) != equal }}, err
 	}
@@ -56,6 +60,7 @@ type operand struct {
 	text             string
 	number           float64
 	date             game.Date
+	round            []int // nil but for a test of Round
 	isNumber, isDate bool
 }
 
@@ -87,6 +92,9 @@ func (o *operand) place(value []byte) order {
 	text := string(value)
 	if value == nil || strings.HasPrefix(text, "????") {
 		return unordered
+	}
+	if o.round != nil {
+		return placeRound(parseRound(text), o.round)
 	}
 	if o.isNumber {
 		if number, ok := parseNumber(text); ok {
@@ -122,6 +130,27 @@ func placeDate(date, operand game.Date) order {
 		o |= equal
 	}
 	return o
+}
+
+// placeRound compares as far as the operand goes, so that 3.12 is in round 3.
+func placeRound(round, operand []int) order {
+	if round == nil {
+		return unordered
+	}
+	return orderOf(slices.Compare(round[:min(len(round), len(operand))], operand))
+}
+
+// parseRound reads integers with periods between them, in which 1.10 follows 1.9
+// (PGN standard, 8.1.1.4). It gives nil for anything else.
+func parseRound(text string) (parts []int) {
+	for part := range strings.SplitSeq(text, ".") {
+		n, err := strconv.Atoi(part)
+		if err != nil {
+			return nil
+		}
+		parts = append(parts, n)
+	}
+	return parts
 }
 
 // parseNumber reads a decimal number that a float64 tells from its neighbours.

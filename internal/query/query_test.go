@@ -176,6 +176,20 @@ func TestSpeedBounds(t *testing.T) {
 	}
 }
 
+func TestRoundsCompareByParts(t *testing.T) {
+	var text string
+	for _, round := range []string{"1", "1.1", "1.9", "1.10", "2.1", "10", "-"} {
+		text += fmt.Sprintf("[Round %q]\n\n1. e4 *\n\n", round)
+	}
+	for test, want := range map[string]string{
+		"Round = 1.1": "[2]", "Round = 1": "[1 2 3 4]", "round > 1.9": "[4 5 6]", "Round <= 2": "[1 2 3 4 5]", "Round != 1": "[5 6 7]", "Round = -": "[7]",
+	} {
+		if got := fmt.Sprint(find(t, Filter{Tags: []string{test}}, 1, text)); got != want {
+			t.Errorf("%s: got %s, want %s", test, got, want)
+		}
+	}
+}
+
 func TestBadFiltersAreNamed(t *testing.T) {
 	for name, filters := range map[string][]Filter{
 		"player": {{Players: []string{" "}}},
