@@ -66,6 +66,8 @@ func explainReadError(err error, prefix string) error {
 		return withHint(err, "upgrade ccompress; if there is no newer release, the header is damaged, and -d --salvage gets past it")
 	case errors.Is(err, archive.ErrOutputLimit):
 		return withHint(err, "raise --max-output if you trust the archive")
+	case errors.Is(err, archive.ErrNotArchive):
+		return withHint(err, "if it is one with a damaged start, ccompress -d --salvage writes the blocks that are still intact")
 	case errors.Is(err, archive.ErrDamaged), errors.Is(err, archive.ErrTruncated):
 		return withHint(err, "ccompress -d --salvage writes the blocks that are still intact")
 	}

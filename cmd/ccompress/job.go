@@ -28,6 +28,7 @@ var mainCommand = &command{
 	details: `
 With no FILE, or when FILE is -, read stdin and write stdout. The input is kept
 unless --rm is given. A SIZE is a number of bytes with an optional K, M, G or T.
+A ply is one side's move.
 
 Every codec but turbo takes as long to decode as to encode:
   engine  the smallest archive; a few thousand plies a second on each core;
@@ -143,6 +144,9 @@ func isMainJob(args []string) bool {
 	info, err := os.Stat(args[0])
 	if err != nil || flags.Parse(args) != nil || j.checkUsage(flags.Args()) != nil || info.IsDir() && !j.recursive {
 		return false
+	}
+	if stdout, err := os.Stdout.Stat(); err == nil && os.SameFile(info, stdout) {
+		return false // the shell has just made it, for "ccompress export games.pgn >export"
 	}
 	return j.readsArchives() || j.force || !slices.ContainsFunc(flags.Args(), func(name string) bool { return unpack.HasSuffix(name, suffix) })
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"slices"
 
@@ -128,6 +129,9 @@ func (j *queryJob) searchFile(ctx context.Context, name string, to export.Writer
 		j.con.warnf("%s: left out %s, for not being PGN", displayName(name), skipped)
 	}
 	if j.search.Games() == before {
+		if in.Binary {
+			return explainReadError(fmt.Errorf("not PGN, and %w", archive.ErrNotArchive), "")
+		}
 		j.con.warnf("%s: warning: it holds no games", displayName(name))
 	}
 	return nil

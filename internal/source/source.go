@@ -4,6 +4,7 @@ package source
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -20,6 +21,8 @@ import (
 type Source struct {
 	// Unpacker is nil for an archive.
 	Unpacker *unpack.Reader
+	// Binary reports that the input begins as no text, packing or archive does.
+	Binary bool
 
 	stream  *bufio.Reader
 	whole   *io.SectionReader
@@ -32,7 +35,9 @@ type Source struct {
 func Open(r *bufio.Reader, name string, whole *io.SectionReader) (*Source, error) {
 	s := &Source{stream: r, whole: whole}
 	format, err := unpack.Detect(r)
-	if err == nil && format != unpack.CCZ {
+	if err == nil && cmp.Or(format, unpack.NamedBy(name)) != unpack.CCZ {
+		start, _ := r.Peek(r.Buffered())
+		s.Binary = format == nil && isBinary(start)
 		// Only some of a bundle's files may be UTF-16.
 		s.Unpacker, err = unpack.NewReader(r, name, whole, game.UTF8Reader)
 		s.closers = append(s.closers, s.Unpacker)
@@ -41,6 +46,11 @@ func Open(r *bufio.Reader, name string, whole *io.SectionReader) (*Source, error
 		return nil, err
 	}
 	return s, nil
+}
+
+// isBinary allows single NULs, which UTF-16 has.
+func isBinary(data []byte) bool {
+	return bytes.ContainsAny(data, "\x01\x02\x03") || bytes.Contains(data, []byte{0, 0})
 }
 
 // Text returns the PGN.

@@ -104,6 +104,13 @@ def test_a_file_without_games_gets_a_warning():
         assert numbers(io.BytesIO(b"some other text")) == []
 
 
+def test_an_archive_with_a_damaged_start_is_an_error(archive):
+    with open(archive, "rb") as file:
+        damaged = io.BytesIO(bytes(4) + file.read()[4:])
+    with pytest.raises(ccompress.NotArchiveError):
+        numbers(damaged)
+
+
 def test_odd_games():
     text = '[White "Игрок"]\n\n1. e4 e5 2. Ke3 *\n'.encode("cp1251")
     [game] = ccompress.games(io.BytesIO(text), encoding="windows-1251", white="игрок")

@@ -68,7 +68,8 @@ def open(
 
     What is written counts only once the file is closed; flush does nothing. If the file's own `with` block
     fails or Python is killed, a path stays as it was, and a file object gets at most a truncated archive.
-    A file that is left open is closed when it is dropped, or at an exit that is not for an exception.
+    A file that is left open is closed when it is dropped, or at exit, even by sys.exit(1), unless an
+    uncaught exception caused that.
 
     A reader delivers the intact blocks before it raises, and seeks backwards by decoding from the start.
     The command's warnings become RuntimeWarnings. A forked child cannot use a file of its parent's.
