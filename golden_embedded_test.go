@@ -22,7 +22,7 @@ func TestEmbeddedFilesAreUnchanged(t *testing.T) {
 		"format 1's prose priors":     "fd6814d6985eb50245f7c8c9fa73fdc9d5ee3061ec462079dadd0f1b8a70f5fb",
 		"format 1's layout priors":    "5a06373325a319fb6f36492b682ca32fcb350a977f1e6d99eec817181437751c",
 		"format 1's position weights": "c34d9b900d381fdd477c332462dd08913a28f74590097b3a3b9d465371e6b772",
-		"format 2's move model":       "07e5a930656b3afb488c5cf18788097dded839ee314d8869c089115a163525fc",
+		"format 2's move model":       "6bbefe453623f9eac35bfd975617f66eec5513f3123473be31f75b2f96e4762e",
 		"format 2's tag priors":       "812a7fcf7dea93498e10c006afdcb0183e0ce7ef342247f6eca3f42c78a0d596",
 		"format 2's comment priors":   "02f15d4f9f9423606ccda04231b291a2fd8920883b0413a7af18856b6c51e0d8",
 		"turbo's tables":              "537bca7458b7b519ef8e5de2a9c10990f05b314860e0deaa89f94ce1ba003d21",

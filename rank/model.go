@@ -16,7 +16,7 @@ type Model struct {
 }
 
 // format2Hash spares each run the hashing of that model.
-const format2Hash = 0x07e5a930656b3afb
+const format2Hash = 0x6bbefe453623f9ea
 
 // Format2 returns the weights that are embedded for format 2, which predict
 // better than format 1's.
