@@ -44,13 +44,13 @@ func sample(text []byte) (parts [][]byte) {
 // What things cost in a net archive, in thousandths of a byte.
 //
 // These and moveGain were fitted on sample and training files, and on no
-// benchmark file. On slices of 250 KB of those, in format 2 with Stockfish 15.1
+// benchmark file. On the first 250 KB of each, in format 2 with Stockfish 15.1
 // at depth 1, the gain in percent was:
 //
 //	                                      estimated  measured
-//	masters (PGN Mentor)                     6.8       7.0
-//	The Week in Chess                        5.0       5.2
-//	a Lichess league at slow time controls   3.4       3.3
+//	masters (PGN Mentor)                     5.6       5.8
+//	The Week in Chess                        5.3       5.2
+//	a Lichess league at slow time controls   3.0       2.5
 const (
 	containerCost  = 60_000
 	engineCost     = 30_000 // its name and fingerprint
@@ -166,7 +166,7 @@ func (e *estimate) addComment(text []byte) {
 // opening, in thousandths. The better the moves, the more it is: it grows with
 // the players' ratings and with their time.
 func moveGain(g *game.Game) int64 {
-	const slowSeconds, unrated = 900, 75
+	const slowSeconds, unrated = 900, 70
 	white, black := leadingNumber(g.Tag("WhiteElo")), leadingNumber(g.Tag("BlackElo"))
 	rating := (white + black) / 2
 	if white == 0 || black == 0 {
@@ -179,9 +179,9 @@ func moveGain(g *game.Game) int64 {
 	case rating == 0:
 		return unrated
 	case seconds > 0 && seconds < slowSeconds:
-		return min(max((rating-600)/43, 0), 80)
+		return min(max((rating-600)/46, 0), 75)
 	}
-	return min(max((rating-100)/27, 0), 86)
+	return min(max((rating-100)/29, 0), 81)
 }
 
 // leadingNumber returns the number that a tag's value starts with, or 0.
