@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -160,7 +161,11 @@ func TestSignalCleansUpAndKills(t *testing.T) {
 		t.Run(sig.String(), func(t *testing.T) {
 			s := newSandbox(t)
 			s.installEngine(fakeengine.Normal)
+			// A child inherits an ignored signal, as under nohup, but not a caught one.
+			caught := make(chan os.Signal, 1)
+			signal.Notify(caught, sig)
 			p := s.start(smallBlocks + "-o out.ccz")
+			signal.Stop(caught)
 			s.feed(p, "out.ccz.ccpart", 0)
 			if info, err := os.Stat(filepath.Join(s.dir, "out.ccz.ccpart")); err != nil || info.Mode() != 0o600 {
 				t.Errorf("the temporary file is not private: %v, %v", info, err)
